@@ -1,0 +1,107 @@
+"""Abstraction, application and substitution. None of them can capture a variable."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from .errors import require
+from .terms import Term, bound, make, raw_application, raw_lambda
+
+
+def rebuild(term: Term, args: Sequence[Term]) -> Term:
+    """`term` with other arguments, reduced if that makes a redex."""
+    if tuple(args) == term.args:
+        return term
+    if term.op == "lambda":
+        return _close(term.value, term, args[0])
+    return apply(*args) if term.op == "apply" else make(term.op, *args)
+
+
+def _close(name: str, original: Term, body: Term) -> Term:
+    """A lambda like `original`. One with no name to print is also eta-reduced."""
+    domain = original.type[0]
+    if not name and body.op == "apply" and body.args[-1] is bound(0, domain):
+        front = body.args[:-1]
+        if not any(part.loose and part.loose[0] for part in front):
+            return _shift(apply(*front), -1)
+    return raw_lambda(name, domain, body)
+
+
+def _transform(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
+    """Rebuild `term`, taking `visit(subterm, binders above it)` wherever that is not None."""
+    done: dict[tuple[Term, int], Term] = {}
+
+    def walk(node: Term, level: int) -> Term:
+        result = visit(node, level) or done.get((node, level))
+        if result is None:
+            below = level + (node.op == "lambda")
+            result = done[node, level] = rebuild(node, [walk(arg, below) for arg in node.args])
+        return result
+
+    return walk(term, 0)
+
+
+def _shift(term: Term, by: int) -> Term:
+    def visit(node: Term, level: int) -> Term | None:
+        if len(node.loose) <= level:
+            return node
+        return bound(node.value + by, node.type) if node.op == "bound" else None
+
+    return _transform(term, visit) if by and term.loose else term
+
+
+def apply(function: Term, *args: Term) -> Term:
+    """`function(*args)`, beta-reduced."""
+    while args and function.op == "lambda":
+        function, args = _instantiate(function, args[0]), args[1:]
+    if not args:
+        return function
+    if function.op == "apply":
+        return raw_application(function.args[0], function.args[1:] + args)
+    return raw_application(function, args)
+
+
+def _instantiate(function: Term, argument: Term) -> Term:
+    require(function.type[0] == argument.type, "an argument has the wrong type")
+
+    def visit(node: Term, level: int) -> Term | None:
+        if len(node.loose) <= level:
+            return node
+        if node.op != "bound":
+            return None
+        return _shift(argument, level) if node.value == level else bound(node.value - 1, node.type)
+
+    return _transform(function.args[0], visit)
+
+
+def abstract(variable: Term, body: Term, name: str | None = None) -> Term:
+    """The function that sends `variable` to `body`. It prints with `name`, or the variable's."""
+    require(variable.op == "var" and not body.loose, "only a free variable can be bound")
+
+    def visit(node: Term, level: int) -> Term | None:
+        if node is variable:
+            return bound(level, node.type)
+        return None if variable in node.variables else node
+
+    name = variable.value if name is None else name
+    inner = _transform(body, visit)
+    return _close(name, raw_lambda(name, variable.type, inner), inner)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace subterms, usually variables, all at once."""
+    for old, new in values.items():
+        fits = old.type == new.type and not old.loose and not new.loose
+        require(fits, "a substitution must keep types, and cannot touch bound variables")
+    return _transform(term, lambda node, _: values.get(node))
+
+
+def nameless(term: Term) -> Term:
+    """Forget the names of bound variables, so that alpha-equal terms are one object."""
+    done: dict[Term, Term] = {}
+
+    def walk(node: Term) -> Term:
+        if node not in done:
+            args = [walk(arg) for arg in node.args]
+            done[node] = _close("", node, args[0]) if node.op == "lambda" else rebuild(node, args)
+        return done[node]
+
+    return walk(term)
