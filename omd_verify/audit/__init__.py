@@ -1,0 +1,1 @@
+"""Papers and their claims, and running them."""

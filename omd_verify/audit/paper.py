@@ -1,0 +1,233 @@
+"""Papers, their results and their claims. Declaring one proves nothing and reads no formula."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict, Unpack
+
+from ..errors import InputError
+from ..kernel.problem import Problem
+from .exhibits import Display, Instance
+from .subjects import Certifiable, Scalar, Subject
+
+TRUE_VERDICTS = ("proved", "derived", "cited")
+FALSE_VERDICTS = ("refuted", "ill-posed")
+VERDICTS = (*TRUE_VERDICTS, *FALSE_VERDICTS, "undecided")
+SEVERITIES = ("result", "proof", "typo", "reading")
+ROLES = ("statement", "part", "step", "variant")
+
+Stated: TypeAlias = str | Problem | Certifiable
+
+# Every paper made so far. Loading a file is how its papers get here.
+declared: list[Paper] = []
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    line: int
+    label: str = ""
+
+    @classmethod
+    def of_caller(cls) -> Source:
+        """The top-level line that is running, even if it declares through a helper."""
+        frame = sys._getframe()
+        while frame.f_code.co_name != "<module>" and frame.f_back:
+            frame = frame.f_back
+        return cls(Path(frame.f_code.co_filename).resolve(), frame.f_lineno)
+
+
+class Options(TypedDict, total=False):
+    """What any claim may say about itself. Text is plain text."""
+
+    summary: str  # the claim in a few words
+    reading: str  # how the checked statement differs from the printed one
+    expect: str  # a verdict; by default the claim expects to be true
+    severity: str  # of the fault, if the audit finds one
+    replaces: str  # the claim that this one repairs or sharpens
+    uses: Sequence[str]  # the claims that the printed argument relies on
+    attack: Callable[[], Instance]
+    timeout: float
+    source: Source
+    # Only for a formula:
+    given: str | Sequence[str]
+    where: Mapping[str, str]  # abbreviations
+    printed: Mapping[str, int | str]  # constants whose best value the audit should find
+    hints: Sequence[Any]
+
+
+@dataclass(eq=False)
+class Claim:
+    id: str
+    result: Result = field(repr=False)
+    role: str
+    subject: Subject
+    source: Source
+    summary: str = ""
+    reading: str = ""
+    expect: str | None = None
+    severity: str | None = None
+    replaces: str | None = None
+    uses: Sequence[str] = ()
+    attack: Callable[[], Instance] | None = None
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        for value, allowed in ((self.expect, VERDICTS), (self.severity, SEVERITIES)):
+            if value not in (None, *allowed):
+                raise InputError(f"{self.id}: `{value}` is not one of {', '.join(allowed)}")
+        qualify = self.result.paper.qualify
+        self.uses = [qualify(name) for name in _listed(self.uses)]
+        self.replaces = self.replaces and qualify(self.replaces)
+
+    def expects(self, verdict: str) -> bool:
+        return verdict == self.expect if self.expect else verdict in TRUE_VERDICTS
+
+
+@dataclass(eq=False)
+class Result:
+    """A lemma, theorem or formula of a paper, with the claims that check it."""
+
+    paper: Paper = field(repr=False)
+    id: str
+    title: str
+    summary: str = ""
+    uses: Sequence[str] = ()
+    _claims: list[Claim] = field(default_factory=list, repr=False)
+
+    def states(self, statement: Stated, **options: Unpack[Options]) -> Claim:
+        """The result itself, as printed. The claim takes the result's id."""
+        return self._add(self.id, "statement", statement, {"summary": self.summary, **options})
+
+    def part(self, name: str, statement: Stated, **options: Unpack[Options]) -> Claim:
+        """One of several things that the printed result asserts."""
+        return self._add(f"{self.id}/{name}", "part", statement, {**options})
+
+    def step(self, name: str, statement: Stated, **options: Unpack[Options]) -> Claim:
+        """A step of the printed proof. If it is refuted, that proof is broken."""
+        return self._add(f"{self.id}/{name}", "step", statement, {**options})
+
+    def variant(self, name: str, statement: Stated, **options: Unpack[Options]) -> Claim:
+        """Anything that is not printed: a repair, a sharper form, a case, another reading."""
+        return self._add(f"{self.id}/{name}", "variant", statement, {**options})
+
+    @property
+    def claims(self) -> list[Claim]:
+        """In an order that does not depend on which file was imported first."""
+        return sorted(self._claims, key=lambda claim: (ROLES.index(claim.role), claim.source.file))
+
+    def _add(self, id_: str, role: str, statement: Stated, options: dict[str, Any]) -> Claim:
+        if id_ in self.paper.claim_ids:
+            raise InputError(f"the claim {id_} is declared twice")
+        subject: Subject
+        if isinstance(statement, str | Problem):
+            extras = {key: options.pop(key) for key in ("where", "printed") if key in options}
+            given, hints = _listed(options.pop("given", ())), options.pop("hints", ())
+            subject = Scalar(statement, given, hints=hints, **extras)
+        else:
+            subject = statement
+        source = options.pop("source", None) or Source.of_caller()
+        claim = Claim(id_, self, role, subject, source, **options)
+        self._claims.append(claim)
+        self.paper.claim_ids.add(id_)
+        return claim
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    id: str
+    title: str
+    caption: str
+    front: bool
+    compute: Callable[[], Display]
+    source: Source
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A numbered statement or displayed formula, and its claims or why it has none."""
+
+    place: str
+    what: str
+    claims: Sequence[str] = ()
+    reason: str = ""
+
+
+@dataclass
+class Coverage:
+    """How much of a .tex file is checked. Each skipped link is (where, why)."""
+
+    displays: int = 0
+    marked: int = 0
+    skipped: list[tuple[Source, str]] = field(default_factory=list)
+    warnings: list[tuple[Source, str]] = field(default_factory=list)
+
+
+class Paper:
+    """A document under audit. Its results are reported in the order of their declaration."""
+
+    def __init__(self, id: str, title: str = "", *, authors: str = "", note: str = "") -> None:
+        self.id, self.title, self.authors, self.note = id, title or id, authors, note
+        self.results: dict[str, Result] = {}
+        self.claim_ids: set[str] = set()
+        self.exhibits: list[Exhibit] = []
+        self.headlines: dict[str, str] = {}
+        self.entries: list[Entry] = []
+        self.open_questions: list[str] = []
+        self.coverage: Coverage | None = None
+        declared.append(self)
+
+    def qualify(self, name: str) -> str:
+        """The full id of something that is named with or without this paper's id."""
+        return name if name.startswith(f"{self.id}/") else f"{self.id}/{name}"
+
+    def result(
+        self, name: str, title: str = "", summary: str = "", *, uses: Sequence[str] = ()
+    ) -> Result:
+        """Declare a result. `uses` names the results that its printed proof relies on."""
+        if name in self.results:
+            raise InputError(f'{self.id}/{name} is declared twice: look it up as paper["{name}"]')
+        used = [self.qualify(other) for other in _listed(uses)]
+        self.results[name] = Result(self, f"{self.id}/{name}", title or name, summary, used)
+        return self.results[name]
+
+    def __getitem__(self, name: str) -> Result:
+        if name not in self.results:
+            raise InputError(f"{self.id} has no result `{name}`: declare it with paper.result")
+        return self.results[name]
+
+    @property
+    def claims(self) -> Iterator[Claim]:
+        return (claim for result in self.results.values() for claim in result.claims)
+
+    def exhibit(
+        self, name: str, title: str, caption: str = "", *, front: bool = False
+    ) -> Callable[[Callable[[], Display]], Callable[[], Display]]:
+        """Decorate a function that computes a table or picture for the report."""
+
+        def register(compute: Callable[[], Display]) -> Callable[[], Display]:
+            id_ = f"{self.id}/exhibits/{name}"
+            if any(other.id == id_ for other in self.exhibits):
+                raise InputError(f"the exhibit {id_} is declared twice")
+            self.exhibits.append(Exhibit(id_, title, caption, front, compute, Source.of_caller()))
+            return compute
+
+        return register
+
+    def headline(self, label: str, claim: str) -> None:
+        """Have the first page say whether `claim` may be cited."""
+        self.headlines[label] = self.qualify(claim)
+
+    def entry(self, place: str, what: str, *claims: str, reason: str = "") -> None:
+        """Add a row to the closing table, which accounts for everything in the paper."""
+        self.entries.append(Entry(place, what, [self.qualify(name) for name in claims], reason))
+
+    def open_question(self, text: str) -> None:
+        self.open_questions.append(text)
+
+
+def _listed(items: str | Sequence[str]) -> Sequence[str]:
+    return [items] if isinstance(items, str) else items

@@ -1,0 +1,1 @@
+"""An audit as Markdown, PDF and JSON."""
