@@ -1,0 +1,17 @@
+"""Plain text and LaTeX in; text, LaTeX and Typst out."""
+
+from .domains import describe_domains, is_uninterpreted, stray_variables, uninterpreted
+from .printing import to_latex, to_text, to_typst
+from .reader import read_problem, read_term
+
+__all__ = [
+    "describe_domains",
+    "is_uninterpreted",
+    "read_problem",
+    "read_term",
+    "stray_variables",
+    "to_latex",
+    "to_text",
+    "to_typst",
+    "uninterpreted",
+]

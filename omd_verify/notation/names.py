@@ -1,0 +1,37 @@
+"""What the names of variables look like, in both directions.
+
+A name is plain text: `eta_t`, `p'`, `L_star`, `x_hat`, `eta_{t+1}`, `w^{(t)}`. Any other name,
+such as `‖g‖` or `f(x_k)`, spells a term that we cannot interpret.
+"""
+
+import re
+
+GREEK = dict(
+    zip(
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
+        "tau upsilon phi chi psi omega varphi vartheta varrho ell "
+        "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
+        "αβγδεζηθικλμνξπρστυϕχψωφϑϱℓΓΔΘΛΞΠΣΥΦΨΩ",
+        strict=True,
+    )
+)
+# Accents and fonts end a name: `\hat\mu_t` is `mu_hat_t`, and `\mathcal{R}` is `R_cal`.
+ACCENTS = ("hat", "bar", "tilde", "dot", "check", "vec", "under", "cal", "bold", "bb", "frak")
+
+NAME = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+|_\{[^{}\s\\\"]+\})*(?:\^\{\([A-Za-z0-9+-]+\)\})?'*"
+_NAME = re.compile(NAME)
+
+# Before a bracket, by custom, the first are factors and the second are functions.
+FACTOR_LETTERS = frozenset(
+    (*"abcdijkmnpqrstxyzCKMNT", "alpha", "beta", "gamma", "delta", "epsilon", "eta", "lambda")
+)
+FUNCTION_LETTERS = frozenset((*"fghF", "ell", "phi", "varphi", "psi", "Phi", "Psi"))
+
+
+def is_plain(name: str) -> bool:
+    return _NAME.fullmatch(name) is not None
+
+
+def stem(name: str) -> str:
+    """The letter or word that the decorations hang on."""
+    return re.split(r"[_^']", name, maxsplit=1)[0]
