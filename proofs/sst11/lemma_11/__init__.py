@@ -1,0 +1,1 @@
+"""Lemma 11: M-type and uniformly convex regularisers."""

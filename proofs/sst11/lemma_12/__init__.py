@@ -1,0 +1,1 @@
+"""Lemma 12: bounded p-variation bounds the expected norm."""

@@ -1,0 +1,1 @@
+"""Lemma 13: the tail bound."""

@@ -1,0 +1,1 @@
+"""Lemma 14: the weak-type bound."""

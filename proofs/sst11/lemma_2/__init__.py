@@ -1,0 +1,1 @@
+"""Lemma 2: the regret of mirror descent."""

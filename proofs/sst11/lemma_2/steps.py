@@ -1,0 +1,23 @@
+"""The scalar steps in the proof of Lemma 2."""
+
+from .. import paper
+
+lemma_2 = paper["lemma-2"]
+conjugate = {"q": "p/(p-1)"}
+
+lemma_2.step(
+    "young",
+    "s*t <= s^p/p + t^q/q",
+    given=["s >= 0", "t >= 0", "p > 1"],
+    where=conjugate,
+    summary="Young's inequality, for all conjugate exponents",
+)
+lemma_2.step(
+    "step-size",
+    "eta^(p-1)*B*n/p + S/eta <= C*S^(1/q)*(B*n)^(1/p)",
+    given=["S > 0", "B > 0", "n >= 1", "p > 1"],
+    where={**conjugate, "eta": "(S/(n*B))^(1/p)"},
+    printed={"C": 2},
+    summary="The printed step size gives the constant 2",
+    reading="S is the supremum of the regulariser. The paper never defines B, so we allow any.",
+)

@@ -1,0 +1,1 @@
+"""Lemma 5: low regret implies M-type."""

@@ -1,0 +1,1 @@
+"""Proposition 16: the reverse Hölder principle."""

@@ -1,0 +1,1 @@
+"""Theorem 9: mirror descent is universal."""
