@@ -1,0 +1,1 @@
+"""Untrusted search for the certificates that the kernel checks."""
