@@ -1,0 +1,1 @@
+"""Rigorous numbers. One contract: an enclosure contains every true value."""

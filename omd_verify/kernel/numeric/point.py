@@ -1,0 +1,236 @@
+"""The value of a term at an exact point: a rational where possible, or else an enclosure."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+from flint import fmpq
+
+from ..binders import substitute
+from ..errors import Rejected, require
+from ..terms import RELATIONS, Term, make, num, subterms
+from .enclosure import Unknown, enclose_node
+from .exact import Value, is_whole, rational_value, sign_of, why_undefined
+from .functions import PARTIAL, RANGES, power
+from .interval import Interval
+from .precision import DEFAULT_BITS, precision
+from .ties import is_zero
+
+MAX_SUMMANDS = 2_000_000
+_ALLOWED_SIGNS = dict(zip(RELATIONS, [(-1, 0), (-1,), (0, 1), (1,), (0,), (-1, 1)], strict=True))
+
+T = TypeVar("T")
+Indices: TypeAlias = tuple[int, ...]  # the values of the bound variables, innermost first
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A sequence: `values` from index `first` on, and after them the function `rest`."""
+
+    first: int
+    values: tuple[Term, ...]
+    rest: Term
+
+
+Point: TypeAlias = Mapping[Term, Term | Entries]  # all of its terms are closed
+
+
+class Undefined(Rejected):
+    """`term` surely has no value at the point."""
+
+    def __init__(self, term: Term, reason: str) -> None:
+        super().__init__(reason)
+        self.term, self.reason = term, reason
+
+
+class Evaluator:
+    """Use it inside `precision(bits)`. Each method may raise `Undefined` or `Unknown`."""
+
+    def __init__(self, point: Point, bits: int) -> None:
+        self._point, self._bits = point, bits
+        self._max_bits = 32 * bits  # longer rationals give way to enclosures
+        self._values: dict[Term, Value] = {}
+        self._partial_sums: dict[tuple[Term, int, Indices], list[Value]] = {}
+        self._summands = 0
+
+    def holds(self, formula: Term, indices: Indices = ()) -> bool:
+        """Is the formula true? Every part of it must be defined."""
+        if formula.op in ("and", "or"):
+            for relation in subterms(formula):
+                if relation.op in RELATIONS and relation.loose == ():
+                    self._values_of(relation.args, indices)
+            return self._any_is(formula.op == "or", formula.args, indices) == (formula.op == "or")
+        if formula.op in ("true", "false"):
+            return formula.op == "true"
+        if formula.op == "not":
+            return not self.holds(formula.args[0], indices)
+        if formula.op == "integer":
+            return _known(is_whole(self.value(formula.args[0], indices)))
+        if formula.op not in RELATIONS:
+            raise Unknown(f"`{formula.op}` cannot be evaluated")
+        gap = self.value(formula.args[0] - formula.args[1], indices)
+        answers = {sign in _ALLOWED_SIGNS[formula.op] for sign in _possible_signs(gap)}
+        return _known(answers.pop() if len(answers) == 1 else None)
+
+    def _any_is(self, wanted: bool, parts: tuple[Term, ...], indices: Indices) -> bool:
+        """One decisive part is enough, even if another is too close to call."""
+        doubt = None
+        for part in parts:
+            try:
+                if self.holds(part, indices) == wanted:
+                    return True
+            except Unknown as error:
+                doubt = error
+        if doubt:
+            raise doubt
+        return False
+
+    def value(self, term: Term, indices: Indices = ()) -> Value:
+        if term.op == "num":
+            return term.value
+        if term.loose:
+            return self._compute(term, indices)
+        if term not in self._values:
+            self._values[term] = self._compute(term, ())
+        return self._values[term]
+
+    def _values_of(self, terms: tuple[Term, ...], indices: Indices) -> list[Value]:
+        """An undefined term is reported even if an earlier one is too close to call."""
+        values, doubt = [], None
+        for term in terms:
+            try:
+                values.append(self.value(term, indices))
+            except Unknown as error:
+                doubt = error
+        if doubt:
+            raise doubt
+        return values
+
+    def _compute(self, term: Term, indices: Indices) -> Value:
+        op = term.op
+        if op == "bound":
+            return fmpq(indices[term.value])
+        if op == "var":
+            given = self._point[term]
+            require(isinstance(given, Term), "a sequence stands where a number should")
+            return self.value(given)  # type: ignore[arg-type]
+        if op == "sum":
+            return self._sum(term, indices)
+        if op == "apply":
+            return self._entry(term, indices)
+        if op not in RANGES:
+            raise Unknown(f"`{op}` cannot be evaluated")
+        args = self._values_of(term.args, indices)
+        if op in PARTIAL:
+            if reason := why_undefined(op, *args):
+                raise Undefined(term, reason)
+            if op == "tan" and sign_of(self.value(make("cos", *term.args), indices)) == 0:
+                raise Undefined(term, "a pole of tan")
+        value = self._operate(term, args)
+        return value if isinstance(value, fmpq) else self._sharpen(term, value)
+
+    def _operate(self, term: Term, args: list[Value]) -> Value:
+        rationals = [arg for arg in args if isinstance(arg, fmpq)]
+        if len(rationals) == len(args):
+            exact = rational_value(term.op, rationals, self._max_bits)
+            if exact is not None:
+                return exact if exact.height_bits() <= self._max_bits else Interval.around(exact)
+        if term.op == "pow" and sign_of(args[0]) == -1 and is_whole(args[1]):
+            size = power(-as_interval(args[0]), as_interval(args[1]))
+            return -size if rationals[-1].p % 2 else size
+        return enclose_node(term, [as_interval(arg) for arg in args])
+
+    def _sharpen(self, term: Term, value: Interval) -> Value:
+        """Notice integers such as log(1), or log(8)/log(2), which no precision can pin down."""
+        if value.excludes_integers() or not abs(value).hi < 2 ** (self._bits // 2):
+            return value
+        integer = value.ball().unique_fmpz()
+        if integer is None:
+            return value
+        if value.is_integer():
+            return fmpq(integer)
+        if term.loose or any(part.op in ("sum", "apply") for part in subterms(term)):
+            return value
+        numbers = {name: given for name, given in self._point.items() if isinstance(given, Term)}
+        return fmpq(integer) if is_zero(substitute(term, numbers) - num(integer)) else value
+
+    def _integer(self, term: Term, indices: Indices, within: Term, role: str) -> int:
+        value = self.value(term, indices)
+        if not _known(is_whole(value)):
+            raise Undefined(within, f"{role} that is not an integer")
+        return int(value.p)  # type: ignore[union-attr]
+
+    def _entry(self, term: Term, indices: Indices) -> Value:
+        sequence = self._point.get(term.args[0])
+        if not isinstance(sequence, Entries) or len(term.args) != 2:
+            raise Unknown("this function has no values")
+        index = self._integer(term.args[1], indices, term, "an index")
+        place = index - sequence.first
+        require(place >= 0, "a sequence is read before its first entry")
+        if place < len(sequence.values):
+            return self.value(sequence.values[place])
+        return self.value(sequence.rest.args[0], (index,))
+
+    def _sum(self, term: Term, indices: Indices) -> Value:
+        summand = term.args[0]
+        if summand.op != "lambda":
+            raise Unknown("this summand cannot be evaluated")
+        start, end = (self._integer(limit, indices, term, "a limit") for limit in term.args[1:])
+        count = max(0, end - start + 1)
+        # Partial sums inside another sum are extended, not recomputed.
+        key = summand, start, indices if summand.loose else ()
+        totals = self._partial_sums.setdefault(key, [fmpq(0)])
+        self._summands += max(0, count + 1 - len(totals))
+        if self._summands > MAX_SUMMANDS:
+            raise Unknown("the sum has too many terms to add up")
+        while len(totals) <= count:
+            total = totals[-1]
+            entry = self.value(summand.args[0], (start + len(totals) - 1, *indices))
+            if isinstance(total, fmpq) and isinstance(entry, fmpq):
+                total += entry
+                totals.append(total if total.height_bits() < self._max_bits else as_interval(total))
+            else:
+                totals.append(as_interval(total) + as_interval(entry))
+        return totals[count]
+
+
+def as_interval(value: Value) -> Interval:
+    return Interval.around(value) if isinstance(value, fmpq) else value
+
+
+def _possible_signs(value: Value) -> Iterator[int | None]:
+    if isinstance(value, fmpq):
+        yield sign_of(value)
+        return
+    for sign, possible in ((-1, value.lo < 0), (0, not value.excludes_zero()), (1, value.hi > 0)):
+        if possible:
+            yield sign
+
+
+def _known(answer: T | None) -> T:
+    if answer is None:
+        raise Unknown("too close to call at this precision")
+    return answer
+
+
+def settle(question: Callable[[Evaluator], T], point: Point, max_bits: int = 4096) -> tuple[T, int]:
+    """Ask at rising precision. Gives the answer and the bits that it took."""
+    bits = DEFAULT_BITS
+    while True:
+        try:
+            with precision(bits):
+                return question(Evaluator(point, bits)), bits
+        except Unknown:
+            if bits >= max_bits:
+                raise
+            bits = min(4 * bits, max_bits)
+
+
+def value_at(term: Term, point: Point, bits: int = DEFAULT_BITS) -> Value:
+    with precision(bits):
+        return Evaluator(point, bits).value(term)
+
+
+def sign_at(term: Term, point: Point, max_bits: int = 4096) -> int:
+    """The sign of a term, which is thereby shown to be defined."""
+    return settle(lambda at: _known(sign_of(at.value(term))), point, max_bits)[0]

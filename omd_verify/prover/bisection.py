@@ -1,0 +1,120 @@
+"""The search for a subdivision that the kernel's box leaf accepts."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from flint import arb, fmpq
+
+from ..kernel.errors import Rejected
+from ..kernel.numeric.interval import Interval
+from ..kernel.numeric.subdivision import Bounder, Cell, halves, has_sign, least_face, sorted_box
+from ..kernel.terms import Term
+
+_SETTINGS = ((96, 8), (320, 14))  # bits and Taylor order
+
+
+class _GiveUp(Exception):
+    def __init__(self, more_bits_could_help: bool = False) -> None:
+        self.more_bits_could_help = more_bits_could_help
+
+
+def find_subdivision(
+    term: Term,
+    box: Mapping[Term, tuple[fmpq, fmpq]],
+    strict: bool,
+    deadline: float,
+    max_cells: int = 20_000,
+    constraints: Sequence[Term] = (),
+) -> dict[str, Any] | None:
+    """Evidence for `check_subdivision` with the same arguments, or None.
+
+    It stops early at a point where the claim fails, or where the term is too close to zero.
+    """
+    variables, whole = sorted_box(box)
+    for bits, order in _SETTINGS:
+        search = _Search(Bounder(term, variables, bits, order), strict, whole)
+        try:
+            steps = search.run(constraints, deadline, max_cells)
+        except _GiveUp as failure:
+            if failure.more_bits_could_help:
+                continue
+            return None
+        return {"bits": bits, "order": order, "steps": " ".join(steps)}
+    return None
+
+
+class _Search:
+    def __init__(self, bounder: Bounder, strict: bool, whole: Cell) -> None:
+        self.bounder, self.strict, self.whole = bounder, strict, whole
+        self.finest = fmpq(1, 2 ** (bounder.bits // 2))
+
+    def run(self, constraints: Sequence[Term], deadline: float, max_cells: int) -> list[str]:
+        steps: list[str] = []
+        pending: list[tuple[Cell, Sequence[Term]]] = [(self.whole, constraints)]
+        while pending:
+            if len(steps) >= max_cells or time.monotonic() > deadline:
+                raise _GiveUp
+            cell, usable = pending.pop()
+            with self.bounder.working():
+                step, parts = self._step(cell, usable)
+            steps.append(step)
+            pending += [(part, usable if step[0] == "s" else ()) for part in reversed(parts)]
+        return steps
+
+    def _step(self, cell: Cell, constraints: Sequence[Term]) -> tuple[str, Sequence[Cell]]:
+        bounder = self.bounder
+        for index, constraint in enumerate(constraints):
+            if bounder.excludes(cell, constraint):
+                return f"x{index}", ()
+        # On the edge of a constraint the term may well be negative just outside.
+        inside = all(bounder.excludes(cell, -constraint) for constraint in constraints)
+        moving = bounder.moving(cell)
+        if not moving:
+            return self._point(cell), ()
+        try:
+            ranges = bounder.ranges(cell)
+        except Rejected:
+            return self._split(cell, {})
+        if has_sign(ranges[bounder.term], self.strict):
+            return "r", ()
+        rates = bounder.slopes(cell, ranges)
+        for axis, variable in enumerate(bounder.variables):
+            if inside and variable in rates and (face := least_face(cell, axis, rates[variable])):
+                return f"f{axis}", (face,)
+        centre = bounder.at_centre(cell)
+        if has_sign(bounder.mean_value(cell, centre, rates), self.strict):
+            return "m", ()
+        if inside and not has_sign(centre, self.strict):
+            raise _GiveUp(more_bits_could_help=centre.lo < 0 < centre.hi)
+        if len(moving) == 1 and has_sign(bounder.taylor(cell), self.strict):
+            return "t", ()
+        return self._split(cell, rates if inside else {})
+
+    def _point(self, cell: Cell) -> str:
+        try:
+            value = self.bounder.at_point(cell)
+        except Rejected:
+            raise _GiveUp from None
+        if not has_sign(value, self.strict):
+            raise _GiveUp(more_bits_could_help=value.hi > 0)
+        return "p"
+
+    def _split(self, cell: Cell, rates: Mapping[Term, Interval]) -> tuple[str, Sequence[Cell]]:
+        """Halve where the term varies most, or else the side that has been halved least."""
+        shares = {
+            axis: (hi - lo) / (self.whole[axis][1] - self.whole[axis][0])
+            for axis, (lo, hi) in enumerate(cell)
+            if lo != hi
+        }
+        axis = max(shares, key=shares.__getitem__)
+        if rates and all(rate.is_bounded() for rate in rates.values()):
+
+            def variation(i: int) -> arb:
+                rate = rates[self.bounder.variables[i]]
+                return ((rate.hi - rate.lo) * (cell[i][1] - cell[i][0])).mid()
+
+            axis = max(shares, key=variation)
+        if shares[axis] < self.finest:
+            raise _GiveUp
+        return f"s{axis}", halves(cell, axis)
