@@ -22,7 +22,7 @@ result("lemma-5", "Lemma 5", "Low regret implies M-type", uses=["theorem-4", "le
 result("cor-6", "Corollary 6", "The value bounds the M-type constant", uses=["lemma-5"])
 result("lemma-7", "Lemma 7", "M-type gives a uniformly convex regulariser", uses=["lemma-11"])
 result("cor-8", "Corollary 8", "D_p ≤ C_p", uses=["lemma-7"])
-result("eq-9", "Formula (9)", "The constructed regulariser is uniformly convex", uses=["lemma-11"])
+result("eq-9", "Formula (9)", "The constructed regulariser is uniformly convex")
 result(
     "theorem-9", "Theorem 9", "Mirror descent is universal", uses=["lemma-2", "lemma-5", "lemma-7"]
 )

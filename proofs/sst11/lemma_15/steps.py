@@ -16,7 +16,7 @@ lemma_15.step(
     expect="refuted",
     severity="typo",
     summary="(19) drops the first entry of Lemma 14's maximum",
-    reading="That entry lacks a power, as in Proposition 16. α is a multiple of D, so may be small.",
+    reading="That entry lacks a power, as in Proposition 16. α scales with D, so may be small.",
 )
 lemma_15.variant(
     "first-entry-raised",
