@@ -1,0 +1,1 @@
+"""Certified bounds on worst cases: sign trees, the value of the game, regret, convexity."""

@@ -1,0 +1,120 @@
+"""What a worst-case certificate states: bounds on a quantity, or one claimed bound."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from ..certificate import Judgement
+from ..codec import decode, decode_number
+from ..errors import Rejected, require
+from ..numeric.precision import precision
+from ..terms import Term
+from .exact import BITS, down, evaluate, up
+from .norms import Norm, read_norm, read_shape, shape_text
+
+_INFIX = {"add": " + ", "sub": " - ", "mul": "*", "div": "/", "pow": "^"}
+
+
+class Found(NamedTuple):
+    """The best bounds that some evidence gives."""
+
+    quantity: str
+    lower: fmpq | None
+    upper: fmpq | None
+    details: dict[str, Any] | None = None
+
+
+Measure = Callable[[Any, Any], Found]
+
+
+def fraction(number: fmpq | None) -> Fraction | None:
+    return None if number is None else Fraction(int(number.p), int(number.q))
+
+
+def shortened(bound: fmpq, upward: bool) -> fmpq:
+    """The bound itself if it is a short fraction, and otherwise rounded outward to 12 places."""
+    if bound.q <= 10**12:
+        return bound
+    scaled = bound * 10**12
+    return fmpq(scaled.ceil() if upward else scaled.floor(), 10**12)
+
+
+def number_text(number: Fraction) -> str:
+    """Exact: a decimal if it is a short one, and otherwise p/q."""
+    scaled = number * 10**24
+    if number.denominator <= 1024 or scaled.denominator != 1:
+        return str(number)
+    whole, part = divmod(abs(scaled.numerator), 10**24)
+    return f"{'-' * (number < 0)}{whole}.{part:024}".rstrip("0")
+
+
+def formula_text(term: Term) -> str:
+    if term.op in _INFIX:
+        texts = [f"({formula_text(a)})" if _compound(a) else formula_text(a) for a in term.args]
+        return _INFIX[term.op].join(texts)
+    return f"{term.op}({', '.join(map(formula_text, term.args))})" if term.args else repr(term)
+
+
+def _compound(term: Term) -> bool:
+    return term.op in _INFIX or (term.op == "num" and (term.value.q != 1 or term.value < 0))
+
+
+@dataclass(frozen=True)
+class Bounds:
+    quantity: str
+    lower: Fraction | None
+    upper: Fraction | None
+
+    def __str__(self) -> str:
+        ends = (("at least", self.lower), ("at most", self.upper))
+        known = [f"{word} {number_text(end)}" for word, end in ends if end is not None]
+        return f"{self.quantity} is {' and '.join(known)}"
+
+
+@dataclass(frozen=True)
+class AtMost:
+    quantity: str
+    constant: Term
+
+    def __str__(self) -> str:
+        return f"{self.quantity} is at most {formula_text(self.constant)}"
+
+
+def read_pair(statement: Any) -> tuple[Norm, Norm, str]:
+    shape = read_shape(statement["shape"])
+    W, X = read_norm(statement["W"], shape), read_norm(statement["X"], shape)
+    return W, X, f"W = {W}, X = {X}, dimension {shape_text(shape)}"
+
+
+def verdict_on(constant: Term, lower: fmpq | None, upper: fmpq | None) -> str | None:
+    """Whether a quantity with these bounds is at most the constant, if they tell."""
+    with precision(BITS):
+        ball = evaluate(constant, {})
+        if lower is not None and lower > up(ball):
+            return "refuted"
+        return "proved" if upper is not None and upper <= down(ball) else None
+
+
+def conclude(measure: Measure, statement: Any, evidence: Any) -> Judgement:
+    """Compare the stated bounds with those that the evidence gives."""
+    with precision(BITS):
+        found = measure(statement, evidence)
+    ends = statement["lower"], statement["upper"]
+    lower, upper = (None if end is None else decode_number(end) for end in ends)
+    require(lower is not None or upper is not None, "the certificate states no bound")
+    if lower is not None:
+        require(found.lower is not None and lower <= found.lower, "the lower bound is not shown")
+    if upper is not None:
+        require(found.upper is not None and upper >= found.upper, "the upper bound is not shown")
+    bounds = Bounds(found.quantity, fraction(lower), fraction(upper))
+    details = {"lower": bounds.lower, "upper": bounds.upper, **(found.details or {})}
+    if "at_most" not in statement:
+        return Judgement("proved", bounds, details=details)
+    constant = decode(statement["at_most"])
+    verdict = verdict_on(constant, lower, upper)
+    if verdict is None:
+        raise Rejected("the claimed constant lies between the bounds")
+    return Judgement(verdict, AtMost(found.quantity, constant), details=details)

@@ -1,0 +1,173 @@
+"""Bounds on the worst total regret of mirror descent against linear losses from X.
+
+One sequence of losses bounds it below. The upper bound is the usual analysis: with Psi strongly
+convex for a norm in whose dual X has radius G, and D its Bregman divergence,
+
+    regret <= sum_t (D(u, w_t) - D(u, w_(t+1)))/eta_t + eta_t G^2/2,
+
+or, for gradient descent on the Euclidean ball, the dual of a semidefinite program.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from flint import arb, fmpq
+
+from ..certificate import Judgement
+from ..codec import decode, decode_number
+from ..errors import Rejected, require
+from ..numeric.precision import precision
+from ..terms import Term, var
+from .bounds import Found, conclude, formula_text, read_pair
+from .comparison import Reference, radius, read_reference, stretch
+from .descent import closed_form_loss, projected_loss
+from .exact import BITS, HALF, ONE, Vector, down, evaluate, read_count, up
+from .norms import Lp, Norm
+from .potentials import regret_bound
+
+MAX_ROUNDS = 100_000
+MAX_BITS = 2**14
+ROUNDS, ROUND = var("n"), var("t")
+
+
+def step_sizes(step: Term, rounds: int) -> list[arb]:
+    times = range(1, rounds + 1) if ROUND in step.variables else [1]
+    steps = [evaluate(step, {ROUNDS: rounds, ROUND: t}) for t in times]
+    require(all(size > 0 for size in steps), "the step is not positive in every round")
+    return steps * (rounds // len(steps))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """`step` is a term in n and t, or R^2 for eta_t = R min(1, 1/(sqrt(V_t) + sqrt(V_(t-1)))).
+
+    V_t is the sum of the squared dual norms of the first t losses.
+    """
+
+    W: Norm
+    norm: Reference  # Psi is strongly convex for this norm; l_1 stands for the entropy
+    step: Term | fmpq
+    rounds: int
+    lazy: bool
+
+    @property
+    def entropy(self) -> bool:
+        return bool(self.norm.inverse == 1)
+
+    @property
+    def closed_form(self) -> bool:
+        return isinstance(self.W, Lp) and self.norm == self.W
+
+    @property
+    def euclidean(self) -> bool:
+        return bool(self.norm.inverse == HALF)
+
+    def range(self) -> arb:
+        """An upper bound on sup Psi - min Psi."""
+        if self.entropy:
+            return arb(2 * self.W.dim).log()
+        return arb(radius(self.W, self.norm) ** 2 / (2 / self.norm.inverse - 2))
+
+    def lengths(self, losses: Sequence[Vector]) -> list[arb]:
+        """sqrt(V_t), from t = 0."""
+        totals = [arb(0)]
+        for z in losses:
+            low, high = (arb(self.norm.dual.value(z, side) ** 2) for side in (down, up))
+            totals.append(totals[-1] + low.union(high))
+        return [total.sqrt() for total in totals]
+
+    def steps(self, losses: Sequence[Vector] = ()) -> list[arb]:
+        if isinstance(self.step, fmpq):
+            scale = arb(self.step).sqrt()
+            return [scale / (a + b).max(arb(1)) for a, b in pairwise(self.lengths(losses))]
+        return step_sizes(self.step, self.rounds)
+
+    def __str__(self) -> str:
+        method = "dual averaging" if self.lazy else "mirror descent"
+        square = f"|w|_{self.norm}^2/({2 / self.norm.inverse - 2})"
+        if isinstance(self.step, fmpq):
+            step = f"R min(1, 1/(sqrt(V_t) + sqrt(V_(t-1)))), R^2 = {self.step}"
+        else:
+            step = formula_text(self.step)
+        regulariser = "the entropy" if self.entropy else square
+        return f"{method} from 0 with {regulariser} and step {step}, over n = {self.rounds} rounds"
+
+
+def read_learner(statement: Any, W: Norm) -> Learner:
+    if statement["regulariser"] == "entropy":
+        norm: Reference = Lp(W.shape, ONE)
+        require(norm == W, "the entropy needs W = l1")
+    else:
+        norm = read_reference(statement["regulariser"], W.shape)
+        require(HALF <= norm.inverse < 1, "the regulariser's exponent must be above 1, at most 2")
+    given = statement["step"]
+    step = decode_number(given["adaptive"]) if isinstance(given, dict) else decode(given)
+    require(isinstance(step, Term) or step > 0, "R must be positive")
+    require(isinstance(statement["lazy"], bool), "`lazy` must be true or false")
+    return Learner(W, norm, step, read_count(statement["rounds"], 1, MAX_ROUNDS), statement["lazy"])
+
+
+def run_regret(learner: Learner, losses: list[Vector], run: Any) -> fmpq:
+    W, steps = learner.W, learner.steps(losses)
+    if isinstance(W, Lp) and learner.closed_form and "iterates" not in run:
+        loss = closed_form_loss(W, learner.entropy, learner.lazy, losses, steps)
+    elif learner.euclidean:
+        loss = projected_loss(W, learner.lazy, losses, steps, run["iterates"])
+    else:
+        raise Rejected("this regulariser's steps cannot be checked on this set")
+    return loss + W.dual.below([sum(column) for column in zip(*losses, strict=True)], run["hint"])
+
+
+def analysis(learner: Learner, X: Norm) -> fmpq:
+    """The upper bound of the usual analysis, or 2n sup <w, x> where that is smaller."""
+    n, spread = learner.rounds, learner.range()
+    G = arb(radius(X, learner.norm.dual))
+    trivial = up((2 * n - 1) * G * stretch(learner.W.dual, learner.norm.dual))
+    constant = isinstance(learner.step, Term) and ROUND not in learner.step.variables
+    if not constant and (learner.lazy or learner.entropy):
+        return trivial
+    # Between two points of W, D is at most 4 times the range.
+    if isinstance(learner.step, fmpq):
+        R, length = arb(learner.step).sqrt(), G * arb(n).sqrt()
+        return min(trivial, up(4 * spread / R * (2 * length).max(arb(1)) + R * length / 2))
+    steps = learner.steps()
+    rises = [] if constant else [(1 / b - 1 / a).max(arb(0)) for a, b in pairwise(steps)]
+    return min(trivial, up(spread * (1 / steps[0] + 4 * sum(rises)) + G * G * sum(steps) / 2))
+
+
+def has_program(learner: Learner, X: Norm) -> bool:
+    """Whether the semidefinite program describes this game."""
+    fixed = isinstance(learner.step, Term) and not learner.lazy
+    return fixed and learner.W == X == learner.norm == Lp(X.shape, HALF)
+
+
+def quantity(statement: Any) -> str:
+    W, _, pair = read_pair(statement)
+    regret = "regret/(R (sqrt(V_n) + 1))" if statement.get("relative") else "total regret"
+    return f"the worst {regret} of {read_learner(statement, W)} ({pair})"
+
+
+def measure(statement: Any, evidence: Any) -> Found:
+    W, X, _ = read_pair(statement)
+    learner = read_learner(statement, W)
+    lower, upper = None, analysis(learner, X)
+    if (run := evidence.get("run")) is not None:
+        losses: list[Vector] = [X.member(entry) for entry in run["losses"]]
+        require(len(losses) == learner.rounds, "there must be one loss for each round")
+        with precision(read_count(run["bits"], BITS, MAX_BITS)):
+            lower = run_regret(learner, losses, run)
+    if (potentials := evidence.get("potentials")) is not None:
+        require(has_program(learner, X), "potentials apply only to the Euclidean ball")
+        upper = min(upper, regret_bound(learner.steps(), potentials))
+    if statement.get("relative"):
+        require(isinstance(learner.step, fmpq), "relative regret needs the adaptive step")
+        require(lower is not None, "relative regret needs a sequence of losses")
+        ratio = lower / (arb(learner.step).sqrt() * (learner.lengths(losses)[-1] + 1))
+        lower, upper = down(ratio), None
+    return Found(quantity(statement), lower, upper)
+
+
+def judge(statement: Any, evidence: Any, theory: object) -> Judgement:
+    return conclude(measure, statement, evidence)

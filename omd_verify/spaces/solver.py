@@ -1,0 +1,54 @@
+"""Running cvxpy on batches of vectors."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray
+# From a parameter whose columns are the data: the problem, and how to read its answer.
+Builder: TypeAlias = Callable[[Any], tuple[Any, Callable[[], Array]]]
+_WIDEST = 128
+
+
+class SolverFailed(Exception):
+    """The solver gave no answer. This says nothing about the problem."""
+
+
+def solve(problem: Any, **options: Any) -> None:
+    import cvxpy as cp
+
+    with warnings.catch_warnings():
+        # An inaccurate answer is still a candidate: the kernel decides what it is worth.
+        warnings.simplefilter("ignore")
+        try:
+            problem.solve(solver=cp.CLARABEL, **options)
+        except cp.SolverError as error:
+            raise SolverFailed(str(error)) from error
+    if problem.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
+        raise SolverFailed(f"the solver ended with status {problem.status}")
+
+
+class Batched:
+    """A problem that treats each column apart. It is compiled once for each width."""
+
+    def __init__(self, build: Builder) -> None:
+        self._build = build
+        self._compiled: dict[int, tuple[Any, Any, Callable[[], Array]]] = {}
+
+    def __call__(self, data: Array) -> Array:
+        import cvxpy as cp
+
+        rows, count = data.shape
+        width = min(_WIDEST, 1 << (count - 1).bit_length())
+        if width not in self._compiled:
+            parameter = cp.Parameter((rows, width))
+            self._compiled[width] = parameter, *self._build(parameter)
+        parameter, problem, read = self._compiled[width]
+        padded, answers = np.pad(data, ((0, 0), (0, -count % width)), mode="edge"), []
+        for start in range(0, count, width):
+            parameter.value = padded[:, start : start + width]
+            solve(problem)
+            answers.append(read())
+        return np.hstack(answers)[:, :count]

@@ -1,0 +1,89 @@
+"""The martingale type constant C_p of a pair: the worst sign tree found, and a theorem above."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import InputError
+from ..kernel.worstcase import tree as kernel
+from ..spaces import SolverFailed, Space, read_pair
+from ..spaces.reading import Dimension, read_number
+from .budget import Budget, Progress, require_count
+from .certified import Certified, Formula, certify, pair_json
+from .tree_evidence import best_reference, rounded_levels, tree_evidence
+from .tree_search import TreeSearch
+from .trees import Ascent
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorstTree(Certified):
+    """`lower` is the ratio of `tree`, rounded down. `upper` holds for trees of every depth."""
+
+    levels: list[list[list[str]]] = field(repr=False)
+
+    @cached_property
+    def tree(self) -> list[list[list[Fraction]]]:
+        read = cache(Fraction)
+        return [[[read(entry) for entry in vector] for vector in level] for level in self.levels]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "tree": self.levels}
+
+
+def read_exponent(p: Formula) -> Fraction:
+    exponent = read_number(p, "the exponent p")
+    if not 1 <= exponent <= 2:
+        raise InputError(f"the exponent p must be from 1 to 2, not {p}")
+    return exponent
+
+
+def worst_tree(
+    W: str | Space,
+    X: str | Space,
+    dim: Dimension | None = None,
+    depth: int = 6,
+    p: Formula = 2,
+    seconds: float | None = None,
+    *,
+    effort: float = 1,
+    seed: int = 0,
+    progress: Progress | None = None,
+    use_solver: bool = False,
+) -> WorstTree:
+    """Search for the sign tree with the largest (E |sum|_W*^p / sum_i E |x_i|_X^p)^(1/p).
+
+    The search runs for `seconds` if given, and otherwise for a counted `effort`, which repeats
+    exactly. `use_solver` takes each step through cvxpy, even where there is a formula.
+    """
+    W, X = read_pair(W, X, dim)
+    deepest = (kernel.MAX_ENTRIES // W.dim).bit_length() - 1
+    depth = require_count(depth, f"in dimension {W.dim}, the depth", 0, deepest)
+    exponent = read_exponent(p)
+    known = W.exact is not None and X.exact is not None
+    ceiling, reference = best_reference(W, X, fmpq(str(exponent))) if known else (math.inf, None)
+
+    budget = Budget(seconds, effort, seed, progress)
+    search = TreeSearch(Ascent(W, X, float(exponent), use_solver), budget)
+    with budget.running():
+        # At p = 1, by the triangle inequality, no tree beats the best single vector.
+        search.run(depth if float(exponent) > 1 else 0, ceiling)
+
+    levels = rounded_levels(search.best.tree)
+    fields: dict[str, Any] = {
+        "statement": f"the martingale type constant C_{exponent} (W = {W}, X = {X})"
+    }
+    if known:
+        question = {**pair_json(W, X), "p": str(exponent)}
+        try:
+            evidence = {**tree_evidence(levels, W, X), "reference": reference}
+            fields = certify("tree", kernel.measure, question, evidence)
+        except SolverFailed as failure:
+            budget.stopped = str(failure)
+    padding = [[["0"] * W.dim] * (1 << i) for i in range(len(levels) - 1, depth)]
+    return WorstTree(
+        **fields, estimate=budget.estimate, stopped=budget.stopped, levels=levels + padding
+    )

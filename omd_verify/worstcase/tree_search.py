@@ -1,0 +1,132 @@
+"""The search for the worst sign tree. Ascent is quick; the work is in leaving local optima."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from ..spaces.solver import Array
+from .budget import Budget
+from .tree_starts import structured
+from .trees import Ascent, depth_of, final_sums, with_level
+
+_BATCH_ENTRIES = 2**14  # a forest of this size stays in the cache
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A tree of cost 1, so that its gain is its ratio to the power p."""
+
+    gain: float
+    tree: Array
+
+
+class TreeSearch:
+    def __init__(self, ascent: Ascent, budget: Budget) -> None:
+        self.ascent, self.budget, self.random = ascent, budget, budget.random
+        self.best = Candidate(0, np.eye(ascent.W.dim, 1))
+        self._by_depth: dict[int, Candidate] = {}
+        solver = ascent.use_solver or not (ascent.W.closed_form and ascent.X.closed_form)
+        self._entries = 8 * ascent.W.dim if solver else _BATCH_ENTRIES
+        self._largest_structure = 16 * self._entries
+        self._steps = 3 if solver else 12
+
+    def run(self, depth: int, ceiling: float) -> None:
+        """Grow trees from depth 0 again and again, until the budget ends or `ceiling` is met."""
+        for level in range(depth + 1):
+            if self.ascent.W.dim << level <= self._largest_structure:
+                self._climb(structured(self.ascent.W.shape, level), 1)
+            if self.budget.best >= ceiling * (1 - 1e-11):
+                return
+            self._grow(level, 2 * self._steps)
+        for sweep in count(1) if depth else range(20):
+            cooling = self._steps * min(2 + sweep, 12)
+            for level in range(max(depth - 5, 0) if sweep % 3 else 0, depth + 1):
+                self._grow(level, cooling)
+            for _ in range(2 if depth else 0):
+                self._shake(self._copies([self._by_depth[depth].tree], depth), cooling)
+                self._regrow(depth)
+                self._regrow(depth)
+
+    def _offer(self, found: Candidate) -> None:
+        depth = depth_of(found.tree)
+        if depth not in self._by_depth or found.gain > self._by_depth[depth].gain:
+            self._by_depth[depth] = found
+        # A simpler tree that ties stays: it is more likely to be exact.
+        if found.gain > self.best.gain * (1 + 1e-11):
+            self.best = found
+            self.budget.best = found.gain ** (1 / self.ascent.p)
+
+    def _climb(self, forest: Array, steps: int) -> None:
+        """Ascend from each tree, dropping the worse half now and then."""
+        forest = self.ascent.step(forest)[1]
+        for step in count(1):
+            gains, better = self.ascent.step(forest)
+            order = np.argsort(-gains.round(12), kind="stable")
+            self._offer(Candidate(gains[order[0]], forest[:, :, order[0]]))
+            self.budget.spend(self.ascent.microseconds(forest))
+            forest = better
+            if step >= steps and len(order) == 1:
+                return
+            if step >= steps and step % max(steps // 3, 1) == 0:
+                forest = np.ascontiguousarray(forest[:, :, order[: (len(order) + 2) // 3]])
+
+    def _noise(self, shape: tuple[int, ...], scale: float) -> Array:
+        sizes = scale * np.exp(self.random.uniform(-2, 0.7, shape[2]))
+        return self.random.standard_normal(shape) * sizes
+
+    def _copies(self, trees: list[Array], depth: int) -> Array:
+        width = min(max(self._entries // (self.ascent.W.dim << depth), 1), 32)
+        return np.stack([trees[k] for k in self.random.integers(len(trees), size=width)], axis=2)
+
+    def _shake(self, forest: Array, cooling: int) -> None:
+        """Anneal: add noise after each step, less each time. This is what leaves local optima."""
+        pool = self.random.standard_normal(2 * forest.size)
+        heat = self.random.uniform(0.15, 0.5, forest.shape[2])
+        relative = self.random.random() < 0.3
+        before = None
+        for k in range(cooling):
+            after = self.ascent.step(forest)[1]
+            forest, before = 1.5 * after - 0.5 * (after if before is None else before), after
+            start = self.random.integers(forest.size)
+            noise = pool[start : start + forest.size].reshape(forest.shape)
+            scale = forest if relative else np.abs(forest[:, 0]).max(0)
+            forest += noise * (scale * (heat * (1 - k / cooling)))
+            self.budget.spend(1.2 * self.ascent.microseconds(forest))
+        self._climb(forest, self._steps // 2)
+
+    def _grow(self, depth: int, cooling: int) -> None:
+        """Put a new level into the best tree of one level less."""
+        parent = self._by_depth[max(depth - 1, 0)].tree
+        levels = self.random.permutation(depth)[: max(self._entries // parent.size, 1)]
+        forest = self._copies([with_level(parent, int(k)) for k in levels] or [parent], depth)
+        self._shake(forest + self._noise(forest.shape, _typical(parent)), cooling)
+
+    def _regrow(self, depth: int) -> None:
+        """Restart all subtrees below one level, and keep each that does better.
+
+        At the price of the current gain, gain - price * cost is a sum over those subtrees, so one
+        pass makes as many independent trials as there are subtrees.
+        """
+        current, ascent = self._by_depth[depth], self.ascent
+        dim, width = ascent.W.dim, 1 << int(self.random.integers(depth))
+        top = current.tree[:, :width]
+        roots = final_sums(top[:, :, None]).reshape(dim, 1, width)
+        old = np.concatenate([roots, current.tree[:, width:].reshape(dim, -1, width)], axis=1)
+        copies = min(max(self._entries // old.size, 1), 16)
+        forest = np.tile(old, copies)
+        noise = self._noise(forest.shape, _typical(current.tree))
+        forest[:, 1:] = forest[:, 1:] * (self.random.random(forest.shape[2]) < 0.5) + noise[:, 1:]
+        for _ in range(self._steps):
+            forest = ascent.priced_step(forest, current.gain)[1]
+            self.budget.spend(ascent.microseconds(forest))
+        _, rivals, costs = ascent.priced_step(np.concatenate([old, forest], axis=2), current.gain)
+        scores = ascent.gains(rivals) - current.gain * costs
+        chosen = scores.reshape(-1, width).argmax(0) * width + np.arange(width)
+        self.budget.spend(1.5 * ascent.microseconds(rivals))
+        tree = np.hstack([top, rivals[:, 1:, chosen].reshape(dim, -1)])
+        self._climb(tree[:, :, None], self._steps // 2)
+
+
+def _typical(tree: Array) -> float:
+    return float(np.abs(tree[:, 0]).max() + np.abs(tree).max(0).mean()) / 2

@@ -1,0 +1,117 @@
+"""The minimax total regret of the linear game, beside its sequential Rademacher complexity."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from ..errors import InputError
+from ..kernel.errors import Rejected, require
+from ..kernel.worstcase import value as kernel
+from ..kernel.worstcase.exact import HALF, read_vector
+from ..kernel.worstcase.norms import Lp
+from ..kernel.worstcase.polytopes import is_polytope, vertices
+from ..spaces import Space, read_pair
+from ..spaces.families import space_of
+from ..spaces.rational import to_columns, to_exact
+from ..spaces.reading import Dimension
+from .budget import Budget, Progress, require_count
+from .certified import Certified, certify, exact_text, pair_json
+from .induction import induct, state_cost
+from .tree_evidence import best_reference, rounded_levels, tree_evidence
+from .trees import Ascent
+
+MAX_PAYOFFS = 3_000_000
+_TREE_ENTRIES = 2**15
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameValue(Certified):
+    """Totals over the rounds. Where W and X are polytopes, the bounds of each pair agree."""
+
+    rademacher_lower: Fraction
+    rademacher_upper: Fraction
+
+    def to_json(self) -> dict[str, Any]:
+        ends = {"lower": self.rademacher_lower, "upper": self.rademacher_upper}
+        rademacher = {name: exact_text(end) for name, end in ends.items()}
+        return {**super().to_json(), "rademacher": rademacher}
+
+
+def _solve(W: Space, X: Space, moves: list[Any], rounds: int, most: int, budget: Budget) -> Any:
+    assert W.exact is not None and X.exact is not None
+    grid = kernel.lattice(W.exact, X.exact, moves)
+    layers, plain = grid.layers(rounds), space_of(kernel.plainest(W.exact))
+    work = sum(map(len, layers[:-1])) * state_cost(plain, len(grid.moves))
+    require(work <= most, f"the game passes the limit of {most} payoffs")
+    return induct(plain, grid, layers, budget.report)
+
+
+def _inner_moves(W: Space, X: Space) -> Iterator[list[Any]]:
+    """Few points on the boundary of X: the richest set first."""
+    axes = np.eye(X.dim, min(X.dim, 32))
+    signs = np.ones((X.dim, 1))
+    if X.dim <= 4:
+        signs = to_columns(vertices(Lp(X.shape, fmpq(0))))
+    longest = X.support(W.support(np.hstack([axes[:, :1], signs[:, :1]]))[1])[1]
+    longest = longest[:, [int(W.dual.norm(longest).argmax())]]
+    for points in (np.hstack([axes, signs]), signs, axes, longest):
+        yield X.members([to_exact(point) for point in (points / X.norm(points)).T])
+
+
+def _inner_game(W: Space, X: Space, rounds: int, budget: Budget) -> Any:
+    """An adversary with fewer moves bounds the value below."""
+    for members in _inner_moves(W, X):
+        moves = [read_vector(vector, X.dim) for vector, _ in members]
+        try:
+            return {**_solve(W, X, moves, rounds, MAX_PAYOFFS // 10, budget), "moves": members}
+        except Rejected:
+            continue
+    return None
+
+
+def _rademacher_tree(W: Space, X: Space, rounds: int, budget: Budget) -> Any:
+    ascent = Ascent(W, X, 1)
+    entries = _TREE_ENTRIES if W.closed_form and X.closed_form else _TREE_ENTRIES >> 7
+    depth = min(rounds, max((entries // W.dim).bit_length() - 1, 1))
+    forest = np.zeros((W.dim, 1 << depth, min(max(entries // (W.dim << depth), 1), 64)))
+    steps = int(np.clip(3e5 / ascent.microseconds(forest), 6, 200))
+    for heat in np.linspace(0.5, -0.2, steps).clip(0):
+        forest += heat * budget.random.standard_normal(forest.shape) * (np.abs(forest).max() or 1)
+        forest[:, 0] = 0
+        forest = ascent.slopes(forest)[2]
+    forest[:, 0] = 0
+    return tree_evidence(rounded_levels(forest[:, :, ascent.gains(forest).argmax()]), W, X)
+
+
+def game_value(
+    W: str | Space,
+    X: str | Space,
+    dim: Dimension | None = None,
+    rounds: int = 1,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> GameValue:
+    """Bound the least total regret that a learner in W can guarantee against losses in X."""
+    W, X = read_pair(W, X, dim)
+    if W.exact is None or X.exact is None:
+        raise InputError("the value of the game needs norms that the kernel knows, not custom ones")
+    rounds = require_count(rounds, "the number of rounds", 1, kernel.MAX_ROUNDS)
+    budget = Budget(seed=seed, progress=progress)
+    evidence: dict[str, Any] = {"references": [best_reference(W, X, fmpq(p))[1] for p in (1, 2)]}
+    with budget.running():
+        if is_polytope(X.exact):
+            try:
+                solved = _solve(W, X, vertices(X.exact), rounds, MAX_PAYOFFS, budget)
+            except Rejected as error:
+                raise InputError(f"{error}; take fewer rounds or a lower dimension") from None
+            evidence["induction"] = {**solved, "moves": None}
+        elif not W.exact == X.exact == Lp(W.shape, HALF):  # there the kernel knows the value
+            evidence["tree"] = _rademacher_tree(W, X, rounds, budget)
+            evidence["induction"] = _inner_game(W, X, rounds, budget)
+    question = {**pair_json(W, X), "rounds": rounds}
+    return GameValue(**certify("value", kernel.measure, question, evidence), stopped=budget.stopped)
