@@ -1,1 +1,1 @@
-"""Untrusted search for the certificates that the kernel checks."""
+"""The search for proofs and counterexamples. Nothing here is trusted."""

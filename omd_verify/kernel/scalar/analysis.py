@@ -1,0 +1,116 @@
+"""The rules that move along one variable while the others stay fixed.
+
+They drop the constraints on that variable, so that its whole span is in the region.
+"""
+
+from ..errors import require
+from . import functions as fn
+from .calculus import derivative
+from .expr import Expr, powers, variable
+from .goal import Goal, claim, defined, restrict, settle
+from .limits import limit
+from .normal import factored
+from .region import Region
+from .rules import require_inequality, rule
+from .signs import GE, LE, NE, NIL, POS
+
+
+def _along(goal: Goal, x: str) -> tuple[Region, list[Goal]]:
+    """The region with x in the interior of its span, and goals that make f analytic there.
+
+    Closed ends are reached by continuity, since an analytic expression has an open domain.
+    """
+    require_inequality(goal)
+    span = goal.where.span(x)
+    require(span.has_interior(), "the variable cannot move")
+    require(not any(a.rough and x in a.variables for a, _ in powers(goal.expr)), "not smooth")
+    inside = goal.where.freeing(x).with_span(x, span.interior())
+    return inside, defined(inside, goal.expr)
+
+
+def _at_end(inside: Region, f: Expr, x: str, side: int, allowed: int) -> list[Goal]:
+    require(side in (1, -1), "a side is 1 for the low end or -1 for the high end")
+    value = limit(inside, f, x, inside.span(x).end(side)[0], side)
+    if isinstance(value, Expr):
+        return claim(inside, value, allowed)
+    require(value == POS, "the limit is minus infinity")
+    return []
+
+
+@rule
+def monotone(goal: Goal, x: str, side: int, strictness: str | Expr) -> list[Goal]:
+    """f is >= 0 at one end and grows away from it.
+
+    A strict goal needs f > 0 at that `end`, or else an open end and a positive `slope`. As f is
+    analytic, a slope that is positive at one given point will do.
+    """
+    inside, goals = _along(goal, x)
+    slope = derivative(goal.expr, x) * side
+    at_end, rate = GE, GE
+    if goal.allowed == POS and strictness == "end":
+        at_end = POS
+    elif goal.allowed == POS:
+        require(not goal.where.span(x).end(side)[1], "monotone: the end itself must be positive")
+        if isinstance(strictness, Expr):
+            inner = not strictness.variables and not defined(inside, strictness)
+            require(inner and _holds(inside, x, strictness), "monotone: the point is outside")
+            goals += claim(inside, fn.substitute(inside, slope, {x: strictness}), POS)
+        else:
+            rate = POS
+    return goals + _at_end(inside, goal.expr, x, side, at_end) + claim(inside, slope, rate)
+
+
+def _holds(inside: Region, x: str, point: Expr) -> bool:
+    lo, hi = inside.span(x)[:2]
+    return all(inside.shows(gap, POS) for gap in (lo and point - lo, hi and hi - point) if gap)
+
+
+@rule
+def unimodal(goal: Goal, x: str, weight: Expr, strict_bend: bool) -> list[Goal]:
+    """f'/weight falls, so f rises and then falls, and is least at an end."""
+    inside, goals = _along(goal, x)
+    goals += defined(inside, weight, given=goal.expr) + claim(inside, weight, POS)
+    require(not any(a.rough and x in a.variables for a, _ in powers(weight)), "not smooth")
+    for side in (1, -1):
+        enough = strict_bend and not goal.where.span(x).end(side)[1]
+        goals += _at_end(inside, goal.expr, x, side, GE if enough else goal.allowed)
+    bend = derivative(factored(derivative(goal.expr, x) / weight), x)
+    return goals + claim(inside, -bend, POS if strict_bend else GE)
+
+
+@rule
+def stationary(goal: Goal, x: str) -> list[Goal]:
+    """f is least at an end, or where its derivative is zero."""
+    inside, goals = _along(goal, x)
+    for side in (1, -1):
+        goals += _at_end(inside, goal.expr, x, side, goal.allowed)
+    flat = settle(inside, [(derivative(goal.expr, x), NIL)])
+    return goals + restrict(flat, goal.expr, goal.allowed)
+
+
+@rule
+def descent(goal: Goal, x: str) -> list[Goal]:
+    """f(x) >= f(x + 1) >= f(x + 2) >= ..., and the limit is >= 0."""
+    inside, goals = _along(goal, x)
+    require(inside.span(x).hi is None, "descent: the variable is bounded above")
+    where = goal.where.freeing(x)
+    drop = goal.expr - fn.substitute(where, goal.expr, {x: variable(x) + 1})
+    return goals + _at_end(inside, goal.expr, x, -1, GE) + claim(where, drop, goal.allowed)
+
+
+@rule
+def interior(goal: Goal, names: list[str]) -> list[Goal]:
+    """A continuous function that is >= 0 inside a box is so on its faces."""
+    where, f, wanted = goal
+    require(wanted in (GE, NIL), "interior: a strict sign may be lost in the limit")
+    inside, goals = where, []
+    for x in names:
+        require(where.span(x).has_interior(), "the variable cannot move")
+        inside = inside.freeing(x).with_span(x, where.span(x).interior())
+    for a, _ in powers(f):
+        if not a.variables.isdisjoint(names):
+            require(a.kind != "floor", "interior: a floor is not continuous")
+            if a.kind == "pow":  # it jumps only at 0^0
+                base, k = a.args
+                goals += [] if where.shows(k, POS) else restrict(settle(where, [(k, LE)]), base, NE)
+    return goals + defined(inside, f) + restrict(inside, f, wanted)

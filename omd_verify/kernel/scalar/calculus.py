@@ -1,0 +1,163 @@
+"""Derivatives, and the functions whose normal form does not depend on the region."""
+
+from functools import lru_cache
+
+from flint import fmpq, fmpz
+
+from ..errors import require
+from .expr import (
+    CACHE,
+    E_ATOM,
+    HALF,
+    ONE,
+    PI,
+    PI_ATOM,
+    ZERO,
+    Atom,
+    Expr,
+    Monomial,
+    TooLarge,
+    add,
+    atom,
+    collect,
+    multiply,
+    number,
+    power_of,
+    product,
+)
+from .normal import canonical, expand, is_zero
+
+
+def call(kind: str, *args: Expr, value: str | int = "") -> Expr:
+    return power_of(atom(kind, *args, value=value))
+
+
+def log_of_atom(base: Atom) -> Expr:
+    if base is E_ATOM:
+        return ONE
+    return call("log", number(int(base.value)) if base.kind == "whole" else power_of(base))
+
+
+@lru_cache(CACHE)
+def log_of_rational(c: fmpq) -> Expr:
+    require(c > 0, "an expression takes the log of a number that is not positive")
+    if c.height_bits() > 4096:
+        raise TooLarge
+    parts = [
+        (p, k * side) for n, side in ((c.p, 1), (c.q, -1)) for p, k in fmpz(n).factor_smooth(12)
+    ]
+    return add(call("log", number(p)) * k for p, k in parts)
+
+
+def _as_base(u: Expr) -> Atom:
+    if u.rational is not None and u.rational.q == 1 and u.rational > 1:
+        return atom("whole", value=int(u.rational.p))
+    return u.as_atom() or atom("group", u)
+
+
+@lru_cache(CACHE)
+def exp(u: Expr) -> Expr:
+    """A multiple of a log becomes a power of its argument."""
+    exponents: dict[Atom, list[tuple[Monomial, fmpq]]] = {}
+    for m, c in canonical(u).terms:
+        logs = [a for a, k in m if a.kind == "log" and k == 1]
+        if logs:
+            chosen = max(logs, key=lambda a: bool(a.variables))
+            exponents.setdefault(_as_base(chosen.arg), []).append((multiply(m, ((chosen, -1),)), c))
+        else:
+            exponents.setdefault(E_ATOM, []).append((m, c))
+    return product(_raise(base, canonical(collect(terms))) for base, terms in exponents.items())
+
+
+def _raise(base: Atom, k: Expr) -> Expr:
+    return expand(power_of(base, k)) if base.kind == "whole" else power_of(base, k)
+
+
+def _root(n: int) -> Expr:
+    return power_of(atom("whole", value=n), HALF)
+
+
+_SINES = {0: ZERO, 2: HALF, 3: _root(2) / 2, 4: _root(3) / 2, 6: ONE}  # in twelfths of pi
+TANGENTS = {ZERO: ZERO, ONE: PI / 4, _root(3): PI / 3, _root(3) / 3: PI / 6}  # to their angles
+
+
+def _turn(first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
+    (s, c), (t, d) = first, second
+    return s * d + c * t, c * d - s * t
+
+
+@lru_cache(CACHE)
+def sin_cos(angle: Expr) -> tuple[Expr, Expr]:
+    """Short sums and small multiples are opened up by the addition formulas."""
+    u = canonical(angle)
+    if 1 < len(u.terms) <= 3:
+        return _turn(sin_cos(collect(u.terms[:1])), sin_cos(collect(u.terms[1:])))
+    if u is ZERO:
+        return ZERO, ONE
+    m, c = u.terms[0]
+    if c < 0:
+        sine, cosine = sin_cos(-u)
+        return -sine, cosine
+    if len(u.terms) == 1 and m:
+        unit = collect([(m, fmpq(1))])
+        if unit is PI and (12 * c).q == 1 and (twelfths := int((12 * c).p)) % 6 in _SINES:
+            sine, cosine = _SINES[twelfths % 6], _SINES[6 - twelfths % 6]
+            for _ in range(twelfths // 6 % 4):
+                sine, cosine = cosine, -sine
+            return sine, cosine
+        if c.q == 1 and 1 < c <= 8:
+            sine, cosine = _turn(sin_cos(unit), sin_cos(u - unit))
+            return expand(sine), expand(cosine)
+        if (lone := u.as_atom()) and lone.kind == "atan":
+            cosine = power_of(atom("group", canonical(1 + lone.arg**2)), -HALF)
+            return lone.arg * cosine, cosine
+    return call("sin", u), call("cos", u)
+
+
+def _slope(a: Atom) -> Expr:
+    """The derivative of a function of one argument, at that argument."""
+    require(a.kind in ("group", "log", "sin", "cos", "atan", "erfc", "psi"), "no derivative")
+    u = a.arg
+    match a.kind:
+        case "group":
+            return ONE
+        case "log":
+            return u**-1
+        case "sin":
+            return call("cos", u)
+        case "cos":
+            return -call("sin", u)
+        case "atan":
+            return (1 + u**2) ** -1
+        case "erfc":
+            return -2 * power_of(PI_ATOM, -HALF) * exp(-(u**2))
+    return call("psi", u, value=int(a.value) + 1)
+
+
+@lru_cache(CACHE)
+def derivative(expr: Expr, x: str) -> Expr:
+    """It is defined wherever `expr` is."""
+    parts = []
+    for m, c in expr.terms:
+        for a, k in m:
+            if x in a.variables:
+                rate = ONE if a.kind == "var" else _slope(a) * derivative(a.arg, x)
+                parts.append(product((collect([(multiply(m, ((a, -1),)), c)]), rate * k)))
+            if not isinstance(k, int) and x in k.variables:
+                parts.append(product((collect([(m, c)]), log_of_atom(a), derivative(k, x))))
+    return add(parts)
+
+
+@lru_cache(CACHE)
+def linear(expr: Expr, x: str) -> tuple[Expr, Expr] | None:
+    """a and b, free of x, with expr = a*x + b."""
+    slope, rest, target = [], [], atom("var", value=x)
+    for m, c in expand(expr).terms:
+        moving = [(a, k) for a, k in m if x in a.variables or x in getattr(k, "variables", ())]
+        if moving == [(target, 1)]:
+            slope.append((multiply(m, ((target, -1),)), c))
+        elif moving:
+            return None
+        else:
+            rest.append((m, c))
+    return None if is_zero(collect(slope)) else (collect(slope), collect(rest))

@@ -1,0 +1,163 @@
+"""From a problem, as it was written, to the goals that prove it."""
+
+from contextlib import suppress
+from math import factorial
+
+from flint import fmpq
+
+from ..errors import Rejected, require
+from ..problem import Problem
+from ..terms import REAL, RELATIONS, Term, conjuncts
+from . import functions as fn
+from .calculus import exp, sin_cos
+from .expr import HALF, ONE, PI, Expr, number, product, variable
+from .goal import Goal, absurd, claim, power_defined, settle
+from .normal import is_zero
+from .region import Constraint, Region, region
+from .signs import GE, NE, OF_RELATION, POS
+from .span import Span
+
+
+class Reader:
+    """Turns terms into expressions, and notes what makes each term defined."""
+
+    def __init__(self, where: Region) -> None:
+        self.where = where
+        self.needs: list[Constraint] = []  # true wherever the terms are defined
+        self.powers: list[tuple[Expr, Expr]] = []
+        self.gamma_arguments: list[Expr] = []  # we read gamma only where these are positive
+        self._done: dict[Term, Expr] = {}
+
+    def relation(self, formula: Term) -> Constraint:
+        require(formula.op in RELATIONS, f"`{formula.op}` is not a relation between numbers")
+        left, right = formula.args
+        return self.read(left) - self.read(right), OF_RELATION[formula.op]
+
+    def read(self, term: Term) -> Expr:
+        if term not in self._done:
+            require(term.type == REAL, "a scalar claim speaks only of real numbers")
+            self._done[term] = self._convert(term, *[self.read(arg) for arg in term.args])
+        return self._done[term]
+
+    def _convert(self, term: Term, u: Expr = ONE, v: Expr = ONE) -> Expr:
+        where = self.where
+        match term.op:
+            case "num":
+                return number(term.value)
+            case "var":
+                return where.span(term.value).point or variable(term.value)
+            case "pi":
+                return PI
+            case "e" | "exp":
+                return exp(u)
+            case "neg":
+                return -u
+            case "add":
+                return u + v
+            case "sub":
+                return u - v
+            case "mul":
+                return u * v
+            case "div":
+                return self._divide(u, v)
+            case "pow":
+                return self._power(u, v)
+            case "sqrt":
+                return self._power(u, HALF)
+            case "log":
+                self.needs.append((u, POS))
+                return fn.log(where, u)
+            case "sin" | "cos" | "atan" | "erfc" | "abs" | "floor" | "max":
+                return fn.apply(where, term.op, [u, v])
+            case "tan":
+                return self._divide(*sin_cos(u))
+            case "sinh":
+                return (exp(u) - exp(-u)) / 2
+            case "cosh":
+                return (exp(u) + exp(-u)) / 2
+            case "tanh":
+                return 1 - 2 * (exp(2 * u) + 1) ** -1
+            case "erf":
+                return 1 - fn.erfc(where, u)
+            case "ceil":
+                return -fn.floor(where, -u)
+            case "min":
+                return -fn.maximum(where, -u, -v)
+            case "gamma":
+                return exp(self._psi(-1, u))
+            case "factorial":
+                return exp(self._psi(-1, u + 1))
+            case "loggamma":
+                return self._psi(-1, u)
+            case "polygamma" if u.rational in range(101):
+                return self._psi(int(u.terms[0][1]) if u.terms else 0, v)
+            case "binomial" if v.rational in range(1, 30):
+                self.gamma_arguments.append(u + 1)
+                k = int(v.terms[0][1])
+                return product(u - i for i in range(k)) * fmpq(1, factorial(k))
+            case "binomial":
+                return exp(self._psi(-1, u + 1) - self._psi(-1, v + 1) - self._psi(-1, u - v + 1))
+        raise Rejected(f"the scalar rules do not handle `{term.op}`")
+
+    def _divide(self, u: Expr, v: Expr) -> Expr:
+        self.needs.append((v, NE))
+        return u / v
+
+    def _power(self, u: Expr, k: Expr) -> Expr:
+        if k.rational is None:
+            self.powers.append((u, k))
+        elif k.rational.q != 1:
+            self.needs.append((u, GE if k.rational > 0 else POS))
+        elif k.rational < 0:
+            self.needs.append((u, NE))
+        return fn.power(self.where, u, k)
+
+    def _psi(self, order: int, u: Expr) -> Expr:
+        self.gamma_arguments.append(u)
+        return fn.psi(self.where, order, u)
+
+
+def domain(problem: Problem) -> Region | None:
+    """A region that holds every point where the conditions are defined and true.
+
+    A condition that cannot be read is left out, which only makes the claim stronger.
+    """
+    conditions = [part for condition in problem.given for part in conjuncts(condition)]
+    integers = [c.args[0] for c in conditions if c.op == "integer" and c.args[0].op == "var"]
+    where = region({x.value: Span(integer=True) for x in integers})
+    # Plain bounds come first, as they help to read the rest.
+    for condition in sorted(conditions, key=lambda c: (len(c.variables), c.depth)):
+        with suppress(Rejected):
+            reader = Reader(where)
+            relation = reader.relation(condition)
+            if all(where.shows(u, POS) for u in reader.gamma_arguments):
+                narrowed = settle(where, [*reader.needs, relation])
+                if narrowed is None:
+                    return None
+                where = narrowed
+    return where
+
+
+def first_goals(problem: Problem, verdict: str) -> list[Goal]:
+    """For `proved`: the claim is defined, and holds. For `ill-posed`: its domain is empty."""
+    where = domain(problem)
+    if verdict == "ill-posed" or where is None:
+        require(verdict == "ill-posed", "the domain is empty")
+        return absurd(where)
+    require(verdict == "proved", "a scalar certificate proves a claim or empties its domain")
+    reader = Reader(where)
+    relations = [reader.relation(link) for link in conjuncts(problem.goal)]
+    needs = [*reader.needs, *[(u, POS) for u in reader.gamma_arguments]]
+    goals = [goal for u, k in reader.powers for goal in power_defined(where, u, k)]
+    goals += [goal for pair in (*needs, *relations) for goal in claim(where, *pair)]
+    return list(dict.fromkeys(goals))
+
+
+def vanishes(term: Term) -> bool:
+    """Whether a term is evidently zero wherever it is defined."""
+    reader = Reader(region({}))
+    try:
+        value = reader.read(term)
+        return all(reader.where.shows(u, POS) for u in reader.gamma_arguments) and is_zero(value)
+    except Rejected:
+        return False

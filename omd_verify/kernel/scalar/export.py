@@ -1,0 +1,91 @@
+"""Expressions as terms, for interval arithmetic and for printing."""
+
+from functools import lru_cache, reduce
+from operator import mul
+
+from flint import fmpq
+
+from ..numeric.enclosure import enclose
+from ..numeric.interval import Interval
+from ..terms import Term, make, num, var
+from . import signs
+from .expr import CACHE, E_ATOM, HALF, Atom, Exponent, Expr, Monomial, as_exponent, as_expr
+from .normal import is_zero
+
+
+def _atom_term(a: Atom) -> Term:
+    args = [to_term(arg) for arg in a.args]
+    match a.kind:
+        case "var":
+            return var(str(a.value))
+        case "whole":
+            return num(int(a.value))
+        case "group":
+            return args[0]
+        case "psi":
+            order = int(a.value)
+            return make("polygamma", num(order), *args) if order >= 0 else make("loggamma", *args)
+    return make(a.kind, *args)
+
+
+def _power_term(a: Atom, k: Exponent) -> Term:
+    if k == 1:
+        return _atom_term(a)
+    if a is E_ATOM:
+        return make("exp", to_term(as_expr(k)))
+    return make("sqrt", _atom_term(a)) if k is HALF else _atom_term(a) ** to_term(as_expr(k))
+
+
+def _product_term(m: Monomial, c: fmpq) -> Term:
+    above, below = [], []
+    for a, k in sorted(m, key=lambda pair: (bool(pair[0].variables), len(pair[0].args))):
+        value = as_expr(k).rational
+        if a is not E_ATOM and value is not None and value < 0:
+            below.append(_power_term(a, as_exponent(as_expr(-value))))
+        else:
+            above.append(_power_term(a, k))
+    top = reduce(mul, [num(c.p), *above] if c.p != 1 or not above else above)
+    below = below if c.q == 1 else [num(c.q), *below]
+    return top / reduce(mul, below) if below else top
+
+
+@lru_cache(CACHE)
+def to_term(expr: Expr) -> Term:
+    """Wherever the expression is defined, the term is too, with the same value."""
+    total = None
+    for m, c in sorted(expr.terms, key=lambda term: term[1] < 0):
+        part = _product_term(m, abs(c))
+        if total is None:
+            total = part if c > 0 else -part
+        else:
+            total = total + part if c > 0 else total - part
+    return total or num(0)
+
+
+@lru_cache(CACHE)
+def constant_range(expr: Expr, bits: int = 128) -> Interval:
+    return enclose(to_term(expr), {}, bits, partial=True)
+
+
+def rational_bounds(expr: Expr) -> tuple[fmpq, fmpq] | None:
+    """Close bounds on a constant, unless it is enormous or tiny."""
+    if expr.rational is not None:
+        return expr.rational, expr.rational
+    found = constant_range(expr)
+    if not found.is_bounded() or any(abs(end.man_exp()[1]) > 4096 for end in (found.lo, found.hi)):
+        return None
+    return found.lo.fmpq(), found.hi.fmpq()
+
+
+@lru_cache(CACHE)
+def constant_sign(expr: Expr) -> int:
+    if expr.rational is not None:
+        return signs.of_number(expr.rational)
+    for bits in (128, 1024, 8192):
+        values = constant_range(expr, bits)
+        found = signs.of_interval(values.lo, values.hi)
+        if found in (signs.NEG, signs.NIL, signs.POS):
+            break
+        if is_zero(expr):
+            return signs.NIL
+    return found

@@ -1,0 +1,80 @@
+"""Looks for a certificate that a scalar claim holds, or that its domain is empty."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..kernel.certificate import Certificate, seal
+from ..kernel.errors import Rejected
+from ..kernel.problem import Problem
+from ..kernel.scalar.entry import domain, first_goals
+from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.wire import Writer
+from ..kernel.terms import FALSE
+from . import plans
+from .plans import OutOfTime, Plan
+from .probes import probe
+from .search import Search
+from .wording import describe
+
+_EMPTINESS_DEPTH = 3.5
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`certificate` is None on failure. Then `left` says what is still to be proved."""
+
+    certificate: Certificate | None
+    left: str = ""
+    more_time_could_help: bool = False
+
+
+def prove(problem: Problem, deadline: float, hints: object = ()) -> Attempt:
+    """`deadline` is on the clock of `time.monotonic`. The certificate is not checked here."""
+    token = plans.deadline.set(deadline)
+    search = Search()
+    try:
+        return _prove(problem, search)
+    except OutOfTime:
+        return Attempt(None, describe(search.stuck) if search.stuck else "the whole claim", True)
+    except Rejected as refusal:
+        return Attempt(None, f"the whole claim, as {refusal}")
+    except RecursionError:
+        return Attempt(None, "the whole claim, as it is nested too deeply")
+    finally:
+        plans.deadline.reset(token)
+
+
+def _prove(problem: Problem, search: Search) -> Attempt:
+    where = domain(problem)
+    asked = problem.goal is FALSE
+    if asked or where is None or (where.constraints and not probe(where)):
+        goals = first_goals(problem, "ill-posed")
+        if search.prove(goals, None if asked else _EMPTINESS_DEPTH):
+            return _certified(problem, "ill-posed", goals, search)
+        if asked:
+            return Attempt(None, "that the conditions contradict each other")
+    goals = first_goals(problem, "proved")
+    if search.prove(goals):
+        return _certified(problem, "proved", goals, search)
+    return Attempt(None, describe(search.stuck) if search.stuck else "the whole claim")
+
+
+def _certified(problem: Problem, verdict: str, goals: list[Goal], search: Search) -> Attempt:
+    writer = Writer()
+    steps: list[Any] = []
+    indices: dict[Plan, int] = {}
+
+    def write(part: Goal | Plan) -> int:
+        plan = search.proofs[part] if isinstance(part, Goal) else part
+        if plan not in indices:
+            steps.append([plan.rule, writer.write(plan.arguments), [write(p) for p in plan.parts]])
+            indices[plan] = len(steps) - 1
+        return indices[plan]
+
+    evidence = {
+        "shows": verdict,
+        "first": [write(goal) for goal in goals],
+        "steps": steps,
+        "table": writer.table,
+    }
+    return Attempt(seal("scalar", problem.to_json(), verdict, evidence))

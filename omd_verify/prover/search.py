@@ -1,0 +1,106 @@
+"""Iterative deepening over the plans that the tactics offer.
+
+Depth is counted in the plans' costs and never by the clock, so a goal always gets the same proof.
+"""
+
+from collections.abc import Iterator
+from math import inf, log2
+
+from ..kernel.errors import Rejected
+from ..kernel.scalar.goal import Goal
+from .plans import Plan, Plans, check_time
+from .probes import plausible
+from .shapes import size
+from .tactics import TACTICS, Tactic
+
+_FIRST_DEPTH, _MAX_DEPTH = 2.5, 24
+_MAX_GOALS = 30_000  # bounds the memory
+
+
+class _Options:
+    """One tactic's plans for one goal, each worked out only when it is first wanted."""
+
+    def __init__(self, tactic: Tactic, goal: Goal) -> None:
+        self._goal = goal
+        self._source: Plans = tactic(goal)
+        self._plans: list[Plan] = []
+
+    def __iter__(self) -> Iterator[Plan]:
+        yield from self._plans
+        try:
+            for plan in self._source:
+                if plan:
+                    largest = max([size(goal.expr) for goal in plan.goals()], default=0)
+                    growth = log2((largest + 20) / (size(self._goal.expr) + 20))
+                    self._plans.append(plan.priced(plan.cost + max(growth, 0) / 2, plan.final))
+                    yield self._plans[-1]
+        except Rejected:  # the tactic built an expression that is too large, or has no value
+            return
+
+
+class Search:
+    def __init__(self) -> None:
+        self.proofs: dict[Goal, Plan] = {}
+        self.stuck: Goal | None = None
+        self._needs: dict[Goal, float] = {}  # no depth below this will do
+        self._options: dict[Goal, dict[int, _Options]] = {}
+        self._open: set[Goal] = set()
+
+    def prove(self, goals: list[Goal], limit: float | None = None) -> bool:
+        """False when there is nothing more to try. Raises `OutOfTime`."""
+        self.stuck = next((goal for goal in goals if not plausible(goal)), None)
+        if self.stuck:
+            return False
+        for goal in goals:
+            self.stuck, depth = goal, _FIRST_DEPTH
+            while (needed := self._solve(goal, depth)) is not None:
+                depth = max(depth + 0.7, needed)
+                if depth > (limit or _MAX_DEPTH) or len(self._options) > _MAX_GOALS:
+                    return False
+        return True
+
+    def _solve(self, goal: Goal, depth: float) -> float | None:
+        """None if the goal is proved, and otherwise the least depth that is worth trying."""
+        if goal in self.proofs:
+            return None
+        if goal in self._open or len(self._open) > 60:
+            return inf
+        if depth < self._needs.get(goal, 0):
+            return self._needs[goal]
+        check_time()
+        self._open.add(goal)
+        needed = self._try_tactics(goal, depth)
+        self._open.remove(goal)
+        if needed is not None:
+            self._needs[goal] = needed
+        return needed
+
+    def _try_tactics(self, goal: Goal, depth: float) -> float | None:
+        needed = inf
+        options = self._options.setdefault(goal, {})
+        for index, (least, tactic) in enumerate(TACTICS):
+            if depth < least:
+                needed = min(needed, least)
+                continue
+            if index not in options:
+                options[index] = _Options(tactic, goal)
+            for plan in options[index]:
+                short = self._follow(plan, depth - plan.cost)
+                if short is None:
+                    self.proofs[goal] = plan
+                    del self._options[goal]
+                    return None
+                needed = min(needed, short + plan.cost + 1e-9)
+                if plan.final and short < inf:
+                    return needed
+        return needed
+
+    def _follow(self, plan: Plan, depth: float) -> float | None:
+        goals = [goal for goal in plan.goals() if goal not in self.proofs]
+        known = max([self._needs.get(goal, 0) for goal in goals], default=-inf)
+        if known > depth:
+            return known
+        for goal in goals:
+            if (needed := self._solve(goal, depth)) is not None:
+                return needed
+        return None

@@ -1,0 +1,61 @@
+"""The tactics, in the order in which they are tried, each with the least depth that it needs."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from ...kernel.scalar.goal import Goal
+from ..plans import Plans
+from . import (
+    bounds,
+    boxes,
+    factors,
+    hypotheses,
+    integers,
+    monotone,
+    pieces,
+    rough,
+    sides,
+    slack,
+    splits,
+    substitutions,
+    sums,
+)
+
+Tactic: TypeAlias = Callable[[Goal], Plans]
+
+TACTICS: list[tuple[float, Tactic]] = [
+    (0, hypotheses.drop_idle),
+    (0, factors.signed_as_written),
+    (0, boxes.at_a_glance),
+    (0.2, slack.equalities),
+    (0.2, factors.other_relations),
+    (0.2, rough.resolve),
+    (0.5, boxes.short_subdivision),
+    (0.2, integers.relax),
+    (0.7, sides.logs_as_written),
+    (0.5, hypotheses.subtract),
+    (0.1, factors.signed),
+    (0.5, slack.inequalities),
+    (1, hypotheses.contrapose),
+    (0.5, substitutions.fewer_variables),
+    (0.7, sides.logs),
+    (0.7, sides.squares),
+    (0.5, monotone.from_an_end),
+    (0.7, sums.by_kind),
+    (0.7, sums.complete_square),
+    (0.7, splits.at_equality),
+    (1, integers.step),
+    (1, pieces.trim),
+    (1.2, monotone.between_ends),
+    (1.2, monotone.by_unit_steps),
+    (1.5, substitutions.simpler_functions),
+    (1.5, splits.at_turning_points),
+    (1.5, sides.exponentials),
+    (2, bounds.tangents),
+    (2.5, boxes.long_subdivision),
+    (2.5, sums.drop_terms),
+    (2.5, splits.by_order),
+    (3, monotone.at_stationary_points),
+    (3, pieces.halve),
+    (5, boxes.longest_subdivision),
+]

@@ -1,0 +1,51 @@
+"""Integer variables: treat them as reals, take their first values apart, or use induction."""
+
+from ...kernel.scalar import rules
+from ...kernel.scalar.expr import variable
+from ...kernel.scalar.goal import Goal
+from ...kernel.scalar.signs import GE, LE, NEG, POS
+from ..plans import Plans, attempt
+from ..probes import probe
+from ..shapes import fresh_name, is_rational, names
+
+_MAX_PEELED = 200
+
+
+def _integers(goal: Goal) -> list[str]:
+    return [n for n in names(goal) if goal.where.span(n).integer]
+
+
+def relax(goal: Goal) -> Plans:
+    """The rules of calculus relax an integer by themselves. Here the failures are cut away."""
+    where, f, wanted = goal
+    for n in _integers(goal):
+        span = where.span(n)
+        lo, hi = span.outer()
+        if lo is not None and hi is not None and hi - lo < 8:
+            yield attempt(
+                rules.cases, goal, variable(n) - (lo + hi).floor() // 2, [LE, POS], cost=0.05
+            )
+            continue
+        found = probe(where.with_span(n, span._replace(integer=False)), f, variable(n))
+        bad = [v for v, s in zip(found.columns[n], found.signs(f), strict=True) if s & ~wanted]
+        if not bad and not where.constraints and not f.rough:
+            yield attempt(rules.widen, goal, n, False, False, cost=0.1)
+        elif bad and max(map(abs, bad)) < _MAX_PEELED:
+            last = int(max(bad).floor().unique_fmpz() or 0)
+            yield attempt(rules.cases, goal, variable(n) - last, [LE, POS], cost=0.2)
+        elif lo is not None and hi is not None and hi - lo < _MAX_PEELED:
+            yield attempt(
+                rules.cases, goal, variable(n) - (lo + hi).floor() // 2, [LE, POS], cost=0.05
+            )
+
+
+def step(goal: Goal) -> Plans:
+    for n in _integers(goal):
+        span = goal.where.span(n)
+        if span.lo:
+            if not is_rational(goal.expr, n):
+                yield attempt(rules.induction, goal, n, cost=1)
+            yield attempt(rules.cases, goal, variable(n) - span.lo, [LE, POS], cost=1.2)
+        else:
+            yield attempt(rules.cases, goal, variable(n), [NEG, GE], cost=1)
+        yield attempt(rules.residues, goal, n, 2, fresh_name(goal, "kmj"), cost=3)

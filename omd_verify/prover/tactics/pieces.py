@@ -1,0 +1,91 @@
+"""One variable: cuts off the ends, where the goal is monotone, and leaves a compact middle."""
+
+from itertools import pairwise
+
+from flint import fmpq
+
+from ...kernel.scalar import rules
+from ...kernel.scalar.calculus import derivative
+from ...kernel.scalar.expr import Expr, number, variable
+from ...kernel.scalar.goal import Goal
+from ...kernel.scalar.signs import GE, LE, NEG, POS
+from ..plans import Plan, Plans, attempt
+from ..probes import probe, value_at
+from ..roots import simplest_between
+from ..shapes import is_rational
+from .boxes import has_room
+from .monotone import difficulty, inside, movable, quotients
+
+
+def _cut(goal: Goal, x: str, point: fmpq, cost: float) -> Plan | None:
+    return attempt(rules.cases, goal, variable(x) - point, [LE, GE], cost=cost)
+
+
+def _is_troublesome(goal: Goal, x: str, side: int) -> bool:
+    end, _ = goal.where.span(x).end(side)
+    return end is None or not value_at(goal.expr, {x: value_at(end)}) > 0
+
+
+def _before_first_turn(goal: Goal, x: str, slope: Expr, side: int) -> fmpq | None:
+    """A simple point that leaves the slope one sign from there to the end."""
+    found = probe(inside(goal, x), goal.expr)
+    signed = [
+        (v, s) for v, s in zip(found.columns[x], found.signs(slope), strict=True) if s in (NEG, POS)
+    ]
+    signed = signed[::side]
+    turn = next((i for i, ((_, s), (_, t)) in enumerate(pairwise(signed)) if s != t), None)
+    if not turn:
+        return None
+    near, far = sorted(signed[i][0].mid().fmpq() for i in (turn - 1, turn))
+    if far > 100 * near > 0 or near < 100 * far < 0:  # stay by the turn: the middle is costly
+        last = signed[turn][0].mid().fmpq()
+        near, far = (last, 2 * last) if last == near else (last / 2, last)
+        near, far = (near, far) if last > 0 else sorted((last, last * 2 if side == 1 else last / 2))
+    return simplest_between(near, far)
+
+
+def trim(goal: Goal) -> Plans:
+    if len(goal.expr.variables) != 1 or not movable(goal):
+        return
+    (x,) = goal.expr.variables
+    if goal.where.span(x).integer:
+        return
+    side = next((side for side in (1, -1) if _is_troublesome(goal, x, side)), None)
+    if side is None:
+        return
+    if goal.where.span(x).end(side)[0] is None:
+        yield _far_out(goal, x, side)
+    slopes = sorted(
+        (derivative(q, x) for _, q in quotients(goal, x)), key=lambda s: difficulty(s, x)
+    )
+    points = [_before_first_turn(goal, x, slope, side) for slope in slopes]
+    for rank, point in enumerate(dict.fromkeys(p for p in points if p is not None)):
+        yield _cut(goal, x, point, 0.4 + 0.8 * rank)
+
+
+def _far_out(goal: Goal, x: str, side: int) -> Plan | None:
+    """Far enough out, the sign may be evident."""
+    where, f, wanted = goal
+    for distance in (1, 4, 16, 256):
+        point = number(-side * distance)
+        if where.span(x).compare(point) & (NEG | POS) == NEG | POS:
+            tail = where.assuming((point - variable(x)) * side, GE)
+            if tail and (tail.shows(f, wanted) or attempt(rules.intervals, Goal(tail, f, wanted))):
+                return _cut(goal, x, fmpq(-side * distance), 0.3)
+    return None
+
+
+def halve(goal: Goal) -> Plans:
+    """A last resort: cut a range at a simple point, in the hope that each part is easier."""
+    if goal.where.constraints or len(goal.expr.variables) > 3 or has_room(goal):
+        return
+    for x in movable(goal):
+        lo, hi = goal.where.span(x).outer()
+        if lo is not None and hi is not None:
+            point = simplest_between((2 * lo + hi) / 3, (lo + 2 * hi) / 3)
+        elif lo is None and hi is None:
+            point = fmpq(0)
+        else:
+            end, way = (lo, 1) if hi is None else (hi, -1)
+            point = fmpq((end + way * max(abs(end), 1)).floor())
+        yield _cut(goal, x, point, 1.5 if is_rational(goal.expr) else 2.2)

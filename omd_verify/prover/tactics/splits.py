@@ -1,0 +1,150 @@
+"""Cuts the region along a curve where the goal is tight, or where something changes sign."""
+
+from collections.abc import Iterator
+
+from flint import arb
+
+from ...kernel.numeric.precision import precision
+from ...kernel.scalar import rules
+from ...kernel.scalar.calculus import derivative
+from ...kernel.scalar.expr import HALF, ONE, ZERO, Expr, variable
+from ...kernel.scalar.goal import Goal
+from ...kernel.scalar.normal import equal
+from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
+from ..plans import Plan, Plans, attempt, check_time
+from ..probes import BITS, Probe, line, probe, seen, value_at
+from ..roots import closed_forms, solve
+from ..shapes import atoms, is_rational, size
+from .monotone import divisors, movable, quotients
+
+
+def _crosses(goal: Goal, x: str, curve: Expr) -> bool:
+    return seen(goal.where, variable(x) - curve) & NE == NE
+
+
+def split(goal: Goal, x: str, curve: Expr, cost: float) -> Plan | None:
+    parts = [NIL, NEG, POS] if curve.variables or goal.allowed == POS else [LE, GE]
+    return attempt(rules.cases, goal, variable(x) - curve, parts, cost=cost)
+
+
+def _is_tight(goal: Goal, x: str, curve: Expr) -> bool:
+    """Is the expression zero all along the curve? It may be undefined on the curve itself."""
+    found = probe(goal.where, goal.expr)
+    found = found.select(
+        [i for i, plain in enumerate(found.plain) if plain][: 6 if len(found.columns) > 1 else 1]
+    )
+    moved = Probe({**found.columns, x: found.values(curve)}, found.plain)
+    return moved.seen(goal.expr) & (NEG | NIL | POS) == NIL
+
+
+def crossing(
+    slope: Expr, x: str, point: dict[str, arb], lo: arb, hi: arb, steps: int
+) -> tuple[arb, arb]:
+    """Narrow down where `slope` changes sign, between two points."""
+    first = value_at(slope, {**point, x: lo}) > 0
+    with precision(BITS):
+        for _ in range(steps):
+            middle = ((lo + hi) / 2).mid()
+            lo, hi = (
+                (middle, hi)
+                if (value_at(slope, {**point, x: middle}) > 0) == first
+                else (lo, middle)
+            )
+    return lo, hi
+
+
+def _valleys(goal: Goal, x: str) -> Iterator[arb]:
+    """Where the expression seems to touch zero, with the other variables at a sample point."""
+    found = probe(goal.where, goal.expr)
+    generic = [
+        i
+        for i, plain in enumerate(found.plain)
+        if plain and all(not (4 * v).is_integer() for v in found.point(i).values())
+    ]
+    if not generic:
+        return
+    point = found.point(generic[0])
+    values, plain = line(goal.where.span(x).interior())
+    slope = derivative(goal.expr, x)
+    along = Probe({**{y: [v] * len(values) for y, v in point.items()}, x: values}, plain)
+    signed = [(v, s) for v, s in zip(values, along.signs(slope), strict=True) if s in (NEG, POS)]
+    pairs = [
+        (a, b) for (a, s), (b, t) in zip(signed, signed[1:], strict=False) if (s, t) == (NEG, POS)
+    ]
+    for lo, hi in pairs[:4]:
+        check_time()
+        lo, hi = crossing(slope, x, point, lo, hi, 10)
+        depth, rim = (
+            value_at(goal.expr, {**point, x: lo}),
+            max(along.values(goal.expr)[values.index(v)] for v in pairs[0]),
+        )
+        if depth < rim / 100:
+            yield crossing(slope, x, point, lo, hi, 32)[0]
+
+
+def _guesses(goal: Goal, x: str) -> Iterator[Expr]:
+    where, f, _ = goal
+    yield from (ZERO, ONE, HALF, -ONE)
+    for y in sorted(f.variables - {x}):
+        yield from (variable(y), -variable(y), 1 - variable(y), variable(y) ** -1)
+    if len(f.variables) > 1:
+        for _, quotient in quotients(goal, x):
+            yield from solve(where, derivative(quotient, x), x)
+        for a in atoms(f):
+            if a.kind in ("group", "log") and x in a.variables:
+                yield from solve(where, a.arg - 1, x)
+    for value in _valleys(goal, x):
+        yield from closed_forms(value)
+
+
+def at_equality(goal: Goal) -> Plans:
+    if goal.allowed != GE or goal.where.constraints:
+        return
+    done: list[Expr] = []
+    for x in movable(goal):
+        for curve in _guesses(goal, x):
+            gap = variable(x) - curve
+            if _crosses(goal, x, curve) and _is_tight(goal, x, curve):
+                if not any(equal(gap, old) or equal(gap, -old) for old in done):
+                    yield split(goal, x, curve, 0.4 + 0.3 * len(done))
+                    done.append(gap)
+                break
+
+
+def _turning(goal: Goal, x: str) -> Iterator[tuple[Expr, float]]:
+    where, f, _ = goal
+    for divisor in divisors(f, x):
+        yield from ((root, 1) for root in solve(where, divisor, x))
+    for _, quotient in quotients(goal, x):
+        yield from ((root, 1) for root in solve(where, derivative(quotient, x), x))
+    if len(f.variables) > 1:
+        yield from ((simple, 2) for simple in (ZERO, ONE))
+        rate = derivative(f, x)
+        for _ in range(2):
+            rate = derivative(rate, x)
+            yield from ((root, 1.8) for root in solve(where, rate, x))
+
+
+def at_turning_points(goal: Goal) -> Plans:
+    if goal.where.constraints:
+        return
+    for x in movable(goal):
+        done = set()
+        for curve, cost in _turning(goal, x):
+            if curve not in done and size(curve) < 60 and _crosses(goal, x, curve):
+                done.add(curve)
+                yield split(goal, x, curve, cost)
+
+
+def by_order(goal: Goal) -> Plans:
+    """Polynomial inequalities often have positive coefficients once the variables are sorted."""
+    where, f, wanted = goal
+    names = sorted(f.variables)
+    if wanted not in (GE, POS) or not 1 < len(names) <= 4:
+        return
+    for i, x in enumerate(names):
+        for y in names[:i]:
+            gap = variable(x) - variable(y)
+            if where.span(x) == where.span(y) and seen(where, gap) & NE == NE:
+                yield attempt(rules.cases, goal, gap, [LE, GE], cost=0.5 if is_rational(f) else 2)
+                return

@@ -1,0 +1,75 @@
+"""Writes the goal as a sum of parts that are each >= 0."""
+
+from ...kernel.scalar import rules
+from ...kernel.scalar.expr import Expr, add, power_of
+from ...kernel.scalar.goal import Goal
+from ...kernel.scalar.signs import GE, NEG, POS
+from ..plans import Plan, Plans, attempt
+from ..probes import direction, seen
+from ..shapes import atoms, classes, coefficients, monomial, size, summands
+
+
+def split_off(goal: Goal, part: Expr, cost: float) -> Plan | None:
+    if seen(goal.where, part) & NEG or seen(goal.where, goal.expr - part) & NEG:
+        return None
+    plan = attempt(rules.summands, goal, part, GE, goal.allowed, cost=cost)
+    if not plan and goal.allowed == POS:
+        return attempt(rules.summands, goal, part, POS, GE, cost=cost)
+    return plan
+
+
+def by_kind(goal: Goal) -> Plans:
+    """Every coefficient has the right sign, or the variables separate."""
+    where, f, wanted = goal
+    if wanted not in (GE, POS) or len(f.terms) < 2:
+        return
+    views = [summands(f), [c * monomial(m) for m, c in classes(f).items()]]
+    for a in atoms(f):
+        if a.variables and (found := coefficients(f, a)):
+            views.append([c * power_of(a, k) for k, c in found.items()])
+    for parts in views:
+        if len(parts) > 1 and all(direction(where, part) > 0 for part in parts):
+            yield split_off(goal, parts[0], 0.4)
+            return
+    for x in sorted(f.variables) if len(f.variables) > 1 else ():
+        part = add(term for term in summands(f) if x in term.variables)
+        if len(part.variables) < len(f.variables) and len((f - part).variables) < len(f.variables):
+            yield split_off(goal, part, 0.7)
+
+
+def complete_square(goal: Goal) -> Plans:
+    where, f, wanted = goal
+    if wanted not in (GE, POS):
+        return
+    for a in atoms(f):
+        found = coefficients(f, a) if a.variables else None
+        if (
+            not found
+            or min(found) < 0
+            or max(found) % 2
+            or not set(found) <= {0, max(found) // 2, max(found)}
+        ):
+            continue
+        half = max(found) // 2
+        if half and half in found and direction(where, top := found[2 * half]) > 0:
+            if seen(where, top) != POS:
+                yield attempt(rules.cases, goal, top, [2, POS], cost=1.2)
+                continue
+            square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
+            yield split_off(goal, square, 0.6 if a.kind == "var" else 1.5)
+
+
+def drop_terms(goal: Goal) -> Plans:
+    if goal.allowed in (GE, POS):
+        view = classes(goal.expr)
+        parts = [c * monomial(m) for m, c in view.items() if m]
+        if 2 < len(view) <= 8:
+            for part in sorted(parts, key=size, reverse=True):
+                yield split_off(goal, part, 1.5)
+            for i, first in enumerate(parts):
+                for second in parts[:i]:
+                    if (
+                        len(view) > 3
+                        and direction(goal.where, first) * direction(goal.where, second) < 0
+                    ):
+                        yield split_off(goal, first + second, 1.5)

@@ -1,0 +1,45 @@
+"""Goals and expressions as plain text."""
+
+from ..kernel.scalar.export import to_term
+from ..kernel.scalar.expr import Expr, collect
+from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS, negated
+from ..kernel.scalar.span import LINE, Span
+from ..notation import to_text
+
+_SYMBOLS = {NEG: "<", LE: "<=", NIL: "=", NE: "!=", GE: ">=", POS: ">"}
+
+
+def text(expr: Expr) -> str:
+    return to_text(to_term(expr))
+
+
+def relation(expr: Expr, allowed: int) -> str:
+    """The terms with a minus sign move to the other side."""
+    left = collect([term for term in expr.terms if term[1] > 0])
+    right = left - expr
+    if right.variables and not left.variables:
+        left, right, allowed = right, left, negated(allowed)
+    return f"{text(left)} {_SYMBOLS[allowed]} {text(right)}"
+
+
+def _range(x: str, span: Span) -> str:
+    below, above = ("<=" if closed else "<" for closed in (span.lo_closed, span.hi_closed))
+    kind = f"integer {x}" if span.integer else x
+    if span.point:
+        return f"{x} = {text(span.point)}"
+    if span.lo and span.hi:
+        return f"{text(span.lo)} {below} {kind} {above} {text(span.hi)}"
+    if span.lo:
+        return f"{kind} {below.replace('<', '>')} {text(span.lo)}"
+    return f"{kind} {above} {text(span.hi)}" if span.hi else kind
+
+
+def conditions(goal: Goal) -> str:
+    spans = [_range(x, span) for x, span in goal.where.spans.items() if span != LINE]
+    return ", ".join(spans + [relation(*constraint) for constraint in goal.where.constraints])
+
+
+def describe(goal: Goal) -> str:
+    where = conditions(goal)
+    return relation(goal.expr, goal.allowed) + (f" for {where}" if where else "")
