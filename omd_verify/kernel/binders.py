@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from .errors import require
-from .terms import Term, bound, make, raw_application, raw_lambda
+from .terms import Term, Type, bound, make, raw_application, raw_lambda
 
 
 def rebuild(term: Term, args: Sequence[Term]) -> Term:
@@ -11,17 +11,16 @@ def rebuild(term: Term, args: Sequence[Term]) -> Term:
     if tuple(args) == term.args:
         return term
     if term.op == "lambda":
-        return _close(term.value, term, args[0])
+        return close(term.value, term.type[0], args[0])
     return apply(*args) if term.op == "apply" else make(term.op, *args)
 
 
-def _close(name: str, original: Term, body: Term) -> Term:
-    """A lambda like `original`. One with no name to print is also eta-reduced."""
-    domain = original.type[0]
+def close(name: str, domain: Type, body: Term) -> Term:
+    """Bind index 0 of `body`. A lambda with no name to print is also eta-reduced."""
     if not name and body.op == "apply" and body.args[-1] is bound(0, domain):
         front = body.args[:-1]
         if not any(part.loose and part.loose[0] for part in front):
-            return _shift(apply(*front), -1)
+            return shift(apply(*front), -1)
     return raw_lambda(name, domain, body)
 
 
@@ -39,7 +38,9 @@ def _transform(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
     return walk(term, 0)
 
 
-def _shift(term: Term, by: int) -> Term:
+def shift(term: Term, by: int) -> Term:
+    """`term` moved under `by` more binders; when `by` is negative, it must not use them."""
+
     def visit(node: Term, level: int) -> Term | None:
         if len(node.loose) <= level:
             return node
@@ -67,7 +68,7 @@ def _instantiate(function: Term, argument: Term) -> Term:
             return node
         if node.op != "bound":
             return None
-        return _shift(argument, level) if node.value == level else bound(node.value - 1, node.type)
+        return shift(argument, level) if node.value == level else bound(node.value - 1, node.type)
 
     return _transform(function.args[0], visit)
 
@@ -82,8 +83,7 @@ def abstract(variable: Term, body: Term, name: str | None = None) -> Term:
         return None if variable in node.variables else node
 
     name = variable.value if name is None else name
-    inner = _transform(body, visit)
-    return _close(name, raw_lambda(name, variable.type, inner), inner)
+    return close(name, variable.type, _transform(body, visit))
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -92,16 +92,3 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         fits = old.type == new.type and not old.loose and not new.loose
         require(fits, "a substitution must keep types, and cannot touch bound variables")
     return _transform(term, lambda node, _: values.get(node))
-
-
-def nameless(term: Term) -> Term:
-    """Forget the names of bound variables, so that alpha-equal terms are one object."""
-    done: dict[Term, Term] = {}
-
-    def walk(node: Term) -> Term:
-        if node not in done:
-            args = [walk(arg) for arg in node.args]
-            done[node] = _close("", node, args[0]) if node.op == "lambda" else rebuild(node, args)
-        return done[node]
-
-    return walk(term)

@@ -39,6 +39,7 @@ _SIGNATURES: dict[str, tuple[tuple[Type, ...], Type]] = {
     "implies": ((BOOL, BOOL), BOOL),
     "if": ((BOOL, REAL, REAL), REAL),
     "sum": ((VECTOR, REAL, REAL), REAL),  # summand, from, to
+    "dot": ((REAL, VECTOR, VECTOR), REAL),  # the inner product of the first d coordinates
     "expect": (((VECTOR, REAL), REAL), REAL),  # a function of fair signs, how many signs
 }
 

@@ -1,6 +1,5 @@
 """The definitions and facts that the kernel is handed. A certificate can only name them."""
 
-from .binders import nameless
 from .errors import require
 from .terms import BOOL, Term, const, subterms
 
@@ -16,13 +15,13 @@ class Theory:
         require(name not in self.constants, f"`{name}` is already defined")
         self.require_closed(body)
         constant = self.constants[name] = const(name, body.type)
-        self.definitions[constant] = nameless(body)
+        self.definitions[constant] = body
         return constant
 
     def add_fact(self, name: str, statement: Term) -> None:
         require(name not in self.facts and statement.type == BOOL, f"`{name}` is not a new fact")
         self.require_closed(statement)
-        self.facts[name] = nameless(statement)
+        self.facts[name] = statement
 
     def require_closed(self, term: Term) -> None:
         require(not term.variables and not term.loose, "the term has a free variable")

@@ -1,0 +1,83 @@
+"""What a line of a proof can cite."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from types import EllipsisType
+from typing import Any, TypeAlias
+
+from ..facts import theory
+from ..kernel.logic import rules
+from ..kernel.logic.rules import Theorem
+from ..kernel.terms import Term, make
+
+Value: TypeAlias = str | int | Term | EllipsisType  # `...` leaves a variable general
+
+
+class StepFailed(Exception):
+    """A line of a proof does not follow from its reasons. This says nothing about the claim."""
+
+
+class Assumed:
+    """A statement with a theorem behind it: an earlier line, a lemma or a fact."""
+
+    @property
+    def theorem(self) -> Theorem:
+        raise NotImplementedError
+
+    def __call__(self, /, *values: Value, **named: Value) -> Instance:
+        """Give values to its variables. Each of the others takes its namesake in the proof."""
+        return Instance(self, values, named)
+
+    def __getitem__(self, index: int) -> Known:
+        """One part of a conjunction."""
+        formula = self.theorem.conclusion
+        parts = formula.args if formula.op == "and" else (formula,)
+        return Known(rules.propagate([self.theorem], parts[index]))
+
+
+class Known(Assumed):
+    def __init__(self, theorem: Theorem) -> None:
+        self._theorem = theorem
+
+    @property
+    def theorem(self) -> Theorem:
+        return self._theorem
+
+
+@dataclass(frozen=True)
+class Instance:
+    source: Assumed
+    values: tuple[Value, ...]
+    named: dict[str, Value]
+
+
+class Method:
+    """Cited among a line's reasons, it says how the line is to be proved."""
+
+    def prove(self, context: Any, goal: Term, reasons: list[Reason]) -> Theorem:
+        raise NotImplementedError
+
+
+Reason: TypeAlias = Assumed | Instance | Method | str
+
+
+@cache
+def fact(name: str) -> Known:
+    """A textbook theorem from `omd_verify.facts`."""
+    return Known(rules.fact(theory(), name))
+
+
+@cache
+def definition(name: str) -> Known:
+    """For all arguments, the defined name equals its meaning."""
+    return Known(rules.definition(theory(), name))
+
+
+@cache
+def unfold(name: str) -> Known:
+    """Cite this to replace a defined name by its meaning all through a line."""
+    constant = theory().constants[name]
+    equation = make("eq", constant, theory().definitions[constant])
+    return Known(rules.propagate([definition(name).theorem], equation))

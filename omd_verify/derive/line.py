@@ -1,0 +1,115 @@
+"""One line of a proof: a goal, its reasons, and what is known where it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from types import EllipsisType
+
+from ..errors import InputError
+from ..kernel.logic import rules
+from ..kernel.logic.rules import Theorem
+from ..kernel.terms import Term, Type, num
+from ..notation.logic import read_logic
+from .diagnosis import diagnose
+from .known import Assumed, Instance, Method, Reason, StepFailed
+from .solver.branch import Branch
+from .solver.equality import rewrite, rewriting
+from .solver.formulas import fresh, is_function_equality, universal
+from .solver.search import Pattern, Search
+
+
+@dataclass
+class Context:
+    """The names and theorems in force at some point of a proof."""
+
+    scope: dict[str, Term]
+    branch: Branch = field(default_factory=Branch)
+    background: list[Pattern] = field(default_factory=list)
+
+    def fork(self) -> Context:
+        return Context(dict(self.scope), self.branch.fork(), list(self.background))
+
+    def read(self, value: str | int | Term) -> Term:
+        if isinstance(value, str):
+            return read_logic(value, self.scope)
+        return num(value) if isinstance(value, int) else value
+
+    def declare(self, name: str, type_: Type) -> Term:
+        variable = self.scope[name] = fresh(name, type_, self.branch.names)
+        self.branch.names.add(variable.value)
+        return variable
+
+    def learn(self, theorem: Theorem) -> Theorem:
+        self.branch.add(theorem, focus=False)
+        return theorem
+
+    def pattern(self, instance: Instance) -> Pattern:
+        """The theorem, with the values that are given or that namesakes supply."""
+        general = universal(instance.source.theorem)
+        unknown = instance.named.keys() - set(general.names)
+        if unknown or len(instance.values) > len(general.names):
+            raise InputError(f"the variables of this theorem are {', '.join(general.names)}")
+        binding = {}
+        for index, (name, variable) in enumerate(
+            zip(general.names, general.variables, strict=True)
+        ):
+            given = (
+                instance.values[index] if index < len(instance.values) else instance.named.get(name)
+            )
+            if given is None:
+                if name in self.scope and self.scope[name].type == variable.type:
+                    binding[variable] = self.scope[name]
+            elif not isinstance(given, EllipsisType):
+                binding[variable] = self.read(given)
+                if binding[variable].type != variable.type:
+                    raise InputError(f"the value for `{name}` has the wrong type")
+        return general, binding
+
+    def prove(self, goal: Term, reasons: Sequence[Reason]) -> Theorem:
+        methods = [reason for reason in reasons if isinstance(reason, Method)]
+        if methods:
+            rest = list(reasons)
+            rest.remove(methods[0])
+            return methods[0].prove(self, goal, rest)
+        branch, search, equations = self.prepare(reasons)
+        steps = []
+        for equation in equations:
+            if same := rewriting(goal, equation):
+                steps.append(same)
+                goal = same.conclusion.args[1]
+        theorem = search.prove(branch, goal)
+        if theorem is None:
+            raise StepFailed(diagnose(goal, search.stuck))
+        for same in reversed(steps):
+            theorem = rules.propagate([theorem, same], same.conclusion.args[0])
+        return theorem
+
+    def prepare(self, reasons: Sequence[Reason]) -> tuple[Branch, Search, list[Theorem]]:
+        """Put the reasons in focus. Equations between functions rewrite all the rest."""
+        cited, patterns = [], []
+        for reason in reasons:
+            if isinstance(reason, str):
+                cited.append(self.prove(self.read(reason), []))
+            elif isinstance(reason, Assumed):
+                cited.append(reason.theorem)
+            elif isinstance(reason, Instance):
+                general, binding = self.pattern(reason)
+                if len(binding) < len(general.variables):
+                    patterns.append((general, binding))
+                else:
+                    cited.append(general.at([binding[v] for v in general.variables]))
+            else:
+                raise InputError(f"{reason!r} is not a reason")
+        equations = [theorem for theorem in cited if is_function_equality(theorem.conclusion)]
+        branch = self.branch.fork()
+        if equations:
+            for known in self.branch.known.values():
+                is_predicate = known.conclusion.op == "apply"
+                if is_predicate or known.conclusion.op != "forall":
+                    branch.add(new := rewrite(known, equations), is_predicate and new is not known)
+        for theorem in cited:
+            branch.add(theorem, focus=False)
+            if theorem not in equations:
+                branch.add(rewrite(theorem, equations))
+        return branch, Search(self.scope, patterns, self.background), equations

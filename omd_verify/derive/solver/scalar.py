@@ -1,0 +1,75 @@
+"""Hand a line to the scalar prover, with a variable for each term that it cannot read."""
+
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ...kernel.binders import apply, rebuild
+from ...kernel.logic import rules
+from ...kernel.logic.normal import normal
+from ...kernel.logic.rules import Theorem
+from ...kernel.problem import Problem
+from ...kernel.terms import REAL, Term, conjuncts, make, var
+from ...notation import to_text
+from ...prover.prove import prove
+from ..known import StepFailed
+from .formulas import binder_name, restate
+
+_OPAQUE = {"var", "apply", "const", "sum", "expect", "dot", "sup", "choose", "iterate", "if"}
+_OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
+# Only a loaded machine comes near this: the prover bounds its own work.
+_SECONDS = 60
+
+
+class Abstraction:
+    def __init__(self) -> None:
+        self.variables: dict[Term, Term] = {}  # by the normal form of what they stand for
+        self.meanings: dict[Term, Term] = {}
+
+    def __call__(self, term: Term) -> Term:
+        if term.op == "not" and term.args[0].op in _OPPOSITE:
+            return self(make(_OPPOSITE[term.args[0].op], *term.args[0].args))
+        if term.op not in _OPAQUE or term.type != REAL:
+            return rebuild(term, [self(arg) for arg in term.args])
+        key = normal(term)
+        if key not in self.variables:
+            self.variables[key] = var(f"v{len(self.variables) + 1}")
+            self.meanings[self.variables[key]] = term
+        return self.variables[key]
+
+
+@lru_cache(maxsize=1 << 12)
+def _proved(problem: Problem) -> Theorem | None:
+    attempt = prove(problem, time.monotonic() + _SECONDS)
+    if not attempt.certificate or attempt.certificate["verdict"] != "proved":
+        return None
+    theorem = rules.scalar(attempt.certificate)
+    for variable in reversed(problem.variables):
+        theorem = rules.generalise(theorem, variable)
+    return theorem
+
+
+def scalar_theorem(goal: Term, conditions: Sequence[Term]) -> Theorem:
+    """The conditions, where they are defined, imply the goal."""
+    abstraction = Abstraction()
+    problem = Problem(abstraction(goal), tuple(dict.fromkeys(map(abstraction, conditions))))
+    theorem = _proved(problem)
+    if theorem is None:
+        legend = ", ".join(f"{v.value} = {to_text(t)}" for v, t in abstraction.meanings.items())
+        raise StepFailed(f"the scalar prover cannot prove {to_text(problem)}\n  where {legend}")
+    return rules.specialise(theorem, *(abstraction.meanings[v] for v in problem.variables))
+
+
+def general_theorem(statement: Term) -> Theorem:
+    """A closed statement about reals whose conditions are always defined."""
+    variables, body = [], statement
+    while body.op == "forall":
+        variables.append(var(binder_name(body.args[0])))
+        body = apply(body.args[0], variables[-1])
+    conditions, goal = (
+        (conjuncts(body.args[0]), body.args[1]) if body.op == "implies" else ([], body)
+    )
+    theorem = restate(scalar_theorem(goal, conditions), body)
+    for variable in reversed(variables):
+        theorem = rules.generalise(theorem, variable)
+    return theorem

@@ -1,0 +1,5 @@
+"""Runs of mirror descent."""
+
+from .entries import Entry
+
+ENTRIES: list[Entry] = []

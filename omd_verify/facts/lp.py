@@ -1,0 +1,5 @@
+"""The l_p norms."""
+
+from .entries import Entry
+
+ENTRIES: list[Entry] = []

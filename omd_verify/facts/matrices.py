@@ -1,0 +1,5 @@
+"""Norms of matrices."""
+
+from .entries import Entry
+
+ENTRIES: list[Entry] = []

@@ -1,0 +1,85 @@
+"""Why some inequalities cannot all hold, and what a scalar certificate says in the logic."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..errors import Rejected, require
+from ..problem import Problem
+from ..terms import REAL, RELATIONS, ZERO, Term, conjunction, make, subterms
+from . import polynomial as poly
+from .normal import expand, normal
+from .polynomial import Polynomial
+
+_TOTAL = {
+    *("num", "var", "e", "pi", "add", "sub", "mul", "neg", "abs", "min", "max", "floor", "ceil"),
+    *("exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf", "erfc"),
+    *("and", "integer", *RELATIONS),
+}
+
+
+@lru_cache(poly.CACHE_SIZE)
+def constraint(formula: Term) -> tuple[Polynomial, str] | None:
+    """The formula as p and one of `=`, `>=`, `>`, which compares p with 0."""
+    literal = normal(formula)
+    if literal.op in ("le", "eq"):
+        return expand(literal.args[1]), ">=" if literal.op == "le" else "="
+    if literal.op == "not" and literal.args[0].op == "le":
+        return poly.scale(expand(literal.args[0].args[1]), -1), ">"
+    return None
+
+
+def _clear(total: Polynomial, reciprocal: Term) -> Polynomial:
+    """Multiply by the least power of b that cancels the atom 1/b."""
+    degree, parts = max(monomial.count(reciprocal) for monomial in total), []
+    for monomial, c in total.items():
+        rest = tuple(a for a in monomial if a is not reciprocal)
+        powers = [expand(reciprocal.args[1])] * (degree - monomial.count(reciprocal))
+        parts.append(poly.product([{rest: c}, *powers]))
+    return poly.add(*parts)
+
+
+def refute(formulas: Sequence[Term], summands: Sequence[tuple[Term, Sequence[int]]]) -> None:
+    """Check that the summands, each a multiplier times some formulas, are positive yet total 0."""
+    parts, strict = [], False
+    for multiplier, indices in summands:
+        factors = [constraint(formulas[index]) for index in indices]
+        known = [factor for factor in factors if factor]
+        require(len(known) == len(factors), "linear: a factor is not an inequality")
+        if all(relation != "=" for _, relation in known):
+            require(multiplier.op == "num" and multiplier.value > 0, "linear: a bad multiplier")
+            strict |= all(relation == ">" for _, relation in known)
+        parts.append(poly.product([expand(multiplier), *(p for p, _ in known)]))
+    require(strict, "linear: no summand is strictly positive")
+    total, stated = poly.add(*parts), {normal(formula) for formula in formulas}
+    while total:
+        reciprocals = {a for monomial in total for a in monomial if a.op == "div"}
+        usable = [a for a in reciprocals if normal(make("ne", a.args[1], ZERO)) in stated]
+        require(usable, "linear: the summands do not cancel")
+        total = _clear(total, max(usable, key=lambda a: a.depth))
+
+
+def scalar_formula(problem: Problem) -> Term:
+    """A proved problem as a formula. It says nothing where a condition is undefined."""
+    parts = list(subterms(problem.goal, *problem.given))
+    require(all(part.type == REAL for part in parts if part.op == "var"), "scalar: not all reals")
+    guards = [guard for part in subterms(*problem.given) for guard in _defined(part)]
+    return make("implies", conjunction(*guards, *problem.given), problem.goal)
+
+
+def _defined(term: Term) -> list[Term]:
+    """Conditions that are enough for the outermost operator to be defined."""
+    match term.op, term.args:
+        case op, _ if op in _TOTAL:
+            return []
+        case "div", (_, divisor):
+            return [make("ne", divisor, ZERO)]
+        case "log", (a,):
+            return [make("gt", a, ZERO)]
+        case "sqrt", (a,):
+            return [make("ge", a, ZERO)]
+        case "pow", (_, k) if k.op == "num" and k.value.q == 1 and k.value >= 0:
+            return []
+        case "pow", (base, exponent):
+            at_zero = make("and", make("ge", base, ZERO), make("ge", exponent, ZERO))
+            return [make("or", make("gt", base, ZERO), at_zero)]
+    raise Rejected(f"scalar: a condition cannot use `{term.op}`")

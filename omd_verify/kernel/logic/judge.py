@@ -1,0 +1,81 @@
+"""Replay a derivation.
+
+The evidence is a list of sections, one for each lemma. A section is a table of terms and a list
+of steps `[rule, premises, argument...]`. Its last step may assume only what earlier sections show.
+"""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ..certificate import Judgement
+from ..codec import decode, decode_open
+from ..errors import Rejected, require
+from ..terms import BOOL, Term, subterms
+from ..theory import Theory
+from . import rules
+from .normal import negate, normal
+from .rules import Theorem
+
+
+def judge(statement: Any, evidence: Any, load_theory: Callable[[], Theory]) -> Judgement:
+    theory, claim = load_theory(), decode(statement)
+    theory.require_closed(claim)
+    require(claim.type == BOOL, "the statement is not a formula")
+    require(all(part.op != "infinity" for part in subterms(claim)), "the logic has no series")
+    shown: dict[Term, frozenset[str]] = {}
+    for section in evidence:
+        hypotheses, conclusion, facts = _replay(json.dumps(section), theory)
+        require(hypotheses <= shown.keys(), "a lemma is assumed and never derived")
+        shown[conclusion] = facts.union(*(shown[hypothesis] for hypothesis in hypotheses))
+    goal = normal(claim)
+    if goal in shown:
+        quoted = any(normal(theory.facts[name]) is goal for name in shown[goal])
+        return Judgement("cited" if quoted else "derived", claim, tuple(sorted(shown[goal])))
+    require(negate(goal) in shown, "what is derived is not the statement")
+    return Judgement("refuted", claim, tuple(sorted(shown[negate(goal)])))
+
+
+# Certificates share their lemmas, so a section is replayed once for each text that it has.
+@lru_cache(maxsize=2048)
+def _replay(text: str, theory: Theory) -> tuple[frozenset[Term], Term, frozenset[str]]:
+    section = json.loads(text)
+    table: list[Term] = []
+    for node in section["terms"]:
+        table.append(decode_open(node, table))
+    steps: list[Theorem] = []
+    for rule, indices, *arguments in section["steps"]:
+        steps.append(_step(rule, [steps[index] for index in indices], arguments, table, theory))
+    facts = frozenset(step.arguments[0] for step in steps if step.rule == "fact")
+    return steps[-1].hypotheses, normal(steps[-1].conclusion), facts
+
+
+def _step(
+    rule: str, premises: list[Theorem], arguments: list[Any], table: list[Term], theory: Theory
+) -> Theorem:
+    def term(data: Any) -> Term:
+        return decode(data, table)
+
+    match rule, premises, arguments:
+        case "propagate", _, [goal]:
+            return rules.propagate(premises, term(goal))
+        case "assume", [], [formula]:
+            return rules.assume(term(formula))
+        case "discharge", [premise], [formula]:
+            return rules.discharge(premise, term(formula))
+        case "generalise", [premise], [variable]:
+            return rules.generalise(premise, term(variable))
+        case "specialise", [premise], values:
+            return rules.specialise(premise, *map(term, values))
+        case "linear", _, summands:
+            return rules.linear(premises, [(term(by), indices) for by, indices in summands])
+        case "axiom", [], [name, *terms]:
+            return rules.axiom(name, *map(term, terms))
+        case "scalar", [], [proof]:
+            return rules.scalar(proof)
+        case "fact", [], [name]:
+            return rules.fact(theory, name)
+        case "definition", [], [name]:
+            return rules.definition(theory, name)
+    raise Rejected(f"there is no rule `{rule}` with these premises and arguments")
