@@ -12,6 +12,7 @@ _HOMES = {
     "game_value": "worstcase.value",
     "worst_regret": "worstcase.regret",
     "Paper": "audit.paper",
+    "run_audit": "report.report",
 }
 __all__ = list(_HOMES)
 

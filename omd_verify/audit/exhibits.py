@@ -6,7 +6,7 @@ All text here is plain text. None of it gives a verdict.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from ..kernel.certificate import Certificate
 
@@ -71,3 +71,14 @@ class SignTree:
 
 
 Display: TypeAlias = Table | Plot | SignTree
+
+
+def display_from(kind: str, fields: dict[str, Any]) -> Display:
+    """The inverse of `dataclasses.asdict`."""
+    if kind != "Plot":
+        return Table(**fields) if kind == "Table" else SignTree(**fields)
+    parts: dict[str, Any] = {
+        "series": [Series(**series) for series in fields["series"]],
+        "regions": [Region(**region) for region in fields["regions"]],
+    }
+    return Plot(**(fields | parts))

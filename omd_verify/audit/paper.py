@@ -11,13 +11,13 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 from ..errors import InputError
 from ..kernel.problem import Problem
 from .exhibits import Display, Instance
+from .files import BUNDLED
 from .subjects import Certifiable, Scalar, Subject
 
 TRUE_VERDICTS = ("proved", "derived", "cited")
 FALSE_VERDICTS = ("refuted", "ill-posed")
 VERDICTS = (*TRUE_VERDICTS, *FALSE_VERDICTS, "undecided")
 SEVERITIES = ("result", "proof", "typo", "reading")
-ROLES = ("statement", "part", "step", "variant")
 
 Stated: TypeAlias = str | Problem | Certifiable
 
@@ -38,6 +38,19 @@ class Source:
         while frame.f_code.co_name != "<module>" and frame.f_back:
             frame = frame.f_back
         return cls(Path(frame.f_code.co_filename).resolve(), frame.f_lineno)
+
+    @property
+    def name(self) -> str:
+        """The file, in a way that does not depend on where the project stands."""
+        if self.file.is_relative_to(BUNDLED):
+            return f"proofs/{self.file.relative_to(BUNDLED).as_posix()}"
+        here = Path.cwd()
+        return (
+            self.file.relative_to(here) if self.file.is_relative_to(here) else self.file
+        ).as_posix()
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.line}"
 
 
 class Options(TypedDict, total=False):
@@ -83,6 +96,16 @@ class Claim:
         self.uses = [qualify(name) for name in _listed(self.uses)]
         self.replaces = self.replaces and qualify(self.replaces)
 
+    def validate(self) -> None:
+        """Read the formula and look up the names, so that a mistake shows before any search."""
+        paper = self.result.paper
+        if not isinstance(self.subject, Scalar | Certifiable):
+            raise InputError("a claim is a formula, a lemma or a search")
+        self.subject.statement  # noqa: B018
+        for name in filter(None, (*self.result.uses, *self.uses, self.replaces)):
+            if paper.result_of(name) is None:
+                raise InputError(f"there is no result `{name}`")
+
     def expects(self, verdict: str) -> bool:
         return verdict == self.expect if self.expect else verdict in TRUE_VERDICTS
 
@@ -117,7 +140,12 @@ class Result:
     @property
     def claims(self) -> list[Claim]:
         """In an order that does not depend on which file was imported first."""
-        return sorted(self._claims, key=lambda claim: (ROLES.index(claim.role), claim.source.file))
+        stating = {c.source.file for c in self._claims if c.role in ("statement", "part")}
+
+        def place(claim: Claim) -> tuple[bool, bool, Path]:
+            return claim.role != "statement", claim.source.file not in stating, claim.source.file
+
+        return sorted(self._claims, key=place)
 
     def _add(self, id_: str, role: str, statement: Stated, options: dict[str, Any]) -> Claim:
         if id_ in self.paper.claim_ids:
@@ -169,7 +197,10 @@ class Coverage:
 class Paper:
     """A document under audit. Its results are reported in the order of their declaration."""
 
-    def __init__(self, id: str, title: str = "", *, authors: str = "", note: str = "") -> None:
+    def __init__(
+        self, id: str, title: str = "", *, authors: str = "", note: str = "", timeout: float = 10
+    ) -> None:
+        self.timeout = timeout  # seconds of search for each formula
         self.id, self.title, self.authors, self.note = id, title or id, authors, note
         self.results: dict[str, Result] = {}
         self.claim_ids: set[str] = set()
@@ -198,6 +229,11 @@ class Paper:
         if name not in self.results:
             raise InputError(f"{self.id} has no result `{name}`: declare it with paper.result")
         return self.results[name]
+
+    def result_of(self, id_: str) -> Result | None:
+        """The result with this full id, or the one that a claim with this id belongs to."""
+        name = id_.removeprefix(f"{self.id}/")
+        return self.results.get(name) or self.results.get(name.rpartition("/")[0])
 
     @property
     def claims(self) -> Iterator[Claim]:

@@ -1,6 +1,6 @@
 """The three ways to state a claim. Each has a `statement`, which a certificate must match."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias, runtime_checkable
@@ -9,7 +9,8 @@ from ..errors import InputError
 from ..kernel.binders import substitute
 from ..kernel.certificate import Certificate
 from ..kernel.problem import Problem
-from ..kernel.terms import Term, var
+from ..kernel.terms import make, var
+from ..notation import read_problem, read_term
 
 
 @runtime_checkable
@@ -44,25 +45,36 @@ class Scalar:
     def statement(self) -> Problem:
         return self.leaving_open(None)
 
+    @property
+    def abbreviated(self) -> Problem:
+        """The statement with its abbreviations as conditions, which is easier to read."""
+        meanings = [make("eq", var(name), read_term(text)) for name, text in self.where.items()]
+        problem = Problem(self._read.goal, (*meanings, *self._read.given))
+        return _with_values(problem, self.printed.items())
+
     def leaving_open(self, constant: str | None) -> Problem:
         """The claim with each abbreviation spelt out, and each printed constant but one."""
-        from ..notation import read_problem, read_term
-
-        problem = self.formula
-        if isinstance(problem, str):
-            problem = read_problem(problem, self.given)
         # An abbreviation may use earlier ones and the constants, so those are replaced later.
-        for name, text in (*reversed(list(self.where.items())), *self.printed.items()):
-            if var(name) not in problem.variables:
-                raise InputError(f"`{name}` has a value but does not occur in the claim")
-            if name != constant:
-                problem = replaced(problem, name, read_term(str(text)))
-        return problem
+        spelt_out = _with_values(self._read, reversed(list(self.where.items())))
+        return _with_values(
+            spelt_out, (item for item in self.printed.items() if item[0] != constant)
+        )
+
+    @cached_property
+    def _read(self) -> Problem:
+        if isinstance(self.formula, Problem):
+            return self.formula
+        return read_problem(self.formula, self.given)
 
 
-def replaced(problem: Problem, name: str, value: Term) -> Problem:
-    goal, *given = (substitute(part, {var(name): value}) for part in (problem.goal, *problem.given))
-    return Problem(goal, tuple(given))
+def _with_values(problem: Problem, values: Iterable[tuple[str, int | str]]) -> Problem:
+    for name, text in values:
+        if var(name) not in problem.variables:
+            raise InputError(f"`{name}` has a value but does not occur in the claim")
+        value = {var(name): read_term(str(text))}
+        goal, *given = (substitute(part, value) for part in (problem.goal, *problem.given))
+        problem = Problem(goal, tuple(given))
+    return problem
 
 
 Subject: TypeAlias = Scalar | Certifiable

@@ -1,0 +1,55 @@
+"""Which files hold claims."""
+
+import os
+import re
+from importlib import import_module
+from itertools import takewhile
+from pathlib import Path
+
+from ..errors import InputError
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel installs proofs/ under a name that no user's folder has.
+_INSTALLED = PACKAGE.with_name("omd_verify_proofs")
+BUNDLED = _INSTALLED if _INSTALLED.is_dir() else PACKAGE.with_name("proofs")
+
+_IMPORTS_PAPER = re.compile(
+    rb"^from omd_verify\S* import (\([^)]*|.*)\bPaper\b|omd_verify\.Paper\(", re.MULTILINE
+)
+_IMPORT = re.compile(rb"^(?:from|import) (\w+)", re.MULTILINE)
+
+
+def claim_files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        if path.suffix not in (".py", ".tex"):
+            raise InputError(f"{path}: expected a .py file, a .tex file or a folder")
+        return [path.resolve()]
+    found = []
+    for folder, subfolders, names in os.walk(path.resolve()):
+        subfolders[:] = sorted(name for name in subfolders if _may_hold_claims(Path(folder, name)))
+        found += [Path(folder, name) for name in sorted(names) if is_claim_file(Path(folder, name))]
+    return found
+
+
+def _may_hold_claims(folder: Path) -> bool:
+    return not folder.name.startswith(".") and not (folder / "pyvenv.cfg").exists()
+
+
+def is_claim_file(file: Path) -> bool:
+    """Whether a folder's audit takes this file. The folder's other scripts are never run."""
+    if file.suffix == ".tex":
+        return bool(import_module(".tex", __package__).is_root(file))
+    if file.suffix != ".py" or file.name.startswith(("test_", "conftest", ".")):
+        return False
+    siblings = [
+        file.with_name(f"{name.decode()}.py") for name in _IMPORT.findall(file.read_bytes())
+    ]
+    related = [file, *siblings, *(package / "__init__.py" for package in packages_around(file))]
+    return any(path.is_file() and _IMPORTS_PAPER.search(path.read_bytes()) for path in related)
+
+
+def packages_around(file: Path) -> list[Path]:
+    """The packages around a file, innermost first."""
+    return list(takewhile(lambda folder: (folder / "__init__.py").is_file(), file.parents))

@@ -1,0 +1,97 @@
+"""What the audit found out about one claim or exhibit, as plain data."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from ..kernel.problem import Problem
+from ..kernel.terms import Term
+from ..notation import to_latex, to_text, to_typst
+from .exhibits import Display, Plot
+from .paper import Claim
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    latex: str
+    typst: str
+
+    @classmethod
+    def of(cls, statement: Term | Problem, multiline: bool = True) -> "Formula":
+        latex, typst = (show(statement, multiline=multiline) for show in (to_latex, to_typst))
+        return cls(to_text(statement), latex, typst)
+
+
+@dataclass(frozen=True)
+class PrintedConstant:
+    """A printed constant, and certified bounds on the best one. Numbers are exact text."""
+
+    name: str
+    printed: str
+    direction: str | None = None
+    lower: str | None = None
+    upper: str | None = None
+    safe: str | None = None
+    sharp: bool = False
+    closed_form: Formula | None = None
+    no_finite_constant: bool = False
+
+
+@dataclass(frozen=True)
+class Tightest:
+    text: str
+    ratio: float | None
+    certified: bool
+
+
+@dataclass
+class Finding:
+    """`certificates` holds JSON text by name. The name of the verdict's own is empty."""
+
+    verdict: str
+    statement: Formula | str
+    certificates: dict[str, str] = field(default_factory=dict)
+    facts: Sequence[str] = ()
+    definitions: Sequence[str] = ()
+    witness: Mapping[str, str] | None = None
+    reasons: Sequence[str] = ()  # the witness, the proof's outline, or what is left, in words
+    constants: list[PrintedConstant] = field(default_factory=list)
+    repair: Formula | None = None
+    tightest: Tightest | None = None
+    plot: Plot | None = None
+    lemmas: Sequence[str] = ()  # a digest of each section of the derivation, its own last
+    error: str = ""
+    reused: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.statement if isinstance(self.statement, str) else self.statement.text
+
+    def against(self, claim: Claim) -> str:
+        """The finding beside what was expected, for a terminal."""
+        lines = [f"{claim.id} is {self.verdict}; expected {claim.expect or 'true'}", self.text]
+        lines += self.reasons
+        lines += [f"It holds as {self.repair.text}"] if self.repair else []
+        return "\n    ".join(lines)
+
+
+@dataclass
+class Shown:
+    display: Display | None
+    certificates: dict[str, str] = field(default_factory=dict)
+    error: str = ""
+    reused: bool = False
+
+
+def slug(id_: str) -> str:
+    """A relative path that is safe on any file system, and is this id's alone."""
+    if len(id_) < 120 and re.fullmatch(r"[a-z0-9]+(?:[-/][a-z0-9]+)*", id_):
+        return id_
+    words = "-".join(re.findall(r"[a-z0-9]+", id_.lower()))[:60]
+    return f"{words}_{sha256(ascii(id_).encode()).hexdigest()[:10]}"
+
+
+def certificate_path(id_: str, name: str = "") -> str:
+    return f"certificates/{slug(id_)}{'.' + slug(name) if name else ''}.json"

@@ -1,0 +1,114 @@
+"""From paths to the claims that they declare."""
+
+import sys
+import traceback
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from ..errors import InputError
+from .files import claim_files, packages_around
+from .paper import Claim, Exhibit, Paper, declared
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The part of a paper that is to be audited."""
+
+    paper: Paper
+    claims: Sequence[Claim]
+    exhibits: Sequence[Exhibit]
+
+    @classmethod
+    def whole(cls, paper: Paper) -> "Selection":
+        return cls(paper, list(paper.claims), paper.exhibits)
+
+
+def load(sources: Iterable[str | Path | Paper]) -> list[Selection]:
+    """Read papers, files and folders. All that is wrong with them is reported at once."""
+    selections: list[Selection] = []
+    files: dict[Path, None] = {}
+    for source in sources:
+        if isinstance(source, Paper):
+            selections.append(Selection.whole(source))
+        else:
+            files.update(dict.fromkeys(claim_files(Path(source))))
+    errors = []
+    for file in files:
+        try:
+            if file.suffix == ".tex":
+                selections.append(
+                    Selection.whole(import_module(".tex", __package__).read_tex(file))
+                )
+            else:
+                _import(file)
+        except InputError as error:
+            errors.append(str(error))
+    for paper in declared:
+        claims = [claim for claim in paper.claims if _declared_by(claim, files)]
+        exhibits = [exhibit for exhibit in paper.exhibits if _declared_by(exhibit, files)]
+        if claims or exhibits:
+            selections.append(Selection(paper, claims, exhibits))
+    errors += _mistakes(selections)
+    if errors:
+        raise InputError("\n\n".join(dict.fromkeys(errors)))
+    return selections
+
+
+def _declared_by(item: Claim | Exhibit, files: dict[Path, None]) -> bool:
+    return item.source.file.suffix == ".py" and item.source.file in files
+
+
+def _mistakes(selections: Sequence[Selection]) -> Iterator[str]:
+    ids = [selection.paper.id for selection in selections]
+    yield from (f"two papers have the id `{id_}`" for id_ in ids if ids.count(id_) > 1)
+    for selection in selections:
+        for claim in selection.claims:
+            try:
+                claim.validate()
+            except InputError as error:
+                yield f"{claim.source}: in {claim.id}: {error}"
+
+
+def _import(file: Path) -> None:
+    packages = packages_around(file)
+    top = packages[-1] if packages else file
+    inside = file.relative_to(top).with_suffix("").parts if packages else ()
+    sys.path.append(str(top.parent))
+    try:
+        import_module(".".join([_top_name(top), *(part for part in inside if part != "__init__")]))
+    except Exception as error:
+        raise InputError(_located(error, top)) from error
+    finally:
+        sys.path.remove(str(top.parent))
+
+
+def _top_name(top: Path) -> str:
+    """Its own name if that finds it, and otherwise a private one under which it is now loaded."""
+    origin = top / "__init__.py" if top.is_dir() else top
+    spec = find_spec(top.stem) if top.stem.isidentifier() else None
+    if spec and spec.origin and Path(spec.origin).resolve() == origin:
+        return top.stem
+    name = f"_omd_claims_{sha256(bytes(top)).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec = spec_from_file_location(name, origin)
+        assert spec and spec.loader
+        module = sys.modules[name] = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return name
+
+
+def _located(error: Exception, top: Path) -> str:
+    """The error, at the last line of the user's own code that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(top)]
+    place = f"{own[-1].filename}:{own[-1].lineno}" if own else str(top)
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return f"{place}: {kind}{error}"

@@ -1,0 +1,80 @@
+"""Gather evidence, as JSON data. Nothing here is trusted: `assess` takes it to the kernel."""
+
+import time
+import traceback
+from dataclasses import asdict
+from typing import Any
+
+from ..errors import InputError
+from .paper import Claim, Exhibit
+from .store import Evidence
+from .subjects import Certifiable, Scalar
+
+_DIGITS = 8
+
+
+def search_claim(claim: Claim, timeout: float) -> Evidence:
+    subject = claim.subject
+    evidence = _decide(subject, timeout) if isinstance(subject, Scalar) else _certify(subject)
+    if claim.attack:
+        try:
+            found = claim.attack()
+            ratio = None if found.ratio is None else float(found.ratio)
+            evidence["tightest"] = {**vars(found), "ratio": ratio}
+        except Exception as error:
+            evidence["error"] = f"the attack failed: {_described(error)}"
+    return evidence
+
+
+def search_exhibit(exhibit: Exhibit) -> Evidence:
+    try:
+        display = exhibit.compute()
+        return {"kind": type(display).__name__, "display": asdict(display)}
+    except Exception as error:
+        return {"error": _described(error)}
+
+
+def _certify(subject: Certifiable) -> Evidence:
+    from ..derive import StepFailed
+
+    try:
+        certificate = subject.certificate()
+    except (StepFailed, InputError) as failure:
+        return {"left": [str(failure)]}
+    except Exception as error:
+        return {"left": [f"The search for a certificate failed: {_described(error)}"]}
+    return {"certificate": certificate} if certificate else {"left": ["No proof has been given."]}
+
+
+def _decide(formula: Scalar, timeout: float) -> Evidence:
+    from ..prover.check import decide
+
+    wall, cpu = time.monotonic(), time.process_time()
+    result = decide(formula.statement, timeout, formula.hints)
+    evidence: dict[str, Any] = {"certificate": result.certificate}
+    cut_short = result.more_time_could_help
+    if result.certificate is None:
+        evidence["left"] = [sentence(result.summary.removeprefix("undecided: "))]
+        evidence["left"] += [f"Still to be shown: {result.left}."] if result.left else []
+        evidence["left"] += ["More time could help."] if cut_short else []
+    evidence["constants"] = {}
+    for name in formula.printed:
+        from ..prover.constant import find_constant
+
+        best = find_constant(formula.leaving_open(name), name, _DIGITS, timeout)
+        evidence["constants"][name] = best.certificate
+        cut_short |= best.lower is None or best.upper is None
+    if cut_short:
+        # What it had of the processor, so that a run on a busy machine is not the last word.
+        share = (time.process_time() - cpu) / (time.monotonic() - wall)
+        evidence["seconds"] = timeout if share > 0.7 else timeout * share
+    return evidence
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith('.') else '.'}"
+
+
+def _described(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} (in {frame.name}, line {frame.lineno})"

@@ -1,0 +1,92 @@
+"""Settle one claim or exhibit, from earlier evidence if the kernel still accepts it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from ..kernel.errors import Rejected
+from .assess import assess_claim, assess_exhibit
+from .findings import Finding, Shown
+from .paper import Claim, Exhibit
+from .search import search_claim, search_exhibit
+from .store import Evidence, Store, key_of
+
+_Job = TypeVar("_Job", Claim, Exhibit)
+_Outcome = TypeVar("_Outcome", Finding, Shown)
+
+
+class Unsettled(Exception):
+    """A merge lacks acceptable evidence for a claim."""
+
+
+class Settler:
+    def __init__(
+        self, store: Store | None, timeout: float | None = None, reuse: bool = True
+    ) -> None:
+        self.store, self.timeout = store, timeout
+        self.earlier: Sequence[Store] = [store] if store and reuse else []
+
+    def settle(self, job: Claim | Exhibit) -> Finding | Shown:
+        return self.settle_claim(job)[0] if isinstance(job, Claim) else self.settle_exhibit(job)
+
+    def settle_claim(self, claim: Claim) -> tuple[Finding, Evidence]:
+        timeout = self.timeout or claim.timeout or claim.result.paper.timeout
+        if reused := self._reused(claim, assess_claim, timeout):
+            return reused
+        evidence = search_claim(claim, timeout)
+        try:
+            finding = assess_claim(claim, evidence)
+        except Rejected as error:
+            evidence = {"left": [f"The kernel rejected the evidence: {error}."], "seconds": 0}
+            finding = assess_claim(claim, evidence)
+        self._keep(claim, evidence)
+        return finding, evidence
+
+    def settle_exhibit(self, exhibit: Exhibit) -> Shown:
+        if reused := self._reused(exhibit, assess_exhibit):
+            return reused[0]
+        evidence = search_exhibit(exhibit)
+        try:
+            shown = assess_exhibit(exhibit, evidence)
+        except Rejected as error:
+            return Shown(None, error=f"the kernel rejected one of its certificates: {error}")
+        self._keep(exhibit, evidence)
+        return shown
+
+    def _keep(self, job: Claim | Exhibit, evidence: Evidence) -> None:
+        if self.store and "error" not in evidence:
+            self.store.write(key_of(job), evidence)
+
+    def _reused(
+        self, job: _Job, assess: Callable[[_Job, Evidence], _Outcome], timeout: float = 0
+    ) -> tuple[_Outcome, Evidence] | None:
+        """The best of the stored evidence. A search that had less time than now does not count."""
+        stored = filter(None, (store.read(key_of(job)) for store in self.earlier))
+        for evidence in sorted(stored, key=lambda found: not found.get("certificate")):
+            with suppress(Rejected, LookupError, TypeError, ValueError, AttributeError):
+                if evidence.get("seconds", timeout) >= timeout:
+                    outcome = assess(job, evidence)
+                    outcome.reused = True
+                    return outcome, evidence
+        return None
+
+
+class Merger(Settler):
+    """Takes each claim from evidence gathered elsewhere, and never searches for one."""
+
+    def __init__(self, shards: Sequence[Store]) -> None:
+        super().__init__(None)
+        self.earlier = shards
+
+    def require_all(self, claims: Iterable[Claim]) -> None:
+        missing = [c.id for c in claims if not any(key_of(c) in store for store in self.earlier)]
+        if missing:
+            raise Unsettled(
+                f"no shard has evidence for {', '.join(missing)}. "
+                "A shard must come from the same claims and the same omd-verify."
+            )
+
+    def settle_claim(self, claim: Claim) -> tuple[Finding, Evidence]:
+        if reused := self._reused(claim, assess_claim):
+            return reused
+        raise Unsettled(f"the evidence for {claim.id} is damaged, or the kernel rejects it")

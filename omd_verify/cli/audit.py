@@ -1,0 +1,146 @@
+"""omd-verify audit"""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from . import status
+
+if TYPE_CHECKING:
+    from ..audit.load import Selection
+    from ..audit.model import Audit
+    from ..audit.settle import Settler
+    from ..report.report import Report
+
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports",
+    show_default=True,
+    help="The folder for audit.md, audit.pdf, audit.json and certificates/.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.command("audit")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@out_option
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    help="Seconds of search for each formula.  [default: the paper's own, or 10]",
+)
+@click.option("--jobs", "-j", type=click.IntRange(1), help="Processes.  [default: all cores]")
+@click.option("--fresh", is_flag=True, help="Search again, whatever an earlier run found.")
+@click.option(
+    "--citations",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write to this file just what `cite --from` needs.",
+)
+@json_option
+def command(
+    paths: tuple[Path, ...],
+    out: Path,
+    timeout: float | None,
+    jobs: int | None,
+    fresh: bool,
+    citations: Path | None,
+    as_json: bool,
+) -> None:
+    """Check each claim of a paper and write a report.
+
+    A path is a .tex file, a .py file or a folder. With none, audit the two documents that ship
+    with omd-verify.
+    """
+    from ..audit.files import BUNDLED
+    from ..audit.load import load
+    from ..audit.settle import Settler
+    from ..report.report import store_of
+
+    selections = load(paths or [BUNDLED])
+    store = store_of(out)
+    report = produce(selections, Settler(store, timeout, reuse=not fresh), jobs, out)
+    if citations:
+        report.write_citations(citations)
+    conclude(report, out, as_json)
+
+
+def produce(
+    selections: Sequence["Selection"], settler: "Settler", workers: int | None, out: Path
+) -> "Report":
+    from ..audit.run import jobs_of, run
+    from ..report.report import Report
+
+    with _progress(len(jobs_of(selections))) as advance:
+        report = Report(run(selections, settler, workers, advance))
+    report.write(out)
+    return report
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[str], None]]:
+    if not sys.stderr.isatty():
+        yield lambda id_: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
+    # No refresh thread, because the workers are forked while the bar is up.
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda id_: bar.update(task, advance=1, description=id_, refresh=True)
+
+
+def conclude(report: "Report", out: Path, as_json: bool) -> None:
+    audit = report.audit
+    if as_json:
+        click.echo(report.json, nl=False)
+    else:
+        for line in _summary(audit):
+            click.echo(line)
+        click.echo(f"Wrote audit.md, audit.pdf, audit.json and certificates/ in {out}")
+    for error in audit.errors:
+        click.echo(f"error: {error}", err=True)
+    statuses = [
+        status.of_verdict(audit.findings[c.id].verdict) or status.FAILED for c in audit.unexpected
+    ]
+    if audit.errors:
+        statuses.append(status.FAILED)
+    if any(part.paper.coverage and part.paper.coverage.skipped for part in audit.selections):
+        statuses.append(status.UNDECIDED)
+    sys.exit(status.combined(statuses))
+
+
+def _summary(audit: "Audit") -> Iterator[str]:
+    from ..audit.paper import VERDICTS
+    from ..report.phrases import counted
+    from ..report.summary import coverage_figures
+
+    for claim in audit.unexpected:
+        yield f"{claim.source}: {audit.findings[claim.id].against(claim)}\n"
+    for selection in audit.selections:
+        paper, counts = selection.paper, audit.counts(selection.claims)
+        if paper.coverage:
+            yield from (f"{at}: skipped: {why}" for at, why in paper.coverage.skipped)
+            yield from (f"{at}: warning: {why}" for at, why in paper.coverage.warnings)
+            figures = coverage_figures(audit, selection)
+            yield f"{paper.id}: " + ", ".join(f"{n} {name}" for name, n in figures.items())
+        found = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+        yield f"{paper.id}: {found or 'no claims'}"
+        for label, id_ in paper.headlines.items():
+            if claim_ := audit.claims.get(id_):
+                proof = audit.printed_proof(claim_) or "not assessed"
+                instead = "".join(f"; or cite {other.id}" for other in audit.instead(claim_))
+                yield f"  {label} ({claim_.result.title}): {audit.verdict(id_)}; printed proof {proof}{instead}"
+    reused = sum(finding.reused for finding in audit.findings.values())
+    if reused:
+        yield f"Reused {counted(reused, 'earlier finding')} after rechecking; --fresh searches again."
+    if audit.unexpected:
+        yield f"{counted(len(audit.unexpected), 'claim')} not as expected."

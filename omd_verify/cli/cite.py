@@ -1,0 +1,133 @@
+"""omd-verify cite"""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from ..audit.files import BUNDLED
+from ..errors import InputError
+from . import status
+from .audit import json_option
+
+Record: TypeAlias = Mapping[str, Any]
+
+
+@click.command("cite")
+@click.argument("id_", metavar="ID")
+@click.option("--latex", is_flag=True, help="Print LaTeX, with the remarks as comments.")
+@click.option(
+    "--from",
+    "source",
+    type=click.Path(exists=True, path_type=Path),
+    help="An audit.json, its folder, or a .tex or .py file to audit now.  "
+    "[default: what ships with omd-verify, and any audit.json here or one folder down]",
+)
+@json_option
+def command(id_: str, latex: bool, source: Path | None, as_json: bool) -> None:
+    """Print the form of a result that is safe to cite.
+
+    ID is a claim's id, such as sst11/lemma-5, or a label from your own audited paper.
+    """
+    records = _records(source) if source else _default_records(id_)
+    citations = [_citation(record, records) for record in _matches(id_, records)]
+    if as_json:
+        data = citations[0] if len(citations) == 1 else {"id": id_, "claims": citations}
+        click.echo(json.dumps(data, indent=1))
+    else:
+        click.echo("\n\n".join("\n".join(_lines(citation, latex)) for citation in citations))
+    lacking = [citation["verdict"] for citation in citations if citation["statement"] is None]
+    sys.exit(status.combined(map(status.of_verdict, lacking)))
+
+
+def _default_records(id_: str) -> dict[str, Record]:
+    records = _records(BUNDLED / "citations.json")
+    if id_ not in records:
+        own = [*Path().glob("audit.json"), *Path().glob("*/audit.json")]
+        for file in sorted(own, key=lambda file: file.stat().st_mtime):
+            records |= _records(file)
+    return records
+
+
+def _records(source: Path) -> dict[str, Record]:
+    if source.suffix in (".tex", ".py"):
+        from ..report.report import run_audit
+
+        return {claim["id"]: claim for claim in run_audit(source).data["claims"]}
+    file = source / "audit.json" if source.is_dir() else source
+    try:
+        return {claim["id"]: claim for claim in json.loads(file.read_bytes())["claims"]}
+    except (ValueError, LookupError, TypeError) as error:
+        raise InputError(f"{file} is not the audit.json of an audit") from error
+
+
+def _matches(wanted: str, records: Mapping[str, Record]) -> list[Record]:
+    """The claim so named; failing that, the claims of the display or result so named."""
+    name = "-".join(wanted.lower().split())
+    for matches in (
+        lambda id_: id_ == wanted,
+        lambda id_: records[id_].get("label") == wanted,
+        lambda id_: f"/{id_.lower()}".endswith(f"/{name}"),
+        lambda id_: f"/{id_.lower()}".rpartition("/")[0].endswith(f"/{name}"),
+    ):
+        if found := [records[id_] for id_ in records if matches(id_)]:
+            return found
+    names = {id_.partition("/")[2]: id_ for id_ in records} | {id_: id_ for id_ in records}
+    nearest = dict.fromkeys(names[near] for near in get_close_matches(name, names, 5, cutoff=0.3))
+    advice = f"the nearest are {', '.join(nearest)}" if nearest else "try sst11/lemma-5"
+    raise InputError(
+        f"no audited claim is called `{wanted}`; {advice}.\n"
+        "For a label of your own, run `omd-verify audit` on the paper first, or give --from."
+    )
+
+
+def _citation(record: Record, records: Mapping[str, Record]) -> dict[str, Any]:
+    instead = [records[id_] for id_ in record["instead"]]
+    safe: Record | None = record
+    if status.of_verdict(record["verdict"]) != status.OK:
+        safe = instead.pop(0) if instead else None
+        if record["repair"] and not safe:
+            changed = "The printed constant is replaced by one that suffices."
+            safe = {**record, **record["repair"], "verdict": "proved", "reading": changed}
+    differences = [safe["reading"]] if safe and safe["reading"] else []
+    if safe and safe["id"] != record["id"] and safe["summary"]:
+        differences.insert(0, f"{safe['summary']}.")
+    return {
+        **{key: record[key] for key in ("id", "title", "summary", "verdict", "witness")},
+        **{key: record[key] for key in ("printed_proof", "broken_at")},
+        "printed": record["statement"],
+        "cite": safe and safe["id"],
+        **{key: safe and safe[key] for key in ("statement", "latex", "facts")},
+        "cited_verdict": safe and safe["verdict"],
+        "differences": differences,
+        "also": [{"id": other["id"], "summary": other["summary"]} for other in instead],
+    }
+
+
+def _lines(citation: Record, latex: bool) -> Iterator[str]:
+    def remarks(*texts: str) -> Sequence[str]:
+        return [f"% {' '.join(text.split())}" if latex else text for text in texts if text]
+
+    witness = ", ".join(f"{name} = {value}" for name, value in (citation["witness"] or {}).items())
+    about = ": ".join(filter(None, (citation["title"], citation["summary"])))
+    yield from remarks(
+        f"{citation['id']} ({about})",
+        f"The claim is {citation['verdict']}{f' at {witness}' if witness else ''}.",
+    )
+    if citation["printed_proof"] == "broken":
+        yield from remarks(f"Its printed proof is broken at {', '.join(citation['broken_at'])}.")
+    if citation["statement"] is None:
+        yield from remarks("No form of it is known to be safe to cite.")
+        return
+    yield from remarks(f"Safe to cite ({citation['cite']}, {citation['cited_verdict']}):")
+    typeset = latex and citation["latex"]
+    yield f"\\[\n{citation['latex']}\n\\]" if typeset else f"\n    {citation['statement']}\n"
+    yield from remarks(
+        f"Against the printed form: {' '.join(citation['differences']) or 'no difference.'}",
+        f"Facts that it rests on: {', '.join(citation['facts']) or 'none'}.",
+        *(f"Also safe to cite: {other['id']} ({other['summary']})." for other in citation["also"]),
+    )

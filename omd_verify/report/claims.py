@@ -1,0 +1,136 @@
+"""Each paper, result by result and claim by claim."""
+
+from collections.abc import Iterator
+
+from ..audit.findings import Finding, certificate_path
+from ..audit.load import Selection
+from ..audit.model import Audit
+from ..audit.paper import Claim, Result
+from .document import (
+    Badge,
+    Block,
+    Bullets,
+    Code,
+    Equation,
+    Figure,
+    Heading,
+    Inline,
+    Link,
+    Paragraph,
+    Strong,
+    joined,
+)
+from .drawings import dependency_graph
+from .exhibits import exhibit
+from .phrases import anchor, best_value, link, links, offers, short_id, verdict_badge
+from .plot import to_svg
+
+_ROLES = {
+    "statement": "Printed statement",
+    "part": "Part of the printed statement",
+    "step": "Step of the printed proof",
+    "variant": "Variant",
+}
+
+
+def paper(audit: Audit, selection: Selection) -> Iterator[Block]:
+    declared = selection.paper
+    results = list(dict.fromkeys(claim.result for claim in selection.claims))
+    yield Heading(1, [declared.title])
+    if about := ". ".join(filter(None, (declared.authors, declared.note))):
+        yield Paragraph([about])
+    if graph := dependency_graph(audit, results):
+        caption = (
+            "What the printed proofs rest on. An arrow leads from a result to one that uses it, and "
+            "beside a result are the steps of its proof. Green is true, red with × is false, yellow "
+            "is undecided, and a dashed edge marks a broken proof."
+        )
+        yield Figure(f"{anchor(declared.id)}.dependencies", graph, caption)
+    for result in results:
+        yield from _result(audit, result)
+    if exhibits := [shown for shown in selection.exhibits if not shown.front]:
+        yield Heading(1, [f"Worst cases and tables for {declared.id}"])
+        for shown in exhibits:
+            yield from exhibit(audit, shown, level=2)
+    if declared.open_questions:
+        yield Heading(2, ["Open questions"])
+        yield Paragraph(["The authors leave these open, and so does this audit."])
+        yield Bullets([[question] for question in declared.open_questions])
+
+
+def _result(audit: Audit, result: Result) -> Iterator[Block]:
+    yield Heading(2, [": ".join(filter(None, (result.title, result.summary)))])
+    if breaks := audit.breaks(result):
+        yield Paragraph(["The printed proof is ", Badge("broken"), " at ", *links(breaks), "."])
+    elif beneath := audit.broken_beneath(result):
+        titles = ", ".join(other.title for other in beneath)
+        yield Paragraph([f"The printed proof rests on results whose own is broken: {titles}."])
+    for claim in audit.claims_of(result):
+        yield from _claim(audit, claim)
+
+
+def _claim(audit: Audit, claim: Claim) -> Iterator[Block]:
+    finding = audit.findings[claim.id]
+    summary = "" if claim.summary in ("", claim.result.summary) else f" — {claim.summary}"
+    heading = [verdict_badge(audit, claim.id), " ", Strong(short_id(claim)), summary]
+    yield Heading(3, heading, anchor(claim.id))
+    statement = finding.statement
+    yield Paragraph([statement]) if isinstance(statement, str) else Equation(statement)
+    if claim.reading:
+        yield Paragraph([Strong("Reading. "), claim.reading])
+    yield from _evidence(finding)
+    yield from _repairs(audit, claim, finding)
+    if finding.plot:
+        caption = f"Where {short_id(claim)} fails. The picture is sampled; the witness is exact."
+        yield Figure(anchor(claim.id), to_svg(finding.plot), caption)
+    yield Paragraph(_footnote(audit, claim, finding), small=True)
+
+
+def _evidence(finding: Finding) -> Iterator[Block]:
+    label = (
+        "Witness. "
+        if finding.witness
+        else "Left open. "
+        if finding.verdict == "undecided"
+        else "Evidence. "
+    )
+    if finding.reasons:
+        yield Paragraph([Strong(label), " ".join(finding.reasons)])
+    if finding.facts:
+        facts = [Link(name, anchor(f"facts/{name}")) for name in finding.facts]
+        yield Paragraph([Strong("Facts used. "), *joined(facts), "."])
+    if tightest := finding.tightest:
+        ratio = (
+            "" if tightest.ratio is None else f"; left side over right side {tightest.ratio:.4g}"
+        )
+        standing = "certified" if tightest.certified else "not certified"
+        yield Paragraph(
+            [Strong("Tightest instance found. "), f"{tightest.text}{ratio} ({standing})."]
+        )
+
+
+def _repairs(audit: Audit, claim: Claim, finding: Finding) -> Iterator[Block]:
+    for constant in finding.constants:
+        yield Paragraph(
+            [Strong(f"Needed in place of {constant.printed}: "), *best_value(constant), "."]
+        )
+    if finding.repair:
+        yield Paragraph([Strong("Repair. "), "With that constant the claim holds:"])
+        yield Equation(finding.repair)
+    if instead := audit.instead(claim):
+        label = "Cite instead. " if finding.verdict == "refuted" else "Sharper. "
+        yield Paragraph([Strong(label), *offers(instead), "."])
+
+
+def _footnote(audit: Audit, claim: Claim, finding: Finding) -> list[Inline]:
+    line: list[Inline] = [f"{_ROLES[claim.role]}. "]
+    if claim.replaces in audit.claims:
+        line += ["Replaces ", link(audit.claims[claim.replaces]), ". "]
+    if severity := audit.severity(claim):
+        line.append(f"Severity: {severity}. ")
+    if not claim.expects(finding.verdict):
+        line.append(f"Expected: {claim.expect or 'true'}. ")
+    line.append(Code(" ".join(filter(None, (str(claim.source), claim.source.label)))))
+    if "" in finding.certificates:
+        line += [", ", Code(certificate_path(claim.id))]
+    return line

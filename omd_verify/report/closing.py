@@ -1,0 +1,90 @@
+"""The errata, the trusted facts and definitions, and the table that accounts for everything."""
+
+from collections.abc import Iterator
+
+from ..audit.findings import Formula
+from ..audit.load import Selection
+from ..audit.model import Audit
+from ..audit.paper import Claim, Entry
+from .document import Block, Equation, Grid, Heading, Inline, Line, Paragraph, Strong
+from .phrases import anchor, best_value, counted, link, offers, verdict_badge
+
+
+def errata(audit: Audit) -> Iterator[Block]:
+    if not audit.errata:
+        return
+    yield Heading(1, ["Errata"])
+    yield Paragraph(
+        [
+            "Each row is something printed that does not hold as it stands. A false step does not "
+            "make its result false, and each main claim takes the charitable reading."
+        ]
+    )
+    rows = [
+        [
+            [claim.result.title, ", ", link(claim)],
+            [audit.severity(claim) or "ill-posed"],
+            [claim.summary or audit.findings[claim.id].text],
+            _remedy(audit, claim),
+        ]
+        for claim in audit.errata
+    ]
+    yield Grid(["Where", "Severity", "What fails", "What holds"], rows, [3, 0, 5, 5])
+
+
+def _remedy(audit: Audit, claim: Claim) -> Line:
+    finding = audit.findings[claim.id]
+    line: list[Inline] = []
+    if finding.repair:
+        line += ["A constant ", *best_value(finding.constants[0]), ". "]
+    if instead := audit.instead(claim):
+        line += [*offers(instead), ". "]
+    elif claim.severity in ("typo", "reading"):
+        line.append(f"{claim.reading} ")
+    if claim.role != "statement" and audit.verdict(claim.result.id) in ("proved", "derived"):
+        line += ["The result stands: ", link(audit.claims[claim.result.id]), "."]
+    elif claim.role != "statement" and claim.result.id in audit.claims:
+        line += [] if line else offers(audit.instead(audit.claims[claim.result.id]))
+    return line
+
+
+def appendix(audit: Audit) -> Iterator[Block]:
+    if not any(finding.facts or finding.definitions for finding in audit.findings.values()):
+        return
+    from ..facts import DEFINITIONS, FACTS
+
+    yield Heading(1, ["Facts"])
+    yield Paragraph(["A derivation may use these textbook theorems, and assumes nothing else."])
+    for name, fact in FACTS.items():
+        uses = sum(name in finding.facts for finding in audit.findings.values())
+        yield Heading(
+            3, [Strong(name), f" — used by {counted(uses, 'claim')}"], anchor(f"facts/{name}")
+        )
+        yield Equation(Formula.of(fact.term))
+        yield Paragraph([fact.source], small=True)
+    yield Heading(1, ["Definitions"])
+    for name, definition in DEFINITIONS.items():
+        yield Heading(3, [Strong(name), f" — {definition.meaning}"])
+        yield Equation(Formula.of(definition.term))
+
+
+def accounting(audit: Audit, selection: Selection) -> Iterator[Block]:
+    if selection.paper.entries:
+        yield Heading(1, [f"Every statement and formula of {selection.paper.id}"])
+        rows = [
+            [[entry.place], [entry.what], _account(audit, entry)]
+            for entry in selection.paper.entries
+        ]
+        yield Grid(["Place", "What it is", "Its claims, or why it has none"], rows, [2, 5, 6])
+
+
+def _account(audit: Audit, entry: Entry) -> Line:
+    line: list[Inline] = []
+    for id_ in entry.claims:
+        line += [
+            link(audit.claims[id_]) if id_ in audit.claims else id_,
+            " ",
+            verdict_badge(audit, id_),
+            " ",
+        ]
+    return [*line, entry.reason]

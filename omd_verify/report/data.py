@@ -1,0 +1,84 @@
+"""An audit as JSON data."""
+
+from typing import Any
+
+from ..audit.findings import Formula, certificate_path
+from ..audit.model import Audit
+from ..audit.paper import VERDICTS, Claim
+from .summary import coverage_figures
+
+FORMAT = 1
+_CITED = (
+    *("id", "title", "summary", "label", "statement", "latex", "verdict", "reading", "repair"),
+    *("printed_proof", "broken_at", "instead", "facts", "witness"),
+)
+
+
+def to_data(audit: Audit) -> dict[str, Any]:
+    counts = audit.counts(list(audit.claims.values()))
+    papers = []
+    for selection in audit.selections:
+        paper, coverage = selection.paper, selection.paper.coverage
+        remarks = {"skipped": coverage.skipped, "warnings": coverage.warnings} if coverage else {}
+        papers.append(
+            {
+                "id": paper.id,
+                "title": paper.title,
+                "authors": paper.authors,
+                "coverage": coverage_figures(audit, selection) or None,
+                **{
+                    kind: [{"file": at.name, "line": at.line, "why": why} for at, why in found]
+                    for kind, found in remarks.items()
+                },
+                "open_questions": paper.open_questions,
+            }
+        )
+    return {
+        "format": FORMAT,
+        "counts": {verdict: counts[verdict] for verdict in VERDICTS},
+        "papers": papers,
+        "claims": [_claim(audit, claim) for claim in audit.claims.values()],
+    }
+
+
+def to_citations(audit: Audit) -> dict[str, Any]:
+    """The part of the data that `cite` reads."""
+    claims = [{key: claim[key] for key in _CITED} for claim in to_data(audit)["claims"]]
+    return {"format": FORMAT, "claims": claims}
+
+
+def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
+    finding = audit.findings[claim.id]
+    is_statement = claim.role == "statement"
+    repair = finding.repair
+    return {
+        "id": claim.id,
+        "title": claim.result.title,
+        "role": claim.role,
+        "summary": claim.summary,
+        "statement": finding.text,
+        "latex": finding.statement.latex if isinstance(finding.statement, Formula) else None,
+        "reading": claim.reading,
+        "verdict": finding.verdict,
+        "expected": claim.expect or "true",
+        "as_expected": claim.expects(finding.verdict),
+        "printed_proof": audit.printed_proof(claim),
+        "broken_at": [other.id for other in audit.breaks(claim.result)] if is_statement else [],
+        "severity": audit.severity(claim),
+        "facts": list(finding.facts),
+        "certificate": certificate_path(claim.id) if "" in finding.certificates else None,
+        "witness": finding.witness,
+        "reasons": list(finding.reasons),
+        "constants": [
+            {**vars(constant), "closed_form": constant.closed_form and constant.closed_form.text}
+            for constant in finding.constants
+        ],
+        "repair": repair and {"statement": repair.text, "latex": repair.latex},
+        "tightest": finding.tightest and vars(finding.tightest),
+        "uses": audit.uses(claim.result) if is_statement else list(claim.uses),
+        "replaces": claim.replaces,
+        "instead": [other.id for other in audit.instead(claim)],
+        "file": claim.source.name,
+        "line": claim.source.line,
+        "label": claim.source.label or None,
+    }

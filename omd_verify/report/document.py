@@ -1,0 +1,95 @@
+"""A document with no markup in it. Markdown and PDF are two renderings of one of these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ..audit.findings import Formula
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A verdict, or the state of a printed proof."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    anchor: str
+
+
+Inline: TypeAlias = str | Strong | Code | Badge | Link | Formula
+Line: TypeAlias = Sequence[Inline]
+
+
+@dataclass(frozen=True)
+class Title:
+    text: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    content: Line
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    content: Line
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Equation:
+    formula: Formula
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`widths` are shares of the page, where 0 means as wide as the column's content."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Line]]
+    widths: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    svg: str
+    caption: str
+
+    @property
+    def path(self) -> str:
+        return f"figures/{self.name}.svg"
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A list of the sections, where the format has page numbers."""
+
+
+Block: TypeAlias = Title | Heading | Paragraph | Equation | Bullets | Grid | Figure | Contents
+
+
+def joined(items: Sequence[Inline], separator: str = ", ") -> list[Inline]:
+    return [part for item in items for part in (separator, item)][1:]

@@ -1,0 +1,81 @@
+"""A document as Markdown, with maths as GitHub renders it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+
+from ..audit.findings import Formula
+from .document import (
+    Badge,
+    Block,
+    Bullets,
+    Code,
+    Equation,
+    Figure,
+    Grid,
+    Heading,
+    Inline,
+    Line,
+    Link,
+    Paragraph,
+    Strong,
+    Title,
+)
+
+# An underscore inside a word is inert. The rest would start markup, a list or a bare link.
+_ACTIVE = re.compile(
+    r"[\\`*\[\]|$~#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=](?=[-+= ])"
+    r"|(?<=\d)[.)](?= )(?<!\S{4})"
+)
+_INLINED = "data:image/svg+xml;base64,"
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def to_markdown(blocks: Iterable[Block], notebook: bool = False) -> str:
+    """A notebook delimits maths with plain dollars, and has no files to take figures from."""
+    return "\n\n".join(filter(None, (_block(block, notebook) for block in blocks))) + "\n"
+
+
+def _block(block: Block, notebook: bool) -> str:
+    def line(content: Line) -> str:
+        return "".join(_inline(part, notebook) for part in content).strip()
+
+    match block:
+        case Title(text, lines):
+            return "\n\n".join([f"# {_escaped(text)}", *map(_escaped, lines)])
+        case Heading(level, content, anchor):
+            target = f'<a id="{anchor}"></a>\n\n' if anchor else ""
+            return f"{target}{'#' * (level + 1)} {line(content)}"
+        case Paragraph(content):
+            return line(content)
+        case Equation(formula):
+            return f"$${formula.latex}$$" if notebook else f"```math\n{formula.latex}\n```"
+        case Bullets(items):
+            return "\n".join(f"- {line(item)}" for item in items)
+        case Grid(header, rows):
+            cells = [[_escaped(name) for name in header], ["---"] * len(header)]
+            cells += [[line(cell) for cell in row] for row in rows]
+            return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+        case Figure(_, svg, caption):
+            address = _INLINED + b64encode(svg.encode()).decode() if notebook else block.path
+            return f"![{_escaped(caption)}]({address})\n\n{_escaped(caption)}"
+    return ""
+
+
+def _inline(part: Inline, notebook: bool) -> str:
+    match part:
+        case Strong(text) | Badge(text):
+            return f"**{_escaped(text.strip())}**{' ' if text.endswith(' ') else ''}"
+        case Code(text):
+            return f"<code>{_escaped(text)}</code>"
+        case Link(text, anchor):
+            return f"[{_escaped(text)}](#{anchor})"
+        case Formula(latex=latex):
+            # A bar would end a table's cell.
+            safe = latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+            return f"${safe}$" if notebook else f"$`{safe}`$"
+    return _escaped(part)
+
+
+def _escaped(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", re.sub(r"[\s\x00-\x1f]+", " ", text)).translate(_ENTITIES)

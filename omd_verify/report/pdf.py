@@ -1,0 +1,32 @@
+"""A document as PDF. Typst gets it as data, so no text is ever read as markup."""
+
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from .document import Block
+
+_DRAWING = b"""
+#set page(width: auto, height: auto, margin: 0pt)
+#image(bytes(json(bytes(sys.inputs.data))), format: "svg")
+"""
+
+
+def to_pdf(blocks: Sequence[Block]) -> bytes:
+    return _compile(files(__package__).joinpath("report.typ").read_bytes(), blocks, "pdf")
+
+
+def convert_drawing(svg: str, format_: str) -> bytes:
+    return _compile(_DRAWING, svg, format_)
+
+
+def _compile(source: bytes, data: Any, format_: Any) -> bytes:
+    import typst
+
+    text = json.dumps(data, default=lambda part: {"kind": type(part).__name__, **vars(part)})
+    output = typst.compile(
+        source, format=format_, ppi=200, sys_inputs={"data": text}, ignore_system_fonts=True
+    )
+    assert isinstance(output, bytes)
+    return output

@@ -1,0 +1,57 @@
+"""The phrases that several sections of a report share."""
+
+from collections.abc import Sequence
+
+from ..audit.findings import PrintedConstant, slug
+from ..audit.model import Audit
+from ..audit.paper import Claim
+from .document import Badge, Inline, Line, Link, joined
+
+SEVERITIES = {
+    "result": "a stated result is false",
+    "proof": "a step is false",
+    "typo": "a slip of the pen",
+    "reading": "false only when read literally",
+}
+
+
+def anchor(id_: str) -> str:
+    return slug(id_).replace("/", "--")
+
+
+def short_id(claim: Claim) -> str:
+    return claim.id.removeprefix(f"{claim.result.paper.id}/")
+
+
+def link(claim: Claim) -> Link:
+    return Link(short_id(claim), anchor(claim.id))
+
+
+def links(claims: Sequence[Claim]) -> list[Inline]:
+    return joined([link(claim) for claim in claims])
+
+
+def verdict_badge(audit: Audit, id_: str) -> Badge:
+    return Badge(audit.verdict(id_) or "not audited")
+
+
+def offers(claims: Sequence[Claim]) -> list[Inline]:
+    """Claims to cite instead, each with its summary."""
+    line: list[Inline] = []
+    for claim in claims:
+        line += ["; " if line else "", link(claim), f": {claim.summary}" if claim.summary else ""]
+    return line
+
+
+def best_value(constant: PrintedConstant) -> Line:
+    if constant.safe is None:
+        return ["none suffices" if constant.no_finite_constant else "not determined"]
+    if not constant.sharp:
+        return [f"{constant.safe} suffices"]
+    bound = f"{'≥' if constant.direction == 'min' else '≤'} {constant.safe}"
+    form = constant.closed_form
+    return [bound, " ≈ ", form] if form and form.text != constant.safe else [bound]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,91 @@
+// Typesets the blocks of document.py. Only the notation's own formulas are evaluated.
+#let blocks = json(bytes(sys.inputs.data))
+#let title = blocks.first().text
+#let (accent, quiet, rule) = (rgb("#1f4e8c"), luma(95), luma(205))
+#let (good, bad, open) = (rgb("#1b6b3e"), rgb("#a82a1a"), rgb("#80600a"))
+#let tones = (
+  proved: good, derived: good, sound: good, cited: accent,
+  refuted: bad, broken: bad, ill-posed: bad,
+)
+
+#set document(title: title, date: none)
+#set page(paper: "a4", margin: (x: 2.1cm, top: 1.9cm, bottom: 2.1cm), footer: context {
+  set text(8pt, fill: quiet)
+  [#title #h(1fr) #counter(page).display()]
+})
+#set text(font: ("Libertinus Serif", "New Computer Modern Math"), size: 10pt, lang: "en")
+#set par(spacing: 0.8em, leading: 0.55em)
+#set list(indent: 0.5em)
+#show raw: set text(size: 1.02em)
+#show heading: set block(above: 1.5em, below: 0.7em)
+#show heading.where(level: 1): set text(14pt, fill: accent)
+#show heading.where(level: 2): it => block(
+  width: 100%, stroke: (bottom: 0.5pt + rule), inset: (bottom: 4pt), text(11.5pt, it.body),
+)
+#show heading.where(level: 3): set text(10pt, weight: "regular")
+
+#let maths(formula, block: false) = math.equation(
+  block: block, eval(formula.typst, mode: "math").body,
+)
+
+#let badge(word) = {
+  let tone = tones.at(word, default: open)
+  box(
+    fill: tone.lighten(88%), radius: 2pt, inset: (x: 3pt), outset: (y: 2.2pt),
+    text(0.9em, fill: tone, weight: "bold", word),
+  )
+}
+
+#let inline(part) = {
+  if type(part) == str { part }
+  else if part.kind == "Strong" { strong(part.text) }
+  else if part.kind == "Code" { raw(part.text) }
+  else if part.kind == "Badge" { badge(part.text) }
+  else if part.kind == "Link" { link(label(part.anchor), text(fill: accent, part.text)) }
+  else { maths(part) }
+}
+#let words(parts) = parts.map(inline).join()
+
+// Shrinks what is wider than the page.
+#let fitted(body) = layout(room => {
+  let width = measure(body).width
+  if width <= room.width { body } else {
+    scale(room.width / width * 100%, reflow: true, box(width: width, body))
+  }
+})
+
+#let grid-of(part) = {
+  set text(9pt)
+  table(
+    columns: part.widths.map(share => if share == 0 { auto } else { share * 1fr }),
+    inset: (x: 4pt, y: 3.6pt),
+    stroke: (_, y) => (bottom: if y == 0 { 0.7pt + quiet } else { 0.3pt + rule }),
+    table.header(..part.header.map(strong)),
+    ..part.rows.join(default: ()).map(cell => table.cell(breakable: false, words(cell))),
+  )
+}
+
+#for part in blocks {
+  if part.kind == "Title" {
+    block(below: 0.9em, text(21pt, weight: "bold", part.text))
+    block(text(fill: quiet, part.lines.join(linebreak())))
+  } else if part.kind == "Heading" {
+    let shown = heading(level: part.level, bookmarked: part.level < 3, words(part.content))
+    if part.anchor == "" { shown } else [#shown#label(part.anchor)]
+  } else if part.kind == "Paragraph" {
+    par(if part.small { text(8.5pt, fill: quiet, words(part.content)) } else { words(part.content) })
+  } else if part.kind == "Equation" {
+    block(width: 100%, align(center, fitted(maths(part.formula, block: true))))
+  } else if part.kind == "Bullets" {
+    list(..part.items.map(words))
+  } else if part.kind == "Grid" {
+    grid-of(part)
+  } else if part.kind == "Figure" {
+    block(width: 100%, breakable: false, above: 1em, below: 1.2em, align(center, {
+      fitted(scale(88%, reflow: true, image(bytes(part.svg), format: "svg")))
+      block(width: 88%, text(8.5pt, fill: quiet, part.caption))
+    }))
+  } else if part.kind == "Contents" {
+    outline(depth: 1)
+  }
+}
