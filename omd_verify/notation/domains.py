@@ -3,7 +3,7 @@
 from ..kernel.problem import Problem
 from ..kernel.terms import REAL, Term
 from .names import is_plain
-from .printing import condition_text
+from .writing.printing import condition_text
 
 
 def is_uninterpreted(variable: Term) -> bool:

@@ -16,7 +16,20 @@ GREEK = dict(
     )
 )
 # Accents and fonts end a name: `\hat\mu_t` is `mu_hat_t`, and `\mathcal{R}` is `R_cal`.
-ACCENTS = ("hat", "bar", "tilde", "dot", "check", "vec", "under", "cal", "bold", "bb", "frak")
+# With each are its commands in LaTeX and in Typst.
+ACCENTS = {
+    **{name: (name, name) for name in ("hat", "tilde", "dot")},
+    "bar": ("bar", "macron"),
+    "check": ("check", "caron"),
+    "vec": ("vec", "arrow"),
+    "under": ("underline", "underline"),
+    "cal": ("mathcal", "cal"),
+    "bold": ("boldsymbol", "bold"),
+    "bb": ("mathbb", "bb"),
+    "frak": ("mathfrak", "frak"),
+}
+
+HOLE = "•"  # where the index goes, in the name of an uninterpreted sequence
 
 NAME = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+|_\{[^{}\s\\\"]+\})*(?:\^\{\([A-Za-z0-9+-]+\)\})?'*"
 _NAME = re.compile(NAME)

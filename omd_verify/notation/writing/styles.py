@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .names import is_plain
+from ..names import is_plain
 from .typeset_names import latex_name, typst_name
 
 # Each row: text, LaTeX, Typst. `@` marks an argument, and `@2` the second one.

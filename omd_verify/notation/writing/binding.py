@@ -5,11 +5,11 @@ from functools import reduce
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
-from ..kernel.binders import apply
-from ..kernel.terms import BOOL, REAL, RELATIONS, VECTOR, ZERO, Term, Type, subterms, var
+from ...kernel.binders import apply
+from ...kernel.terms import BOOL, REAL, RELATIONS, VECTOR, ZERO, Term, Type, subterms, var
 from .layout import Arithmetic, Level, Piece
 from .styles import Style
-from .typeset_names import has_script
+from .typeset_names import takes_script
 
 _FUNCTIONAL = (VECTOR, REAL)
 # Each type's name, and the letters for a variable of it that has no name.
@@ -186,20 +186,23 @@ class Logic(Arithmetic):
         condition = self.show(apply(term.args[0], variable))
         return Piece(self.style("choose", self.declared(variable), condition))
 
+    def _dot(self, term: Term) -> Piece:
+        if not self.style.typeset:
+            return self._function(term)
+        return Piece(self.style("dot", *map(self.show, term.args[1:])))
+
     def _apply(self, term: Term) -> Piece:
         special = self.style.typeset and term.type == REAL and self._customary(*term.args)
         return special or super()._apply(term)
 
     def _customary(self, head: Term, *args: Term) -> Piece | None:
-        """Inner products, norms and conjugates, as papers write them."""
+        """Norms and conjugates, as papers write them."""
         style = self.style
         if args[-1].type != VECTOR:
             return None
         if (label := _norm_label(head)) is not None:
             return self._norm(args[0], [style.name(label)] if label else [])
         match head.value if head.op == "const" else None, args:
-            case "dot", (_, left, right):
-                return Piece(style("dot", self.show(left), self.show(right)))
             case "lp", (_, exponent, vector):
                 power = self.slash(exponent) if exponent.op == "div" else self.piece(exponent)
                 return self._norm(vector, [power.text])
@@ -209,7 +212,7 @@ class Logic(Arithmetic):
                 return self._norm(vector, [inner, style("star")] if inner else [style("star")])
             case "conjugate", (function, vector):
                 base = self.show(function, Level.ATOM)
-                if function.op == "var" and has_script(function.value, "^"):
+                if function.op == "var" and not takes_script(function.value, "^"):
                     base = self.group(base)
                 return self.call(style("pow", base, style("star")), (vector,))
         return None

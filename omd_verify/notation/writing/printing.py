@@ -1,7 +1,7 @@
 """Terms and problems as text, LaTeX and Typst."""
 
-from ..kernel.problem import Problem
-from ..kernel.terms import Term
+from ...kernel.problem import Problem
+from ...kernel.terms import Term
 from .statements import Statements
 from .styles import LATEX, TEXT, TYPST, Style
 

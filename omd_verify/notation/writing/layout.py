@@ -3,10 +3,10 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from ..kernel.terms import REAL, VECTOR, Term, make, num
-from .names import FACTOR_LETTERS, FUNCTION_LETTERS, stem
-from .styles import Style
-from .typeset_names import has_script
+from ...kernel.terms import REAL, VECTOR, Term, make, num
+from ..names import FACTOR_LETTERS, FUNCTION_LETTERS, HOLE, stem
+from .styles import TEXT, Style
+from .typeset_names import takes_script
 
 
 class Level(IntEnum):
@@ -82,8 +82,9 @@ class Arithmetic:
 
     def _neg(self, term: Term) -> Piece:
         inner = self.piece(term.args[0])
-        if self.style.typeset and inner.level == Level.SERIES:
-            return Piece(self.style("neg", inner.text), Level.SERIES)
+        if self.style.typeset and inner.level in (Level.SERIES, Level.PRODUCT):
+            if not inner.text.startswith("-"):
+                return Piece(self.style("neg", inner.text), inner.level)
         return Piece(self.style("neg", self.fit(inner, Level.POWER)), Level.SIGNED)
 
     def _add(self, term: Term) -> Piece:
@@ -109,9 +110,12 @@ class Arithmetic:
         return Piece(self.style(form, left, right), Level.SERIES if series else Level.PRODUCT)
 
     def _div(self, term: Term) -> Piece:
-        if self.style.typeset:
-            return Piece(self.style("div", *map(self.show, term.args)), Level.POWER)
-        return self.slash(term)
+        top, bottom = term.args
+        if not self.style.typeset:
+            return self.slash(term)
+        if top.op == "neg":
+            return self.piece(-(top.args[0] / bottom))
+        return Piece(self.style("div", self.show(top), self.show(bottom)), Level.POWER)
 
     def slash(self, term: Term) -> Piece:
         top, bottom = self.show(term.args[0], Level.PRODUCT), self.show(term.args[1], Level.POWER)
@@ -121,9 +125,9 @@ class Arithmetic:
         base, exponent = term.args
         left = self.show(base, Level.ATOM)
         if not self.style.typeset:
-            return Piece(self.style("pow", left, self.show(exponent, Level.POWER)), Level.POWER)
+            return Piece(self.style("pow", left, self.show(exponent, Level.ATOM)), Level.POWER)
         head = base.args[0] if base.op == "apply" else base
-        if base.op in _WRITTEN_AS_CALLS or (head.op == "var" and has_script(head.value, "^")):
+        if base.op in _WRITTEN_AS_CALLS or (head.op == "var" and not takes_script(head.value, "^")):
             left = self.group(left)
         power = self.slash(exponent) if exponent.op == "div" else self.piece(exponent)
         return Piece(self.style("pow", left, power.text), Level.POWER)
@@ -145,11 +149,16 @@ class Arithmetic:
             args.pop()
         text = self.show(head, Level.ATOM)
         if args and head.op == "var" and self._is_indexed(head, args[0]):
-            index = self.show(args.pop(0))
-            if self.style.typeset and has_script(head.value, "_"):
-                text = self.group(text)
-            text = self.style("entry", text, index)
+            text = self._entry(head.value, args.pop(0))
         return self.call(text, tuple(args)) if args else Piece(text)
+
+    def _entry(self, name: str, index: Term) -> str:
+        text = self.style.name(name)
+        if self.style.typeset and HOLE in name and index.depth <= 2:
+            return self.style.name(name.replace(HOLE, Arithmetic(TEXT, True).show(index)))
+        if self.style.typeset and not takes_script(name, "_"):
+            text = self.group(text)
+        return self.style("entry", text, self.show(index))
 
     def _is_indexed(self, head: Term, index: Term) -> bool:
         if self.scalar:

@@ -2,14 +2,14 @@
 
 import re
 
-from ..kernel.binders import apply
-from ..kernel.problem import Problem
-from ..kernel.terms import BOOL, REAL, RELATIONS, VECTOR, Term, subterms
+from ...kernel.binders import apply
+from ...kernel.problem import Problem
+from ...kernel.terms import BOOL, REAL, RELATIONS, VECTOR, Term, subterms
 from .binding import Logic, is_chain
 from .layout import Level
 from .styles import Style
 
-_LOGIC_ONLY = ("const", "forall", "exists", "expect", "sup", "choose", "iterate", "implies")
+_LOGIC_ONLY = ("const", "forall", "exists", "expect", "sup", "choose", "iterate", "implies", "dot")
 _LINE_WIDTH = 80
 
 
@@ -40,8 +40,11 @@ class Statements(Logic):
     def line(self, item: Term | Problem) -> str:
         if isinstance(item, Term):
             return self.show(item)
-        goal, given = self.show(item.goal), list(map(self.condition, item.given))
-        return self.style("given", goal, self.joined("list", given)) if given else goal
+        text = self.show(item.goal)
+        for before, condition in zip((None, *item.given), item.given, strict=False):
+            form = "given" if before is None else "and" if _run_on(before, condition) else "list"
+            text = self.style(form, text, self.condition(condition))
+        return text
 
     def lines(self, item: Term | Problem) -> str:
         if isinstance(item, Problem):
@@ -101,6 +104,17 @@ class Statements(Logic):
         if not self.style.typeset:
             return text
         return re.sub(r"\\left|\\right|[{}_^ ]|\\?([a-z])[a-zA-Z.]+", r"\1", text)
+
+
+def _run_on(first: Term, second: Term) -> bool:
+    """Whether a comma between two conditions would read as a list, as in `0 < a, b < 1`."""
+    while first.op == "and":
+        first = first.args[-1]
+    while second.op in ("and", "forall", "lambda"):
+        second = second.args[0]
+    names = ("var", "apply", "e", "pi")
+    listed = first.op in RELATIONS and first.args[1].op in names and second.args[0].op in names
+    return first.op == "forall" or (listed and second.op != "integer")
 
 
 def _hypotheses(texts: list[str], first_word: str) -> list[tuple[str, str]]:

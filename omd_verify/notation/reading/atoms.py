@@ -1,0 +1,328 @@
+"""Read each number, name, bracket, function and sum, and hand them to the grammar."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from ...kernel.binders import abstract
+from ...kernel.terms import ONE, ZERO, Term, make, num, subterms, var
+from . import uninterpreted
+from .context import Context, Scope
+from .cursor import Cursor
+from .functions import Head, unknown
+from .grammar import Piece, checked, combine
+from .items import Item, Items, has_terms, inside, is_name, scripts_end, split, term_end
+from .limits import MAX_DIGITS, MAX_NESTING, MAX_SIZE
+from .nesting import pair_bars
+from .spelling import spell
+from .variables import Variables, check_transpose, take_name
+
+_OPERATORS = {
+    **{"+": "SIGN", "-": "SIGN", "*": "TIMES", "·": "TIMES", "/": "SLASH"},
+    **{"^": "POWER", "!": "BANG", "lattice": "LATTICE"},
+}
+_FENCES = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
+_TOP = Scope()
+
+
+def expression(items: Items, context: Context, scope: Scope = _TOP) -> Term:
+    """`items`, which is not empty, as a real number."""
+    context.steps += len(items)
+    if context.nesting > 2 * MAX_NESTING:
+        raise items[0].error(f"a formula may be nested at most {MAX_NESTING} deep")
+    if context.steps > MAX_SIZE:
+        raise items[0].error(f"a formula may have at most {MAX_SIZE:,} parts, with its definitions")
+    context.nesting += 1
+    try:
+        return _Atoms(items, context, scope).term()
+    finally:
+        context.nesting -= 1
+
+
+def number(item: Item) -> Term:
+    digits, _, power = item.text.lower().partition("e")
+    if len(item.text) > MAX_DIGITS or abs(int(power or 0)) > MAX_DIGITS:
+        raise item.error(f"a number may have at most {MAX_DIGITS:,} digits")
+    if len(digits) == 3 and digits[:1] == "0" and digits.isdigit():
+        raise item.error("write a number without commas or leading zeros")
+    return num(int(digits) if item.text.isdigit() else Fraction(item.text))
+
+
+class _Atoms:
+    def __init__(self, items: Items, context: Context, scope: Scope) -> None:
+        self.context, self.scope = context, scope
+        self.variables = Variables(context, scope, lambda part, at: expression(part, context, at))
+        kinds = {item.kind for item in items}
+        listed = pair_bars(items) if "bar" in kinds else list(items)
+        if "^" in kinds and items[0].source.letters:
+            listed = uninterpreted.inner_products(listed)
+        self.cursor = Cursor(listed)
+        self.infix = "infix" in kinds
+
+    def read(self, item: Item, items: Items | None = None, scope: Scope | None = None) -> Term:
+        """The content of `item`, or `items` if given. `item` takes the blame for an empty one."""
+        content = inside(item) if items is None else items
+        if not content:
+            raise item.error("something is missing here")
+        return expression(content, self.context, scope or self.scope)
+
+    def term(self) -> Term:
+        cursor = self.cursor
+        if self.infix:
+            return self._infix()
+        pieces: list[Piece] = []
+        while item := cursor.peek():
+            if item.kind in _OPERATORS:
+                self._operator(item, pieces)
+            else:
+                pieces.append(self._atom(item))
+        return combine(pieces).term
+
+    def _infix(self) -> Term:
+        parts, marks = split(self.cursor.items, lambda item: item.kind == "infix")
+        if len(marks) > 1:
+            raise marks[1].ambiguous("one grouping", "the other, with braces")
+        op = "div" if marks[0].text == "over" else "binomial"
+        return make(op, *(self.read(marks[0], part) for part in parts))
+
+    def _operator(self, item: Item, pieces: list[Piece]) -> None:
+        cursor = self.cursor
+        if item.kind == "!" and pieces and pieces[-1].term:
+            self._count(pieces[-1].term)
+        pieces.append(Piece(_OPERATORS[item.kind], item, item))
+        exponent = cursor.peek(1) if item.kind == "^" else None
+        if exponent and spell(inside(exponent)) == "T" and cursor.peek(2) and item.source.letters:
+            check_transpose(cursor, self.context)
+            exponent.word = inside(exponent)[0].word = "^"
+        in_tex = item.source.tex and item.text == "^"
+        if exponent and (
+            exponent.is_group("{") or (in_tex and exponent.kind in ("letter", "number"))
+        ):
+            cursor.script()
+            pieces.append(Piece("ATOM", exponent, exponent, self.read(exponent), "script"))
+        else:
+            cursor.take()
+
+    def _count(self, term: Term) -> None:
+        """The variables of `n!` or `(n - k)!` are integers, unless they are declared real."""
+        parts = list(subterms(term))
+        whole = all(part.op != "num" or part.value.q == 1 for part in parts)
+        if whole and {part.op for part in parts} <= {"var", "num", "add", "sub", "mul"}:
+            self.context.counts.update((part, None) for part in parts if part.op == "var")
+
+    def _atom(self, item: Item) -> Piece:
+        cursor = self.cursor
+        if item.kind in ("letter", "word", "quoted"):
+            term = self.variables.take(cursor)
+            shape = "closed" if cursor.previous.is_group("([") else "name"
+            return Piece("ATOM", item, cursor.previous, term, shape)
+        cursor.take()
+        if item.kind == "function":
+            return self._function(item)
+        match item.kind, item.text:
+            case "number", _:
+                term, shape = number(item), "number"
+            case "group", _:
+                term, shape = self._group(item)
+            case "command", "frac" | "binom":
+                term, shape = self._fraction(item)
+            case "command", "norm":
+                (vector,) = cursor.arguments(item, 1)
+                norm = replace(vector, kind="group", text="‖", close="‖", items=inside(vector))
+                term, shape = self._group(norm)
+            case "command", "sum":
+                term, shape = self._sum(item), "series"
+            case "command", _:
+                term, shape = self._root(item)
+            case "operator", _:
+                term, shape = self._opaque_operator(), "call"
+            case "product", _:
+                term, shape = self.variables.opaque(item.items), "closed"
+            case _:
+                raise unknown(item)
+        return Piece("ATOM", item, cursor.previous, checked(term, item), shape)
+
+    def _opaque_operator(self) -> Term:
+        cursor = self.cursor
+        start, cursor.index = cursor.index - 1, uninterpreted.operator_end(cursor)
+        return self.variables.opaque(cursor.items[start : cursor.index])
+
+    def _group(self, group: Item) -> tuple[Term, str]:
+        cursor = self.cursor
+        counts_a_set = group.text == "|" and is_name(group.items) and "_cal" in group.items[0].text
+        if group.text in "‖⟨" or counts_a_set:
+            if cursor.sees("^") and cursor.sees("_", ahead=2):
+                items, at = cursor.items, cursor.index
+                items[at : at + 4] = [*items[at + 2 : at + 4], *items[at : at + 2]]
+            marks = [cursor.items[cursor.index], cursor.script()] if cursor.sees("_") else []
+            if cursor.sees("^") and (raised := cursor.peek(1)) and spell(inside(raised)) == "*":
+                marks += [cursor.take(), cursor.take()]
+            return self.variables.opaque([group, *marks]), "fenced"
+        if group.text + group.close in ("(]", "[)"):
+            raise group.source.error(group.end - 1, "this bracket does not match its opening one")
+        if group.text == "{" and is_name(group.items) and cursor.sees("_", "'"):
+            cursor.index -= 1
+            cursor.items[cursor.index : cursor.index + 1] = group.items
+            return self.variables.take(cursor), "name"
+        term = self.read(group, group.items)
+        if group.text in _FENCES:
+            return make(_FENCES[group.text], term), "fenced"
+        following = cursor.peek(1)
+        if cursor.sees("_", "^") and following and [i.kind for i in inside(following)] == ["+"]:
+            if cursor.sees("_") or following.kind == "group" or group.source.tex:
+                cursor.index += 2
+                return make("max", term, ZERO), "closed"
+        if group.text == "{" and has_terms(pair_bars(group.items)):
+            if not any(item.kind == "infix" for item in group.items):
+                return term, "unseen sum"
+        return term, "closed"
+
+    def _fraction(self, command: Item) -> tuple[Term, str]:
+        top, bottom = self.cursor.arguments(command, 2)
+        if command.text == "binom":
+            self._count(lower := self.read(bottom))
+            return make("binomial", self.read(top), lower), "closed"
+        if all(spell(inside(part))[:1] == "d" for part in (top, bottom)):
+            if len(inside(bottom)) > 1 and inside(bottom)[1].kind == "letter":
+                if "d" not in self.context.numbers or spell(inside(top)) == "d":
+                    raise command.unsupported(
+                        r"this looks like a derivative: if not, write d \cdot"
+                    )
+        term = self.read(top) / self.read(bottom)
+        return term, "numeric fraction" if all(a.op == "num" for a in term.args) else "closed"
+
+    def _root(self, command: Item) -> tuple[Term, str]:
+        cursor = self.cursor
+        degree = cursor.take() if cursor.bracket("[") and cursor.peek(1) else None
+        if command.text == "sqrt":
+            (argument,) = cursor.arguments(command, 1)
+            if argument.kind != "group" and cursor.sees("_", "^"):
+                raise argument.error("put what is under the root in braces")
+            radicand = self.read(argument)
+        else:
+            radicand = self._under_root_sign(command)
+        if degree is None:
+            return make("sqrt", radicand), "closed"
+        return radicand ** (ONE / self.read(degree, degree.items)), "closed"
+
+    def _under_root_sign(self, sign: Item) -> Term:
+        """A PDF loses the bar that shows how far √ reaches."""
+        cursor = self.cursor
+        if not cursor.sees("letter", "number", "group"):
+            raise sign.source.error(sign.end, "something must follow the root sign")
+        first = cursor.items[cursor.index]
+        piece = self._atom(first)
+        if first.kind != "group" and cursor.sees("letter", "number", "group", "function", "^"):
+            rest = cursor.items[cursor.index].written(
+                cursor.items[term_end(cursor.items, cursor.index) - 1]
+            )
+            raise sign.ambiguous(f"√({piece.written} {rest})", f"√({piece.written}) {rest}")
+        return piece.term
+
+    def _function(self, item: Item) -> Piece:
+        cursor = self.cursor
+        if item.text in ("min", "max") and cursor.sees("_"):
+            term = self._opaque_operator()
+            return Piece("ATOM", item, cursor.previous, term, "series")
+        head = self._head(item)
+        group = cursor.bracket("([⦃{")
+        if group is None:
+            return Piece("FUNCTION", item, cursor.previous, head=head)
+        cursor.take()
+        while group.text == "{" and len(group.items) == 1 and group.items[0].is_group("([⦃"):
+            group = group.items[0]
+        if group.text + group.close in ("(]", "[)"):
+            raise group.source.error(group.end - 1, "this bracket does not match its opening one")
+        arguments, _ = split(group.items, lambda part: part.kind == ",")
+        if head.name == "sum" and len(arguments) == 4 and all(arguments) and not head.power:
+            body, index, low, high = arguments
+            term = self._series(body, index, low, high)
+        elif head.name in ("min", "max") and any(p.kind in ("dots", "link") for p in group.items):
+            term = self.variables.opaque([item, group])
+        else:
+            term = head.applied([self.read(group, argument) for argument in arguments])
+        piece = Piece("ATOM", item, cursor.previous, checked(term, item), "call")
+        single = is_name(group.items) or len(group.items) == 1 and group.items[0].kind == "number"
+        doubtful = head.name == "log" and item.source.tex and cursor.sees("^")
+        if doubtful and (not single or group.text == "{"):
+            piece.shape, piece.argument = "log of a bracket", Piece("", group, cursor.previous)
+        return piece
+
+    def _head(self, item: Item) -> Head:
+        cursor = self.cursor
+        head = Head(item, item.text)
+        while cursor.sees("_", "^"):
+            mark = cursor.items[cursor.index]
+            script = inside(cursor.script())
+            if mark.kind == "_" and (head.name != "log" or head.base):
+                raise mark.error(f"`{item.written()}` takes no subscript")
+            if mark.kind == "_":
+                head.base = self.read(mark, script)
+            elif head.power or not script:
+                raise mark.error("expected one exponent")
+            elif spell(script) == "-1" and head.name == "tan":
+                head.name = "atan"
+            elif spell(script) in ("-1", "-"):
+                name = item.written()
+                raise mark.ambiguous(f"the inverse function of {name}", f"1/{name}")
+            elif script[0].is_group("(") and len(script) == 1:
+                raise mark.ambiguous("a power", "the function applied several times")
+            else:
+                head.power = self.read(mark, script)
+        return head
+
+    def _sum(self, command: Item) -> Term:
+        cursor = self.cursor
+        items, start = cursor.items, cursor.index - 1
+        body = scripts_end(items, cursor.index)
+        limits = _summation_range(items[cursor.index : body])
+        if limits is None:
+            return self._opaque_operator()
+        while cursor.index < body:
+            cursor.script()
+        if body == len(items):
+            raise command.source.error(items[-1].end, "this sum has no term")
+        cursor.index = term_end(items, body)
+        index, low, high = limits
+        uninterpreted.check_reach(items, start, cursor.index, {index[0].text})
+        if start and items[start - 1].kind == "/":
+            if slash := next((i for i in items[body : cursor.index] if i.kind in "/·*"), None):
+                raise slash.ambiguous("a part of the sum in the denominator", "a further factor")
+        term = self._series(items[body : cursor.index], index, low, high)
+        for limit in term.args[1:]:
+            self._count(limit)
+        return term
+
+    def _series(self, body: Items, index: Items, low: Items, high: Items) -> Term:
+        name = take_name(Cursor(index)).full if is_name(index) else ""
+        if name in ("", "e", "pi"):
+            raise index[0].error("expected the name of the summation index")
+        endless = [item.kind for item in high] in (["infinity"], ["+", "infinity"])
+        upper = make("infinity") if endless else self.read(high[0], high)
+        self.context.upper_limits |= upper.variables
+        # Unique among the sums around it, so that a definition's argument is never captured.
+        variable = var(f"{name}#{self.context.nesting}")
+        summand = self.read(body[0], body, self.scope.with_index(name, variable))
+        return make("sum", abstract(variable, summand, name), self.read(low[0], low), upper)
+
+
+def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
+    """The index and its limits, from `_{t=1}^n`, `_{1 \\le t \\le n}`, `_{t \\ge 1}` or `_{t \\in [n]}`."""
+    marks = {mark.kind: inside(s) for mark, s in zip(scripts[::2], scripts[1::2], strict=False)}
+    if "_" not in marks or len(scripts) != 2 * len(marks):
+        return None
+    sides, relations = split(marks["_"], lambda item: item.kind == "relation")
+    if not all(sides) or any(item.kind == "," for item in marks["_"]):
+        return None
+    first, high = sides[0][0], marks.get("^")
+    form = [relation.text for relation in relations]
+    found: tuple[Items, Items, Items] | None = None
+    if form == ["eq"] and high:
+        found = sides[0], sides[1], high
+    elif high is None and form == ["le", "le"]:
+        found = sides[1], sides[0], sides[2]
+    elif high is None and form == ["ge"]:
+        found = sides[0], sides[1], [Item("infinity", "∞", first.source, first.at, first.end)]
+    elif high is None and form == ["in"] and len(sides[1]) == 1 and sides[1][0].is_group("["):
+        if is_name(count := sides[1][0].items):
+            found = sides[0], [Item("number", "1", first.source, first.at, first.end)], count
+    return found if found and is_name(found[0]) else None

@@ -1,0 +1,185 @@
+"""Conditions: chains, lists such as `a, b > 0`, and membership of intervals and sets."""
+
+from dataclasses import dataclass
+from itertools import product
+
+from ...kernel.terms import RELATIONS, Term, conjunction, make
+from .atoms import expression
+from .clauses import is_link, is_relation
+from .context import Context, Scope
+from .items import Item, Items, inside, is_constant, is_name, letters, split, walk
+from .sets import enumerated, membership
+from .spelling import spell
+
+_DIRECTIONS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
+_HIDES_A_CONSTANT = ("lesssim", "gtrsim", "asymp", "ll", "gg", "propto")
+
+
+@dataclass
+class _Chain:
+    sides: list[list[Items]]  # each side lists its members
+    relations: list[Item]
+
+
+def link(left: Items, relation: Item, right: Items, context: Context, scope: Scope) -> Term:
+    if relation.text in _HIDES_A_CONSTANT:
+        reason = "hides a constant, as big-O notation does: state the constant"
+        raise relation.unsupported(f"`{relation.written()}` {reason}")
+    if relation.text not in RELATIONS:
+        raise relation.unsupported(f"`{relation.written()}` is not a relation that we can check")
+    if not left:
+        raise relation.error(f"something must come before `{relation.written()}`")
+    if not right:
+        raise relation.source.error(relation.end, f"something must follow `{relation.written()}`")
+    sides = expression(left, context, scope), expression(right, context, scope)
+    return make(relation.text, *sides)
+
+
+def check_chain(sides: list[list[Item]], relations: list[Item]) -> None:
+    """Refuse what looks like a chain only because two formulas ran together."""
+    for index, (side, relation) in enumerate(zip(sides[1:], relations[1:], strict=False)):
+        if not side:
+            raise relation.error("two relations in a row: write <=, >= or \\Rightarrow")
+        if "ne" in (relation.text, relations[index].text):
+            raise relation.error("a chain cannot hold ≠: state that part by itself")
+        if wedge := next((item for item in side if item.kind == "lattice"), None):
+            word, within = "and" if wedge.text == "min" else "or", side[0].written(side[-1])
+            raise wedge.ambiguous(f"the {wedge.text}imum ({within})", f"\\text{{{word}}}")
+    directions = [relation for relation in relations if relation.text in _DIRECTIONS]
+    for relation in directions:
+        if relation.source.tex and _DIRECTIONS[relation.text] != _DIRECTIONS[directions[0].text]:
+            raise relation.error("this chain changes direction: is a comma or a word missing?")
+
+
+def is_trivial(left: Items, relation: Item, right: Items) -> bool:
+    """Whether a link only says that a real number is finite."""
+    if relation.text not in _DIRECTIONS or not left or not right:
+        return False
+    low, high = (left, right)[:: _DIRECTIONS[relation.text]]
+    return spell(low) == "-∞" or spell(high) in ("∞", "+∞")
+
+
+def conditions(items: Items, context: Context, scope: Scope) -> list[Term]:
+    result = []
+    parts, links = split(items, lambda item: item.kind == "link")
+    for part, before in zip(parts, [None, *links], strict=True):
+        if not part and before is not None and before is links[-1]:
+            raise before.source.error(before.end, "a condition must follow")
+        quantifier = before is not None and is_link(before, "for")
+        for chain in _chains(part, quantifier, subscript_letters(items) if quantifier else set()):
+            result += _terms(chain, context, scope)
+    return result
+
+
+def _chains(items: Items, quantifier: bool, indices: set[str]) -> list[_Chain]:
+    """Cut at commas. A comma may also list the members of one side."""
+    chains: list[_Chain] = []
+    waiting: list[Items] = []
+    parts, commas = split(items, lambda item: item.kind == ",")
+    index = 0
+    while items and index < len(parts):
+        part = parts[index]
+        if not part:
+            raise commas[min(index, len(commas) - 1)].error(
+                "something is missing beside this comma"
+            )
+        sides, relations = split(part, is_relation)
+        index += 1
+        if not relations:
+            waiting.append(part)
+            continue
+        if stop := _end_of_range(relations, parts, index):
+            listed = [sides[1], *parts[index:stop]]
+            chains.append(_Chain([[*waiting, sides[0]], listed], relations))
+            waiting, index = [], stop
+            continue
+        check_chain(sides, relations)
+        chain = _Chain([[side] for side in sides], relations)
+        if quantifier and not chains and waiting and indices.issuperset(map(spell, waiting)):
+            # In `for all t, n > 0` the comma ends the quantifier, but not in `for all s, t > 0`.
+            waiting = waiting if spell(sides[0]) in indices else []
+        chain.sides[0][:0], waiting = waiting, []
+        if not (chains and _merged(chains[-1], chain)):
+            chains.append(chain)
+        if constant := next((m for m in chain.sides[0][:-1] if is_constant(m)), None):
+            raise constant[0].error("expected a variable here; decimals take a point, as in 0.5")
+    if waiting:
+        last = chains[-1].sides[-1] if chains else []
+        if last and all(map(is_name, [*last, *waiting])):
+            last += waiting
+        elif not (quantifier and not chains and all(map(is_name, waiting))):
+            raise waiting[0][0].error("expected a condition, such as x > 0 or n integer")
+    return chains
+
+
+def subscript_letters(items: Items) -> set[str]:
+    """The letters inside subscripts and inside the brackets of `a[t]`."""
+    found: set[str] = set()
+    for run in [items, *(item.items for item in walk(items))]:
+        for before, item in zip(run, run[1:], strict=False):
+            if before.kind == "_" or (item.is_group("[") and before.kind in ("letter", "quoted")):
+                found |= letters(inside(item))
+    return found
+
+
+def _end_of_range(relations: list[Item], parts: list[list[Item]], index: int) -> int:
+    """Where `t = 1, ..., n` ends, given the part after its first. 0 if this is no such range."""
+    if [relation.text for relation in relations] != ["eq"]:
+        return 0
+    for stop in range(index, min(index + 3, len(parts))):
+        if any(map(is_relation, parts[stop])):
+            break
+        if spell(parts[stop]) == "...":
+            closed = stop + 1 < len(parts) and not any(map(is_relation, parts[stop + 1]))
+            return stop + 1 + closed
+    return 0
+
+
+def _merged(first: _Chain, second: _Chain) -> bool:
+    """Join `0 < a` and `b < 1` into `0 < a, b < 1`, where that is what they say."""
+    middle = [*first.sides[-1], *second.sides[0]]
+    if not all(map(is_name, middle)) or len({spell(name) for name in middle}) < len(middle):
+        return False
+    direction = _DIRECTIONS.get(first.relations[-1].text)
+    if direction is None or direction != _DIRECTIONS.get(second.relations[0].text):
+        if direction is not None and len(second.sides[0]) > 1:
+            raise second.sides[0][0][0].error("it is not clear which condition this belongs to")
+        return False
+    if len(first.relations) + len(second.relations) > 2 or not is_constant(first.sides[0][0]):
+        names = " and ".join(name[0].written(name[-1]) for name in middle)
+        reason = f"it may bound both {names} on both sides, or be two conditions"
+        raise middle[-1][0].error(f"this is ambiguous: {reason}. Separate conditions with `and`")
+    first.sides[-1:] = [middle, *second.sides[1:]]
+    first.relations += second.relations
+    return True
+
+
+def _terms(chain: _Chain, context: Context, scope: Scope) -> list[Term]:
+    first, (members, *others) = chain.relations[0], chain.sides
+    if first.text in ("in", "integer") or len(others[0]) > 1 and first.text == "eq":
+        if len(others) > 1:
+            raise chain.relations[1].error("start a new condition before this")
+        if first.text == "integer":
+            return _integers(first, members, others[0][0], context, scope)
+        if not all(members) or not all(others[0]):
+            raise first.error("expected a variable and a set, as in x \\in (0, 1]")
+        if first.text == "eq":
+            return enumerated(members, others[0], first, context, scope)
+        return membership(members, others[0][0], context, scope)
+    terms = []
+    for sides in product(*chain.sides):
+        links = zip(sides, chain.relations, sides[1:], strict=False)
+        kept = [link(*parts, context, scope) for parts in links if not is_trivial(*parts)]
+        terms += [conjunction(*kept)] if kept else []
+    return terms
+
+
+def _integers(
+    word: Item, before: list[Items], after: Items, context: Context, scope: Scope
+) -> list[Term]:
+    """`n integer`, `m, n integer` or `integer(n)`."""
+    if all(before) == bool(after):
+        raise word.error("write this as `n integer`")
+    return [make("integer", expression(part, context, scope)) for part in before if part] or [
+        make("integer", expression(after, context, scope))
+    ]

@@ -1,0 +1,228 @@
+"""How operators bind. `atoms` has already read each name, number and bracket."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, reduce
+from typing import Any
+
+from ...kernel.terms import Term, make
+from .functions import Head
+from .items import Item
+from .limits import excess
+
+GRAMMAR = """
+?start:    sum | sum (LATTICE sum)+             -> lattice
+?sum:      product | sum SIGN product           -> add
+?product:  signed | product TIMES signed        -> multiply
+         | product SLASH signed                 -> divide
+?signed:   run | SIGN signed                    -> sign
+?run:      factor | run factor                  -> beside
+?factor:   power | factor BANG                  -> factorial
+         | FUNCTION factor                      -> apply
+?power:    ATOM | ATOM POWER exponent           -> power
+?exponent: power | SIGN exponent                -> sign
+
+%declare ATOM FUNCTION SIGN TIMES SLASH POWER BANG LATTICE
+"""
+_TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+
+
+@dataclass(slots=True)
+class Piece:
+    """A token, or a part of the formula that has been read.
+
+    `shape` says how it was written, which is what ambiguity depends on. `tail` is the factor
+    that it ends with, if it has several.
+    """
+
+    type: str
+    first: Item
+    last: Item
+    term: Any = None
+    shape: str = ""
+    tail: "Piece | None" = None
+    head: Head | None = None
+    argument: "Piece | None" = None
+
+    # lark reads these when it makes its end-of-input token.
+    start_pos = line = column = end_line = end_column = end_pos = None
+
+    @property
+    def written(self) -> str:
+        return self.first.written(self.last)
+
+
+def checked(term: Term, where: Item) -> Term:
+    if reason := excess(term):
+        raise where.error(reason)
+    return term
+
+
+def _result(op: str, shape: str, first: Piece, last: Piece, *args: Term) -> Piece:
+    term = checked(make(op, *args), last.first)
+    return Piece("", first.first, last.last, term, shape, last.tail or last)
+
+
+def _visible(piece: Piece) -> Term:
+    """Braces group for TeX, but the reader of the page does not see them."""
+    if piece.shape == "unseen sum":
+        inner = piece.written.strip()[1:-1]
+        raise piece.first.ambiguous(f"({inner})", f"{inner} without brackets")
+    return piece.term
+
+
+class _Rules:
+    def lattice(self, parts: list[Piece]) -> Piece:
+        operands, operators = parts[::2], parts[1::2]
+        op = operators[0].first.text
+        mixed = any(operator.first.text != op for operator in operators)
+        if mixed or any(operand.shape in ("sum", "signed") for operand in operands):
+            reason = "authors differ on how tightly \\wedge and \\vee bind: add brackets"
+            raise operators[0].first.error(f"this is ambiguous: {reason}")
+        return reduce(lambda b, a: _result(op, "sum", a, b, a.term, b.term), reversed(operands))
+
+    def add(self, parts: list[Piece]) -> Piece:
+        left, sign, right = parts
+        if sign.first.kind == "+":
+            return _result("add", "sum", left, right, left.term, right.term)
+        return _result("sub", "sum", left, right, left.term, _visible(right))
+
+    def sign(self, parts: list[Piece]) -> Piece:
+        sign, operand = parts
+        if sign.first.kind == "+":
+            return operand
+        result = _result("neg", "signed", sign, operand, _visible(operand))
+        result.argument = operand
+        return result
+
+    def multiply(self, parts: list[Piece]) -> Piece:
+        left, _, right = parts
+        return _result("mul", "product", left, right, _visible(left), _visible(right))
+
+    def divide(self, parts: list[Piece]) -> Piece:
+        top, slash, bottom = parts
+        run = bottom
+        while run.shape == "signed" and run.argument:
+            run = run.argument
+        if run.shape == "run" and run.argument:
+            rest = bottom.written.removeprefix(bottom.first.written(run.argument.last)).strip()
+            apart = f"({top.first.written(run.argument.last)}) {rest}"
+            raise slash.first.ambiguous(f"{top.written}/({bottom.written})", apart)
+        call = top if top.shape == "open call" else top.tail
+        if call and call.shape == "open call" and call.argument:
+            # Nobody writes log(n/n) or sin(x/x^2), but log(p/(1 - p)) is common.
+            same = call.argument.term in (bottom.term, *bottom.term.args[:1])
+            same = same and call.argument.shape == "name" and bottom.term.op not in ("add", "sub")
+            if not same and bottom.shape not in ("call", "open call"):
+                within = f"{_head(call)}({call.argument.written}/{bottom.written})"
+                raise slash.first.ambiguous(within, f"({call.written})/{bottom.written}")
+        return _result("div", "product", top, bottom, _visible(top), _visible(bottom))
+
+    def beside(self, parts: list[Piece]) -> Piece:
+        left, right = parts
+        before = left.tail if left.shape == "run" and left.tail else left
+        if before.shape == "open call" and right.shape not in ("call", "open call", "series"):
+            return self._longer_argument(left, before, right)
+        _check_neighbours(before, right)
+        result = _result("mul", "run", left, right, _visible(left), _visible(right))
+        result.tail, result.argument = right, left.argument if left.shape == "run" else left
+        return result
+
+    def _longer_argument(self, left: Piece, call: Piece, right: Piece) -> Piece:
+        """Of `\\log x y` and its like, only `\\sin 2x` has one reading."""
+        assert call.head and call.argument
+        doubled = call.argument.shape == "number" and right.shape == "name"
+        if call.head.name not in _TRIGONOMETRIC or not doubled:
+            within = f"{_head(call)}({call.argument.written} {right.written})"
+            raise right.first.ambiguous(within, f"({call.written}) {right.written}")
+        longer = self.apply([call, self.beside([call.argument, right])])
+        if left is call:
+            return longer
+        result = _result("mul", "run", left, longer, left.term.args[0], longer.term)
+        result.argument = left.argument
+        return result
+
+    def apply(self, parts: list[Piece]) -> Piece:
+        function, argument = parts
+        assert function.head
+        term = checked(function.head.applied([argument.term]), function.first)
+        shape = "call" if argument.shape == "fenced" else "open call"
+        return Piece("", function.first, argument.last, term, shape, None, function.head, argument)
+
+    def factorial(self, parts: list[Piece]) -> Piece:
+        operand, bang = parts
+        if operand.shape == "factorial":
+            raise bang.first.unsupported("double factorials are not supported")
+        if operand.shape in ("power", "loose power", "call"):
+            raise bang.first.ambiguous(f"({operand.written})!", "a factorial of its last part")
+        result = _result("factorial", "factorial", operand, bang, _visible(operand))
+        result.tail = None
+        return result
+
+    def power(self, parts: list[Piece]) -> Piece:
+        base, caret, exponent = parts
+        if base.shape == "log of a bracket" and base.argument:
+            within = f"{_head(base)}({base.argument.written}^{exponent.written})"
+            raise caret.first.ambiguous(f"({base.written})^{exponent.written}", within)
+        # TeX would end these exponents sooner than a person who leaves out the braces.
+        unbraced = not caret.first.source.tex and not exponent.last.is_group("({")
+        loose = exponent.shape == "signed" or (unbraced and base.term.op in ("e", "num"))
+        shape = "loose power" if loose and exponent.last.kind != "group" else "power"
+        result = _result("pow", shape, base, exponent, _visible(base), exponent.term)
+        result.tail, result.argument = None, exponent
+        return result
+
+
+def _head(call: Piece) -> str:
+    assert call.argument
+    return call.written.removesuffix(call.argument.written).strip()
+
+
+def _check_neighbours(left: Piece, right: Piece) -> None:
+    if left.shape == "loose power" and left.argument and left.last.end == right.first.at:
+        base, exponent = _head(left), left.argument.written
+        readings = f"{base}({exponent} {right.written})", f"{base}({exponent}) {right.written}"
+        raise right.first.ambiguous(*readings)
+    if right.shape == "number" and left.shape == "name":
+        name, number = left.written, right.written
+        reason = f"it may mean {name}^{number}, {name}_{number} or {name}*{number}"
+        raise right.first.error(f"this is ambiguous: {reason}. Write one of them")
+    digits_meet = left.last.kind == "number" and right.first.kind == "number"
+    if digits_meet and (left.shape == "number" or right.shape == "number"):
+        raise right.first.error("an operator is missing before this number")
+    if left.shape == "number" and right.shape == "numeric fraction":
+        whole, part = left.written, right.written
+        raise right.first.ambiguous(f"{whole} + {part}", f"{whole} \\cdot {part}")
+
+
+@cache
+def _parser() -> Any:
+    from lark import Lark
+    from lark.lexer import Lexer
+
+    class Ready(Lexer):
+        def __init__(self, _: object) -> None:
+            pass
+
+        def lex(self, pieces: Iterable[Piece]) -> Iterable[Piece]:  # type: ignore[override]
+            return pieces
+
+    return Lark(GRAMMAR, parser="lalr", lexer=Ready, transformer=_Rules())
+
+
+def combine(pieces: list[Piece]) -> Piece:
+    if len(pieces) == 1 and pieces[0].type == "ATOM":
+        return pieces[0]
+    parser = _parser()
+    from lark import UnexpectedToken
+
+    try:
+        return parser.parse(pieces)
+    except UnexpectedToken as error:
+        if isinstance(error.token, Piece):
+            found = error.token.first
+            raise found.error(
+                f"expected a number, a name or a bracket, not `{found.written()}`"
+            ) from None
+        last = pieces[-1].last
+        raise last.source.error(last.end, f"something must follow `{last.written()}`") from None

@@ -1,0 +1,325 @@
+"""Cut a formula into items, dropping what only affects its looks."""
+
+import re
+from collections.abc import Sequence
+
+from ..names import GREEK
+from . import symbols
+from .glyphs import respell
+from .items import Item
+from .limits import MAX_LENGTH
+from .nesting import nest
+from .source import FormulaError, Source
+
+_TOKEN = re.compile(
+    r"""\s*(?:
+      (?P<number>\d{1,3}(?:(?:\\,|\{,\})\d{3})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+|\.(?=\s*[-+*/)^]))? | \.\d+)
+    | (?P<letters>[A-Za-z]+)
+    | (?P<quoted>"[^"\n]+")
+    | (?P<sign>\\\\(?:\*?\[-?[\d.]+\s*[a-z]{2}\])? | \\[A-Za-z]+ | \\. | <==?> | ==> | [<>=!:]= | =:
+              | \*\* | \.\.\.? | \S)
+    )""",
+    re.VERBOSE | re.ASCII | re.DOTALL,
+)
+_ALPHANUMERIC = re.compile(r"[A-Za-z0-9]+")
+_POWER_OF_TEN = re.compile(r"[eE][-+]?\d+", re.ASCII)
+_LOOKS_LIKE_A_LABEL = re.compile(r"[a-z]{3}|[ijk]{2}")
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_OPTIONAL_STAR = re.compile(r"\*?\s*")
+_ROW_END = re.compile(r"\\\\|\\end\b|$")
+_PROSE = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)|s\.t\.|[A-Za-z]+|\\[ ,;]|[^\s~]", re.DOTALL)
+_REASON = re.compile(r"[\s(\[]*(?:(since|because|as)|by|using|from|see)\b", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:if|for|when|whenever|where|provided|assuming|given|with)\b", re.I)
+
+
+def lex(source: Source) -> list[Item]:
+    if len(source.text) > MAX_LENGTH:
+        raise source.error(MAX_LENGTH, f"a formula may have at most {MAX_LENGTH:,} characters")
+    lexer = _Lexer(source)
+    lexer.scan(0, len(lexer.text))
+    return nest(lexer.items)
+
+
+class _Lexer:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.text = source.text
+        self.origin: Sequence[int] = range(len(self.text) + 1)
+        if not self.text.isascii():
+            self.text, self.origin = respell(self.text)
+        self.items: list[Item] = []
+        self.position = 0
+        self.accents: list[tuple[str, int]] = []  # waiting for their letter
+        self.unseen: set[int] = set()  # closing braces whose opening one was dropped
+        self.skips: dict[int, int] = {}
+
+    def emit(self, kind: str, text: str, at: int, end: int, word: str = "") -> None:
+        if self.accents:
+            kind, text, at = self._accented(kind, text, at)
+            end += end in self.unseen
+        at, end = self.origin[at], self.origin[end - 1] + 1
+        self.items.append(Item(kind, text, self.source, at, end, word=word))
+
+    def _accented(self, kind: str, text: str, at: int) -> tuple[str, str, int]:
+        accents, self.accents = self.accents, []
+        text = "_".join([text, *(accent for accent, _ in reversed(accents))])
+        kind, text = symbols.SPECIAL_LETTERS.get(text, (kind, text))
+        return "unknown" if kind not in _ACCENTABLE else kind, text, accents[0][1]
+
+    def error(self, at: int, reason: str) -> FormulaError:
+        return self.source.error(self.origin[at], reason)
+
+    def scan(self, start: int, stop: int) -> None:
+        self.position = start
+        while found := _TOKEN.match(self.text, self.position, stop):
+            kind = found.lastgroup or ""
+            at, self.position = found.span(kind)
+            if at in self.skips:
+                self.position = self.skips[at]
+            elif kind == "sign":
+                self._sign(found[kind], at)
+            elif kind == "number":
+                self._number(found[kind], at)
+            elif kind == "letters":
+                self._letters(found[kind], at)
+            else:
+                self.emit("quoted", found[kind][1:-1], at, self.position)
+
+    def _after(self, *kinds: str) -> bool:
+        return bool(self.items) and self.items[-1].kind in kinds
+
+    def _number(self, text: str, at: int) -> None:
+        if self._after("_") and not self.source.letters:
+            return self._label(at)
+        power = _POWER_OF_TEN.match(self.text, self.position)
+        if power and not self._after("_") and self._is_scientific(text, power[0], at):
+            text, self.position = text + power[0], power.end()
+        self.emit("number", text.replace(r"\,", "").replace("{,}", ""), at, self.position)
+
+    def _is_scientific(self, digits: str, power: str, at: int) -> bool:
+        could_be_euler = digits != "1" and digits.isdigit() and re.fullmatch(r"e[-+][1-9]", power)
+        if self.source.plain or not (could_be_euler or self.source.tex):
+            return True
+        if self.source.tex and (could_be_euler or self._after("^", "command")):
+            return False
+        readings = f"{digits}*10^({power[1:]}) or {digits}*{power[0]} {power[1:]}"
+        raise self.error(at, f"this is ambiguous: it may mean {readings}. Write one of them")
+
+    def _label(self, at: int) -> None:
+        """A whole subscript in the plain notation."""
+        found = _ALPHANUMERIC.match(self.text, at)
+        text, self.position = (found[0], found.end()) if found else (".", at + 1)
+        self.emit("number" if text.isdigit() else "letter", text, at, self.position)
+
+    def _letters(self, run: str, at: int) -> None:
+        source = self.source
+        whole = _ALPHANUMERIC.match(self.text, at)[0]  # type: ignore[index]
+        if self._after("_"):
+            if not source.letters or (not source.tex and _is_label(run)):
+                return self._label(at)
+            if _is_label(run):
+                readings = f"_{{{run}}} or _{{{run[0]}}} {run[1:]}"
+                raise self.error(at, f"this is ambiguous: it may mean {readings}. Write one")
+            self.position = at + 1
+            return self.emit("letter", run[0], at, at + 1)
+        if not source.letters or whole in symbols.FUNCTION_NAMES:
+            run, self.position = whole, at + len(whole)
+        if symbol := self._known(run, at):
+            return self.emit(*symbol, at, self.position)
+        if not source.letters or len(run) == 1:
+            return self.emit("letter", run, at, self.position)
+        for index, letter in enumerate(run, at):
+            self.emit("letter", letter, index, index + 1, word=run)
+
+    def _known(self, run: str, at: int) -> symbols.Symbol | None:
+        following = self.text[self.position : self.position + 20].lstrip()[:1]
+        if run in symbols.FUNCTION_NAMES and (following == "(" or run not in ("gamma", "sum")):
+            named = following in ("_", "'") and not self.source.letters and run != "log"
+            return None if named else ("function", symbols.FUNCTION_NAMES[run])
+        if run in GREEK and (len(run) > 2 or not self.source.tex):
+            return "letter", run
+        if run in ("Pr", "Var") and following in ("(", "["):
+            return "operator", run
+        symbol = symbols.WORDS.get(run)
+        if symbol is None or following in ("_", "'", "^"):
+            return None
+        if symbol[0] == "filler":
+            return symbol if self._after("link") else None
+        spaced = at == 0 or self.text[at - 1].isspace()
+        return symbol if len(run) > 2 or spaced or not self.source.letters else None
+
+    def _sign(self, sign: str, at: int) -> None:
+        if sign.startswith("\\\\"):
+            sign = "\\\\"
+        if sign == "!=" and self.source.tex and not self.text[at - 1].isspace():
+            raise self.error(at, r"this is ambiguous: it may mean `! =` or \ne. Write one of them")
+        if sign == "*":
+            return self._star(at)
+        if symbol := symbols.SIGNS.get(sign):
+            if at not in self.unseen:
+                self.emit(*symbol, at, self.position)
+        elif sign in symbols.IGNORED or not sign[1:].strip() and len(sign) > 1:
+            pass
+        else:
+            self._command(sign, at)
+
+    def _star(self, at: int) -> None:
+        """A PDF loses the raising of the star in x^*."""
+        attached = self._after("letter") and self.items[-1].end == self.origin[at]
+        rest = self.text[at + 1 : at + 20]
+        raised = self.source.text[self.origin[at]] != "*"
+        if attached and raised and not rest[:1].isalnum() and rest[:1] not in ("\\", "("):
+            self.emit("^", "^", at, at + 1)
+        elif attached and (raised or re.match(r"\s+[-+]", rest)):
+            reason = "this star may be a label or a product: write ^* or \\cdot"
+            raise self.error(at, reason)
+        self.emit("*", "*", at, at + 1)
+
+    def _command(self, command: str, at: int) -> None:
+        if command in symbols.OPENING_SIZES or command in symbols.CLOSING_SIZES:
+            self._delimiter("open" if command in symbols.OPENING_SIZES else "close", at)
+        elif command in symbols.DROPPED:
+            self._argument()
+            if command in (r"\overset", r"\underset", r"\stackrel"):
+                self._unwrap_relation(at)
+        elif command in symbols.ACCENT_COMMANDS:
+            self._accent(command, at)
+        elif command in symbols.TEXT_COMMANDS:
+            self._text(at)
+        elif command in (r"\begin", r"\end"):
+            self._environment(command, at)
+        elif command in (r"\underbrace", r"\overbrace"):
+            self._skip_brace_label()
+        else:
+            self.emit("unknown", command.lstrip("\\") or command, at, self.position)
+
+    def _argument(self) -> tuple[int, int]:
+        """Step over a TeX argument, and give the span inside its braces."""
+        start = _OPTIONAL_STAR.match(self.text, self.position).end()  # type: ignore[union-attr]
+        if self.text[start : start + 1] != "{":
+            found = re.compile(r"\\[A-Za-z]+|.", re.DOTALL).match(self.text, start)
+            if not found:
+                raise self.error(start, "an argument is missing here")
+            self.position = found.end()
+            return found.span()
+        depth = 0
+        for brace in _BRACE.finditer(self.text, start):
+            depth += {"{": 1, "}": -1}.get(brace[0], 0)
+            if depth == 0:
+                self.position = brace.end()
+                return start + 1, brace.start()
+        raise self.error(start, "this brace is never closed")
+
+    def _unwrap(self) -> str:
+        """Go on inside the next argument, as if it had no braces."""
+        start, stop = self._argument()
+        if stop < self.position:
+            self.unseen.add(stop)
+        self.position = start
+        return self.text[start:stop].strip()
+
+    def _unwrap_relation(self, at: int) -> None:
+        if symbols.SIGNS.get(self._unwrap(), ("",))[0] not in ("relation", "link"):
+            raise self.error(at, "only a relation may carry a note above or below it")
+
+    def _accent(self, command: str, at: int) -> None:
+        accent, content = symbols.ACCENT_COMMANDS[command], self._unwrap()
+        if content.isalpha() and len(content) > 1 and accent in ("cal", "bold", "bb"):
+            self.position = self.text.index(content, self.position) + len(content)
+            return self.emit("word", content, at, self.position)
+        if not _ONE_NAME.fullmatch(content):
+            self.emit("unknown", accent, at, self.position)
+            self.unseen.discard(self.text.find("}", self.position + len(content)))
+            self.position -= self.text[self.position - 1] == "{"
+            return
+        self.accents.append((accent, at))
+
+    def _delimiter(self, side: str, at: int) -> None:
+        found = _TOKEN.match(self.text, self.position)
+        sign = found["sign"] if found else None
+        if self.text[self.position :].lstrip().startswith("."):
+            self.position = self.text.index(".", self.position) + 1
+        elif found and sign in symbols.SIGNS:
+            kind, text = symbols.SIGNS[sign]
+            if sign in ("<", ">"):
+                kind, text = side, "⟨" if side == "open" else "⟩"
+            self.position = found.end()
+            self.emit(side if kind == "bar" else kind, text, at, self.position)
+
+    def _environment(self, command: str, at: int) -> None:
+        name = self.text[slice(*self._argument())].rstrip("*")
+        if name not in symbols.DISPLAYS:
+            bracket = "open" if command == r"\begin" else "close"
+            if bracket == "open":
+                self.emit("unknown", name, at, self.position)
+            self.emit(bracket, "{" if bracket == "open" else "}", at, self.position)
+        elif command == r"\begin" and name.endswith("at"):
+            self._argument()
+
+    def _skip_brace_label(self) -> None:
+        start = self.position
+        self._argument()
+        if script := re.compile(r"\s*([_^])").match(self.text, self.position):
+            self.position = script.end()
+            self._argument()
+            self.skips[script.start(1)] = self.position
+        self.position = start
+
+    def _text(self, at: int) -> None:
+        start, stop = self._argument()
+        content, end = self.text[start:stop], self.position
+        word = content.strip()
+        if self._after("_", "^") or (len(self.items) > 1 and self.items[-2].kind in ("_", "^")):
+            if self._after("_", "^", "open") and word.isalnum():
+                return self.emit(
+                    "word" if word != "T" else "unknown", _TRANSPOSE.get(word, word), at, end
+                )
+        if word in symbols.FUNCTION_NAMES:
+            self.emit("function", symbols.FUNCTION_NAMES[word], at, end)
+        elif self._is_remark(content):
+            if (reason := _REASON.match(content)) and reason[1]:
+                self.position = _ROW_END.search(self.text, end).start()  # type: ignore[union-attr]
+        elif word in symbols.WORDS or not _ALPHANUMERIC.fullmatch(word):
+            self._prose(start, stop)
+            self.position = end
+        elif word.isdigit():
+            self.emit("number", word, at, end)
+        else:
+            kind = "operator" if word in ("E", "P", "Pr", "Var") else "word"
+            self.emit("letter" if kind == "word" and len(word) == 1 else kind, word, at, end)
+
+    def _is_remark(self, content: str) -> bool:
+        """Whether this text justifies a step, as `(by Jensen)` does, and claims nothing."""
+        if _CONDITION.search(content) or not self.items:
+            return False
+        if _REASON.match(content):
+            return True
+        rest = self.text[self.position : _ROW_END.search(self.text, self.position).start()]  # type: ignore[union-attr]
+        last = not re.sub(r"\\(label|tag)\{[^}]*\}|\\nonumber|\\notag|[\s.,]", "", rest)
+        set_apart = self._after("gap") or content.strip().startswith("(")
+        return last and set_apart and "$" not in content and content.strip() not in symbols.WORDS
+
+    def _prose(self, start: int, stop: int) -> None:
+        for found in _PROSE.finditer(self.text, start, stop):
+            piece = found[0]
+            if found.lastindex:
+                if any(command in piece for command in symbols.TEXT_COMMANDS):
+                    raise self.error(found.start(), "text inside a formula inside text")
+                self.scan(*found.span(found.lastindex))
+            elif piece == "s.t.":
+                self.emit("link", "where", *found.span())
+            elif symbol := symbols.WORDS.get(piece.lower()) or symbols.SIGNS.get(piece):
+                self.emit(*symbol, *found.span())
+            elif not piece.startswith("\\") or len(piece) == 1:
+                self.emit("prose", piece, *found.span())
+
+
+_ACCENTABLE = ("letter", "word", "set", "operator")
+_TRANSPOSE = {"T": "⊤"}
+_ONE_NAME = re.compile(
+    r"(\\[A-Za-z]+\s*\{?\s*)*(\\[A-Za-z]+|[A-Za-z1])[\s}]*([_^].*|'*)", re.DOTALL
+)
+
+
+def _is_label(run: str) -> bool:
+    return run in GREEK or bool(_LOOKS_LIKE_A_LABEL.match(run))

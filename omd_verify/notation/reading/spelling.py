@@ -1,0 +1,76 @@
+"""One spelling for each subscript and uninterpreted term, to serve as its name.
+
+Two terms may share a spelling only if they are the same term. The converse is only a convenience.
+"""
+
+from collections.abc import Callable
+
+from ..names import HOLE
+from .items import Item, Items, inside
+
+_RELATIONS = {
+    "le": "≤",
+    "ge": "≥",
+    "lt": "<",
+    "gt": ">",
+    "eq": "=",
+    "ne": "≠",
+    "in": "∈",
+    "sim": "∼",
+}
+_COMMANDS = {"sum": "∑", "sqrt": "√", "surd": "√", "prod": "∏"}
+_BRACES = {"⦃": "{", "⦄": "}"}
+
+Hole = Callable[[Items, bool], bool]  # given some items and whether they are a whole script
+
+
+def _no_hole(items: Items, is_script: bool) -> bool:
+    return False
+
+
+def spell(items: Items, hole: Hole = _no_hole) -> str:
+    """`items` as text, with a mark in place of each letter or subscript that `hole` picks."""
+    text = ""
+    index = 0
+    while index < len(items):
+        item, rest = items[index], items[index + 1 : index + 3]
+        index += 1
+        if item.kind in ("_", "^") and rest:
+            index += 1
+            whole = item.kind == "_" and hole(inside(rest[0]), True)
+            piece = item.kind + _script(HOLE if whole else spell(inside(rest[0]), hole))
+        elif item.text == "frac" and len(rest) == 2 and all(p.kind != "number" for p in rest):
+            index += 2
+            piece = "({}/{})".format(*(spell([part], hole) for part in rest))
+        else:
+            piece = HOLE if hole([item], False) else _item(item, hole)
+        touching = text[-1:].isalnum() and piece[:1].isalnum()
+        text += " " * (touching or text.endswith(",")) + piece
+    return text
+
+
+def label(items: Items) -> str:
+    """A subscript as it appears in a name: `_t`, `_max` or `_{t+1}`."""
+    return "_" + _script(spell(items).replace(" ", ""))
+
+
+def _script(text: str) -> str:
+    return text if text == "*" or (text.isalnum() and text.isascii()) else f"{{{text}}}"
+
+
+def _item(item: Item, hole: Hole) -> str:
+    if item.is_group("{"):
+        inner = spell(item.items, hole)
+        return inner if len(item.items) == 1 else f"({inner})"
+    if item.kind == "group":
+        opening, closing = (_BRACES.get(bracket, bracket) for bracket in (item.text, item.close))
+        return opening + spell(item.items, hole) + closing
+    if item.kind == "relation":
+        return _RELATIONS.get(item.text, item.text)
+    if item.kind == "lattice":
+        return "∧" if item.text == "min" else "∨"
+    if item.kind == "set":
+        return f"{item.text}_bb"
+    if item.kind == "link" and not item.written().startswith("\\"):
+        return item.written()
+    return _COMMANDS.get(item.text, item.text).replace('"', "''")

@@ -1,0 +1,153 @@
+"""The vocabulary: what each command, word and sign is."""
+
+from ...kernel.terms import FUNCTIONS
+from ..names import ACCENTS, GREEK
+
+Symbol = tuple[str, str]  # an item's kind and text
+
+
+def _all(names: str, kind: str, text: str | None = None) -> dict[str, Symbol]:
+    return {name: (kind, text or name.lstrip("\\")) for name in names.split()}
+
+
+RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh", "sech": "cosh"}
+TWO_ARGUMENTS = ("binomial", "polygamma")
+FUNCTION_NAMES = {
+    **{name: name for name in (*FUNCTIONS, *RECIPROCALS, *TWO_ARGUMENTS)},
+    **{name: name for name in ("min", "max", "sum", "log2", "log10")},
+    **{"ln": "log", "arctan": "atan"},
+}
+
+# Words that may stand in a formula, bare or in \text.
+WORDS: dict[str, Symbol] = {
+    **_all("for forall if when whenever", "link", "for"),
+    **_all("where with given provided assuming such", "link", "where"),
+    **_all("and implies then or iff", "link"),
+    **_all("all every each any that is an are holds", "filler"),
+    **_all("integer integers", "integer", "integer"),
+    "in": ("relation", "in"),
+    "some": ("link", "exists"),
+    **_all("infinity inf oo", "infinity", "∞"),
+}
+
+SIGNS: dict[str, Symbol] = {
+    **{sign: (sign, sign) for sign in "+-*/^_!',"},
+    **{bracket: ("open", bracket) for bracket in "([{"},
+    **{bracket: ("close", bracket) for bracket in ")]}"},
+    **_all(r"<= \le \leq \leqslant \leqq", "relation", "le"),
+    **_all(r">= \ge \geq \geqslant \geqq", "relation", "ge"),
+    **_all(r"< \lt", "relation", "lt"),
+    **_all(r"> \gt", "relation", "gt"),
+    **_all(r"= == := =: \coloneqq \eqqcolon \triangleq", "relation", "eq"),
+    **_all(r"!= \ne \neq", "relation", "ne"),
+    **_all(r"\in \notin \approx \simeq \sim \asymp \propto \ll \gg \lesssim \gtrsim", "relation"),
+    **_all(r"\preceq \succeq \prec \succ \subset \subseteq \equiv \to \rightarrow", "relation"),
+    **_all(r"\Rightarrow \implies \Longrightarrow ==>", "link", "implies"),
+    **_all(r"\Leftrightarrow \iff \Longleftrightarrow <=> <==>", "link", "iff"),
+    **_all(r"\forall", "link", "for"),
+    **_all(r"\exists", "link"),
+    **_all(r"\land", "link", "and"),
+    **_all(r"\lor", "link", "or"),
+    **_all(r": \colon", "link", "then"),
+    ";": ("link", "break"),
+    **_all(r"\quad \qquad & \hfill", "gap", "break"),
+    **_all(r"\\ \newline \cr", "row", "row"),
+    ".": ("stop", "."),
+    "**": ("^", "**"),
+    **_all(r"\cdot \times", "·", "·"),
+    **_all(r"\ast \star", "*", "*"),
+    r"\div": ("/", "/"),
+    r"\prime": ("'", "'"),
+    r"\wedge": ("lattice", "min"),
+    r"\vee": ("lattice", "max"),
+    **_all(r"\{ \lbrace", "open", "⦃"),
+    **_all(r"\} \rbrace", "close", "⦄"),
+    **_all(r"| \vert", "bar", "|"),
+    **_all(r"\| \Vert", "bar", "‖"),
+    **_all(r"\lvert", "open", "|"),
+    **_all(r"\rvert", "close", "|"),
+    **_all(r"\lVert", "open", "‖"),
+    **_all(r"\rVert", "close", "‖"),
+    **{r"\lbrack": ("open", "["), r"\rbrack": ("close", "]")},
+    **{r"\lfloor": ("open", "⌊"), r"\rfloor": ("close", "⌋")},
+    **{r"\lceil": ("open", "⌈"), r"\rceil": ("close", "⌉")},
+    **{r"\langle": ("open", "⟨"), r"\rangle": ("close", "⟩")},
+    r"\infty": ("infinity", "∞"),
+    **_all(r"... .. \dots \ldots \cdots \dotsc \dotsb", "dots", "..."),
+    **_all(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", "command", "frac"),
+    **_all(r"\binom \dbinom \tbinom", "command", "binom"),
+    **_all(r"\sqrt \surd \sum \norm", "command"),
+    **_all(r"\over \choose", "infix"),
+    **_all(r"\sup \inf \lim \limsup \liminf \prod \det \Pr", "operator"),
+    **{
+        rf"\{name}": ("function", op)
+        for name, op in FUNCTION_NAMES.items()
+        if name not in ("sum", "sqrt")
+    },
+    **{rf"\{name}": ("letter", name) for name in GREEK},
+    **_all(r"\varepsilon \eps", "letter", "epsilon"),
+    **_all(r"\R \N \Z", "set"),
+    r"\E": ("operator", "E_bb"),
+    **_all(r"\top \intercal", "unknown", "⊤"),
+    **{r"\nabla": ("unknown", "∇"), r"\partial": ("unknown", "∂"), r"\mid": ("unknown", "|")},
+    **{r"\pm": ("unknown", "±"), r"\mp": ("unknown", "∓"), r"\dagger": ("unknown", "†")},
+    **_all(r"\setminus \backslash", "unknown", "∖"),
+}
+CLOSERS = {
+    "(": ")]",
+    "[": ")]",
+    "{": "}",
+    "⦃": "⦄",
+    "⌊": "⌋",
+    "⌈": "⌉",
+    "⟨": "⟩",
+    "|": "|",
+    "‖": "‖",
+}
+
+IGNORED = frozenset(
+    r"""\, \; \: \! \> ~ $ \( \) \[ \] \enspace \thinspace \displaystyle \textstyle \scriptstyle
+    \limits \nolimits \nonumber \notag \qedhere \big \Big \bigg \Bigg \middle \bigm \Bigm \allowbreak
+    \displaybreak \mathstrut \strut \small \footnotesize \rm \mathop \mathrel \mathbin \smash
+    \boxed \ensuremath \lefteqn \MoveEqLeft""".split()
+)
+# These vanish together with their first argument.
+DROPPED = frozenset(
+    r"""\tag \label \phantom \hphantom \vphantom \hspace \vspace \mspace \color \textcolor
+    \overset \underset \stackrel \intertext \shortintertext \footnote \eqref \ref \cref""".split()
+)
+OPENING_SIZES = frozenset(r"\left \mleft \bigl \Bigl \biggl \Biggl".split())
+CLOSING_SIZES = frozenset(r"\right \mright \bigr \Bigr \biggr \Biggr".split())
+TEXT_COMMANDS = frozenset(
+    r"""\text \textrm \textnormal \textup \textit \textsf \textsc \texttt \mbox \mathrm \mathit
+    \mathsf \mathtt \operatorname""".split()
+)
+ACCENT_COMMANDS = {
+    **{rf"\{command}": accent for accent, (command, _) in ACCENTS.items()},
+    **{r"\widehat": "hat", r"\overline": "bar", r"\widetilde": "tilde", r"\mathscr": "cal"},
+    **{r"\mathbf": "bold", r"\bm": "bold", r"\mathbbm": "bb", r"\mathds": "bb"},
+}
+# Letters in a font that makes them something else.
+SPECIAL_LETTERS: dict[str, Symbol] = {
+    **{f"{name}_bb": ("set", name) for name in "RNZ"},
+    **_all("E_bb P_bb V_bb I_bb 1_bb E_bold P_bold 1_bold", "operator"),
+}
+DISPLAYS = frozenset(
+    "equation align aligned alignat alignedat flalign gather gathered split multline eqnarray "
+    "displaymath math".split()
+)
+
+# What to say about things that are good mathematics, but not ours.
+_SUM = r"write the terms out, or use \sum_{t=1}^{n}"
+ADVICE = {
+    "...": f"dots cannot be read: {_SUM}",
+    "±": "± makes two claims: state each of them",
+    "∓": "∓ makes two claims: state each of them",
+    "∇": "a gradient is a vector: it may stand only inside a norm or an inner product",
+    "∂": "derivatives are not supported: name this one with a variable",
+    "int": "integrals are not supported: name this one with a variable",
+    "cases": "definitions by cases are not supported: state one claim for each case",
+    "lg": r"the base of \lg differs between authors: write \log_2 or \log_{10}",
+    "∞": "infinity may only end a sum or an interval",
+    **dict.fromkeys(("arcsin", "arccos"), "of the inverse trigonometric functions, use arctan"),
+}

@@ -1,0 +1,200 @@
+"""Terms that we cannot interpret, such as norms and expectations, as real variables."""
+
+from collections.abc import Callable, Iterator
+
+from ...kernel.binders import abstract, apply
+from ...kernel.terms import ONE, VECTOR, ZERO, Term, make, var
+from ..names import FACTOR_LETTERS, is_plain, stem
+from .context import Context, Scope
+from .cursor import Cursor
+from .items import (
+    Item,
+    Items,
+    has_terms,
+    inside,
+    letters,
+    scripts_end,
+    split,
+    starts_operand,
+    term_end,
+    walk,
+)
+from .source import FormulaError
+from .spelling import spell
+
+_PROBABILITIES = ("P", "Pr", "P_bb", "P_bold", "1_bb", "1_bold", "I_bb")
+_BINDERS = ("sup", "inf", "lim", "limsup", "liminf", "prod", "sum", "min", "max")
+
+
+def variable(items: Items, context: Context, scope: Scope, read: Callable[[Items], Term]) -> Term:
+    """The variable that stands for `items`: a sequence's entry if they depend on an index."""
+    name, index = _name(items, context, scope, read)
+    if index is None:
+        term = each = var(name)
+    else:
+        context.sequences.add(name)
+        term, each = apply(var(name, VECTOR), index), apply(var(name, VECTOR), var("t"))
+    for bound in _bounds(items, each):
+        context.implied[bound if index is None else make("forall", abstract(var("t"), bound))] = (
+            None
+        )
+    return term
+
+
+def _bounds(items: Items, term: Term) -> Iterator[Term]:
+    head = items[0]
+    whole = scripts_end(items, 1) + (head.kind != "group") == len(items)
+    if whole and (head.is_group("‖|") or head.text in ("Var", "V_bb")):
+        yield make("ge", term, ZERO)
+    elif whole and head.kind == "operator" and head.text in _PROBABILITIES:
+        yield make("and", make("le", ZERO, term), make("le", term, ONE))
+
+
+def _name(
+    items: Items, context: Context, scope: Scope, read: Callable[[Items], Term]
+) -> tuple[str, Term | None]:
+    named = letters(items)
+    if named & set(scope.parameters) or _hidden(named, context) & set(scope.indices) - named:
+        raise items[0].unsupported("this term cannot be interpreted, and depends on a definition")
+    own = _bound_letters(items) if items[0].text in _BINDERS else set()
+    indices = sorted(named & set(scope.indices) - own)
+    if len(indices) > 1:
+        raise items[0].unsupported("an uninterpreted term may depend on one summation index only")
+    for template, index in _templates(items, indices[0] if indices else None):
+        if indices or template in context.sequences:
+            try:
+                return template, read(index)
+            except FormulaError:
+                continue
+    name = spell(items)
+    return f"({name})" if is_plain(name) else name, None
+
+
+def _templates(items: Items, index: str | None) -> Iterator[tuple[str, Items]]:
+    """Ways to see `items` as a sequence's entry: a spelling with a hole, and what fills it."""
+    flat = [items, *(item.items for item in walk(items) if item.items)]
+    scripts = [
+        inside(b) for run in flat for a, b in zip(run, run[1:], strict=False) if a.kind == "_"
+    ]
+    for script in scripts:
+        text = spell(script)
+
+        def same(part: Items, is_script: bool, text: str = text) -> bool:
+            return is_script and spell(part) == text
+
+        template = spell(items, same)
+        if index is None or (index in letters(script) and template == _also(items, same, index)):
+            yield template, script
+    candidates = [item for item in walk(items) if item.kind == "letter"]
+    for item in candidates:
+        if index in (None, item.text):
+            yield _also(items, lambda part, is_script: False, item.text), [item]
+
+
+def _also(items: Items, hole: Callable[[Items, bool], bool], letter: str) -> str:
+    """The spelling with `hole`, and with a hole for `letter` too."""
+
+    def either(part: Items, is_script: bool) -> bool:
+        is_letter = not is_script and part[0].kind == "letter" and part[0].text == letter
+        return is_letter or hole(part, is_script)
+
+    return spell(items, either)
+
+
+def _hidden(named: set[str], context: Context) -> set[str]:
+    """The letters that `named` reach through definitions."""
+    reached: set[str] = set()
+    while True:
+        used = [d for d in context.definitions.values() if stem(d.name) in named | reached]
+        found = {x for d in used for x in letters(d.body) - {d.index, *d.parameters}}
+        if found <= reached:
+            return reached
+        reached |= found
+
+
+def _bound_letters(items: Items) -> set[str]:
+    """The letters that the subscript of a big operator binds: `i` in `1 \\le i \\le n`."""
+    if len(items) < 3 or items[1].kind != "_":
+        return set()
+    sides, _ = split(inside(items[2]), lambda item: item.kind == "relation")
+    side = sides[1] if len(sides) == 3 else sides[0]
+    return {item.text for item in side[:1] if item.kind == "letter"}
+
+
+def operator_end(cursor: Cursor) -> int:
+    """Where the operator just taken, such as an expectation or a supremum, stops applying."""
+    items, start = cursor.items, cursor.index - 1
+    operator = items[start]
+    body = scripts_end(items, start + 1)
+    if body == len(items):
+        raise operator.source.error(items[-1].end, f"something must follow `{operator.written()}`")
+    if operator.text not in _BINDERS and items[body].is_group("([⦃"):
+        # E(X - m)^2 is the mean of a square, and E[X]^2 the square of a mean.
+        powered = scripts_end(items, body + 1) > body + 1
+        if not powered or (items[body].text == "[" and not has_terms(items[body].items)):
+            return body + 1
+    if operator.text.startswith("1_") and body > start + 1:
+        return body
+    end = term_end(items, body)
+    if operator.text in _BINDERS:
+        check_reach(items, start, end, _bound_letters(items[start:]))
+    return end
+
+
+def check_reach(items: Items, start: int, end: int, bound: set[str]) -> None:
+    """A big operator stops at + or -, so its index must not turn up after that."""
+    index = end
+    while index < len(items):
+        stop = term_end(items, index + 1) if index + 1 < len(items) else len(items)
+        if bound & _free_letters(items[index:stop]):
+            body = scripts_end(items, start + 1)
+            head, first = items[start].written(items[body - 1]), items[body]
+            within = f"{head} ({first.written(items[stop - 1])})"
+            apart = (
+                f"({items[start].written(items[end - 1])}) {items[end].written(items[stop - 1])}"
+            )
+            raise items[end].ambiguous(within, apart)
+        index = stop
+
+
+def _free_letters(items: Items) -> set[str]:
+    free: set[str] = set()
+    for index, item in enumerate(items):
+        if item.text in _BINDERS and (bound := _bound_letters(items[index:])):
+            return free | _free_letters(items[index + 1 :]) - bound
+        free |= {item.text} if item.kind == "letter" else _free_letters(item.items)
+    return free
+
+
+def inner_products(items: list[Item]) -> list[Item]:
+    """Make one item of each product with a transpose in it, such as `g^\\top (x - y)`."""
+    for index, item in enumerate(items):
+        script = inside(items[index + 1]) if item.kind == "^" and index + 1 < len(items) else []
+        if index and [part.text for part in script] == ["⊤"]:
+            start, end = _vector_start(items, index), scripts_end(items, index)
+            if end == len(items) or not starts_operand(items[end]):
+                raise item.unsupported("a transpose needs a vector after it")
+            while end < len(items) and starts_operand(items[end]):
+                end = scripts_end(items, end + 1)
+            first = items[start]
+            whole = Item(
+                "product", "", first.source, first.at, items[end - 1].end, items[start:end]
+            )
+            return [*items[:start], whole, *inner_products(items[end:])]
+    return items
+
+
+def _vector_start(items: Items, end: int) -> int:
+    def factor_start(index: int) -> int:
+        while index > 0 and (items[index].kind == "'" or items[index - 1].kind in ("_", "^")):
+            index -= 1 if items[index].kind == "'" else 2
+        return max(index, 0)
+
+    start = factor_start(end - 1)
+    if start and items[start].kind == "group":
+        head = factor_start(start - 1)
+        if items[head].kind in ("letter", "word") and stem(items[head].text) not in FACTOR_LETTERS:
+            start = head
+    if start and items[nabla := factor_start(start - 1)].text == "∇":
+        start = nabla
+    return start
