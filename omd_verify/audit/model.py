@@ -35,7 +35,7 @@ class Audit:
 
     @property
     def errors(self) -> list[str]:
-        """The attacks and exhibits that could not be computed."""
+        """The searches, attacks and exhibits that ended in an exception."""
         outcomes: dict[str, Finding | Shown] = {**self.findings, **self.shown}
         return [f"{id_}: {outcome.error}" for id_, outcome in outcomes.items() if outcome.error]
 

@@ -15,7 +15,10 @@ _DIGITS = 8
 
 def search_claim(claim: Claim, timeout: float) -> Evidence:
     subject = claim.subject
-    evidence = _decide(subject, timeout) if isinstance(subject, Scalar) else _certify(subject)
+    try:
+        evidence = _decide(subject, timeout) if isinstance(subject, Scalar) else _certify(subject)
+    except Exception as error:  # one faulty script must not cost the whole audit
+        evidence = {"left": ["The search failed."], "error": _described(error)}
     if claim.attack:
         try:
             found = claim.attack()
@@ -41,8 +44,6 @@ def _certify(subject: Certifiable) -> Evidence:
         certificate = subject.certificate()
     except (StepFailed, InputError) as failure:
         return {"left": [str(failure)]}
-    except Exception as error:
-        return {"left": [f"The search for a certificate failed: {_described(error)}"]}
     return {"certificate": certificate} if certificate else {"left": ["No proof has been given."]}
 
 

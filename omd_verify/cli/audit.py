@@ -13,6 +13,7 @@ from . import status
 if TYPE_CHECKING:
     from ..audit.load import Selection
     from ..audit.model import Audit
+    from ..audit.paper import Claim
     from ..audit.settle import Settler
     from ..report.report import Report
 
@@ -135,12 +136,15 @@ def _summary(audit: "Audit") -> Iterator[str]:
         found = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
         yield f"{paper.id}: {found or 'no claims'}"
         for label, id_ in paper.headlines.items():
-            if claim_ := audit.claims.get(id_):
-                proof = audit.printed_proof(claim_) or "not assessed"
-                instead = "".join(f"; or cite {other.id}" for other in audit.instead(claim_))
-                yield f"  {label} ({claim_.result.title}): {audit.verdict(id_)}; printed proof {proof}{instead}"
-    reused = sum(finding.reused for finding in audit.findings.values())
-    if reused:
-        yield f"Reused {counted(reused, 'earlier finding')} after rechecking; --fresh searches again."
+            if id_ in audit.claims:
+                yield f"  {label}: {_answer(audit, audit.claims[id_])}"
+    if reused := sum(finding.reused for finding in audit.findings.values()):
+        yield f"Rechecked and reused {counted(reused, 'finding')}; --fresh searches again."
     if audit.unexpected:
         yield f"{counted(len(audit.unexpected), 'claim')} not as expected."
+
+
+def _answer(audit: "Audit", claim: "Claim") -> str:
+    proof = audit.printed_proof(claim) or "not assessed"
+    instead = "".join(f"; see {other.id}" for other in audit.instead(claim))
+    return f"{claim.result.title} is {audit.verdict(claim.id)}, its printed proof {proof}{instead}"

@@ -41,9 +41,9 @@ def paper(audit: Audit, selection: Selection) -> Iterator[Block]:
         yield Paragraph([about])
     if graph := dependency_graph(audit, results):
         caption = (
-            "What the printed proofs rest on. An arrow leads from a result to one that uses it, and "
-            "beside a result are the steps of its proof. Green is true, red with × is false, yellow "
-            "is undecided, and a dashed edge marks a broken proof."
+            "What the printed proofs rest on. An arrow leads from a result to one that uses it, "
+            "and beside a result are the steps of its proof. Green is true, red with × is false, "
+            "yellow is undecided, and a dashed edge marks a broken proof."
         )
         yield Figure(f"{anchor(declared.id)}.dependencies", graph, caption)
     for result in results:

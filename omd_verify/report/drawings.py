@@ -22,7 +22,7 @@ def _chip(
 
 
 def dependency_graph(audit: Audit, results: Sequence[Result]) -> str | None:
-    """A row for each result, after those that it uses: arrows on the left, its steps on the right."""
+    """A row for each result, below those that it uses. Arrows on the left, steps on the right."""
     uses = {result: [r for r in audit.results_used(result) if r in results] for result in results}
     used = {other for others in uses.values() for other in others}
     rows: dict[Result, float] = {}
