@@ -31,7 +31,7 @@ def play(
     """The plays w_1, ..., w_n, from the regulariser's minimum on W.
 
     `losses` and the plays have the shape (rounds, dim, batch). `steps` has one entry for each
-    round, or a row of one for each sequence. `use_solver` takes cvxpy even where there is a formula.
+    round, or a row with one for each sequence. `use_solver` takes cvxpy in place of any formula.
     """
     if update not in get_args(Update):
         raise InputError(f"the update must be one of {', '.join(get_args(Update))}")

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ..kernel.errors import Rejected
 from ..kernel.worstcase import norms
 from ..kernel.worstcase.exact import Vector, minus, times
-from ..kernel.worstcase.polytopes import vertices
 from .lp import lp_cone, lp_support
-from .rational import linear_program, to_columns, to_exact, to_json
+from .rational import corners, linear_program, to_columns, to_exact, to_json
 from .solver import Array
 from .space import TINY, Space
 
@@ -29,7 +27,7 @@ class Known(Space):
 
 
 class Lp(Known):
-    closed_form = True
+    closed_form, cost = True, 0.006
 
     @cached_property
     def _inverse(self) -> float:
@@ -43,7 +41,7 @@ class Lp(Known):
 
 
 class Schatten(Known):
-    closed_form = True
+    closed_form, cost = True, 0.25
 
     def support(self, g: Array) -> tuple[Array, Array]:
         left, singular, right = np.linalg.svd(g.T.reshape(-1, *self.shape), full_matrices=False)
@@ -66,7 +64,7 @@ class Schatten(Known):
 
 
 class Group(Known):
-    closed_form = True
+    closed_form, cost = True, 0.012
 
     def support(self, g: Array) -> tuple[Array, Array]:
         sizes, directions = lp_support(g.reshape(self.shape[0], -1), float(self.exact.inner))
@@ -84,7 +82,7 @@ class Group(Known):
 
 
 class Hull(Known):
-    closed_form = True
+    closed_form, cost = True, 0.02
 
     @cached_property
     def _points(self) -> Array:
@@ -116,11 +114,9 @@ class Intersection(Known):
 
     def __init__(self, exact: norms.Norm) -> None:
         super().__init__(exact)
-        try:
-            self._corners = to_columns(vertices(exact))
-        except Rejected:
-            return
-        self.closed_form = True
+        if points := corners(exact):
+            self._corners = to_columns(points)
+            self.closed_form, self.cost = True, 0.002 * len(points) / self.dim
 
     def support(self, g: Array) -> tuple[Array, Array]:
         if not self.closed_form:
@@ -176,7 +172,7 @@ class Scaled(Known):
     def __init__(self, exact: norms.Scaled) -> None:
         super().__init__(exact)
         self.base, self.factor = space_of(exact.base), float(exact.factor)
-        self.closed_form = self.base.closed_form
+        self.closed_form, self.cost = self.base.closed_form, self.base.cost
 
     def support(self, g: Array) -> tuple[Array, Array]:
         value, points = self.base.support(g)
@@ -221,11 +217,12 @@ class Joined(Intersection):
 
 
 class ElasticNet(Joined):
-    """a l_1 + b l_2. The dual norm of g is the t at which g is b t away from the cube of side a t."""
+    """a l_1 + b l_2. The dual norm of g is the t at which g is b t from a t times the cube."""
 
     def __init__(self, exact: norms.Joined, a: fmpq, b: fmpq) -> None:
         super().__init__(exact)
-        self.a, self.b, self.closed_form = float(a), float(b), True
+        self.a, self.b = float(a), float(b)
+        self.closed_form, self.cost = True, 0.03
 
     def support(self, g: Array) -> tuple[Array, Array]:
         size, t = np.abs(g), np.zeros(g.shape[1])
@@ -244,6 +241,7 @@ class Split(Known):
         super().__init__(exact)
         self.first, self.second = space_of(exact.first), space_of(exact.second)
         self.closed_form = self.first.closed_form and self.second.closed_form
+        self.cost = self.first.cost + self.second.cost
 
     def support(self, g: Array) -> tuple[Array, Array]:
         (a, first), (b, second) = self.first.support(g), self.second.support(g)

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from flint import fmpq
 
+from ..kernel.errors import Rejected
 from ..kernel.worstcase.exact import ZERO, Vector, minus, times
+from ..kernel.worstcase.norms import Norm
+from ..kernel.worstcase.polytopes import Point, vertices
 from .solver import Array
 
 
@@ -20,6 +23,14 @@ def to_columns(vectors: Sequence[Vector]) -> Array:
 
 def to_json(vector: Vector) -> list[str]:
     return [str(entry) for entry in vector]
+
+
+def corners(ball: Norm) -> list[Point] | None:
+    """The vertices, if the ball is a polytope with few enough to list."""
+    try:
+        return vertices(ball)
+    except Rejected:
+        return None
 
 
 def linear_program(gains: Vector, rows: Sequence[Vector]) -> tuple[list[fmpq], list[fmpq]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..errors import InputError
 from ..kernel.worstcase import norms
 from ..kernel.worstcase.exact import HALF, ONE
 from .lp import project_l1
+from .reading import read_number
 from .solver import Array, Batched
 from .space import TINY, Space
 
@@ -74,6 +74,12 @@ class Power(Regulariser):
     factor: Fraction = Fraction(1, 2)
     power: Fraction = Fraction(2)
 
+    def __post_init__(self) -> None:
+        for name, least in (("factor", 0), ("power", 1)):
+            object.__setattr__(self, name, read_number(getattr(self, name), f"the {name}"))
+            if not least < getattr(self, name):
+                raise InputError(f"a regulariser's {name} must be above {least}")
+
     def __str__(self) -> str:
         return f"{self.factor} |w|_{self.space}^({self.power})"
 
@@ -124,6 +130,9 @@ class Entropy(Regulariser):
 
     factor: Fraction = Fraction(1)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "factor", read_number(self.factor, "the factor"))
+
     def __str__(self) -> str:
         return f"{self.factor} sum_i w_i log w_i"
 
@@ -159,4 +168,6 @@ def psi(space: Space) -> Power:
     r = Fraction(str(1 / norm.inverse))
     if r <= 2:
         return Power(space, 1 / (2 * (r - 1)))
-    return Power(space, Fraction(2 ** ceil(r)) / r, r)
+    if r > 100:
+        raise InputError("the exponent of psi_r is past the limit of 100")
+    return Power(space, Fraction(2 ** float(r)) / r, r)

@@ -15,18 +15,27 @@ from .rational import to_columns, to_exact, to_json
 from .solver import Array, Batched, SolverFailed
 
 TINY = 1e-300
+SOLVER_COST = 20
 
 
 class Space:
     """The unit ball of a norm. `exact` is the kernel's view of it, if it has one."""
 
     closed_form = False  # `support` needs no solver
+    cost: float = SOLVER_COST  # a model of the microseconds that `support` takes for each entry
 
     def __init__(self, shape: Shape, exact: Norm | None) -> None:
         self.shape, self.dim, self.exact = shape, shape[0] * shape[1], exact
 
     def __str__(self) -> str:
         return str(self.exact)
+
+    def farthest(self, other: Space, starts: Array) -> Array:
+        """A point of the ball with a large dual norm of `other`, by ascent from the starts."""
+        for _ in range(4):
+            starts = self.support(other.support(starts)[1])[1]
+        sizes = other.support(starts)[0]
+        return starts[:, (sizes / sizes.max()).round(9).argmax()]
 
     @cached_property
     def dual(self) -> Space:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from ..spaces.descent import Update
 from ..spaces.solver import Array
 from .budget import Budget
 from .hovering import hovering_signs
+from .rademacher import deepest, paths, rademacher_tree
 
 _BATCH_ENTRIES = 2**20
 
 
 @dataclass(frozen=True)
 class Game:
-    """Losses have the shape (rounds, dim, batch). With `adaptive`, `steps` assume losses of size 1."""
+    """Losses have the shape (rounds, dim, batch). Adaptive `steps` are for losses of size 1."""
 
     W: Space
     X: Space
@@ -46,7 +47,7 @@ class Game:
 
     def microseconds(self, losses: Array) -> float:
         if self.quick:
-            return 30 * len(losses) + (0.6 if min(self.W.shape) > 1 else 0.05) * losses.size
+            return 30 * len(losses) + 4 * (self.W.cost + self.X.cost) * losses.size
         return 500 * len(losses) + 20 * losses.size
 
 
@@ -75,14 +76,9 @@ class Adversary:
         directions[:, ::2] = self.game.W.support(directions[:, ::2])[1] + 1e-9 * directions[:, ::2]
         return self.game.X.support(directions)[1]
 
-    def _longest(self) -> Array:
-        points = np.hstack([np.eye(self.dim, 1), self._extremes(7)])
-        for _ in range(3):
-            points = self.game.X.support(self.game.W.support(points)[1])[1]
-        return points[:, self.game.W.support(points)[0].round(9).argmax()]
-
     def _structured(self) -> Iterator[Array]:
-        n, longest = self.rounds, self._longest()
+        n, guesses = self.rounds, np.hstack([np.eye(self.dim, 1), self._extremes(7)])
+        longest = self.game.X.farthest(self.game.W, guesses)
         if self.dim > 1:
             yield self.embedded(_orthogonal(n))
         pace = self.game.regulariser.conjugate_gradient(longest[:, None])
@@ -108,10 +104,7 @@ class Adversary:
         return losses, regrets
 
     def open(self) -> None:
-        starts = [
-            start for _, start in zip(range(max(self._width, 8)), self._structured(), strict=False)
-        ]
-        self.offer(np.stack(starts, axis=2))
+        self.offer(np.stack(list(islice(self._structured(), max(self._width, 8))), axis=2))
 
     def _mutants(self, parents: Array) -> Array:
         """Change one stretch of rounds in each: to an extreme point, its sign, noise or a shift."""
@@ -152,9 +145,16 @@ class Adversary:
 
     def improve(self, ceiling: float) -> None:
         """Hill-climb in several lines at once, until the budget ends or `ceiling` is met."""
-        lines = max(self._width // 8, 1)
+        W, X, lines = self.game.W, self.game.X, max(self._width // 8, 1)
+        goal = ceiling * (1 - 5e-5)
+        if self.budget.best < goal and self.rounds <= min(
+            deepest(W, X), 10 if self.game.quick else 7
+        ):
+            self.offer(paths(rademacher_tree(W, X, self.rounds, self.random)))
         smooth = self.game.quick and self.best.size**2 <= _BATCH_ENTRIES // 4
         for generation in count():
+            if self.budget.best >= goal:
+                return
             if generation % 100 == 0:
                 points = self._extremes(self.rounds * lines).reshape(self.dim, self.rounds, lines)
                 parents = points.swapaxes(0, 1).copy()
@@ -162,8 +162,6 @@ class Adversary:
                 parents, regrets = self.offer(parents)
             if smooth and generation % 50 == 0:
                 self._polish(self.best, self.budget.best)
-            if self.budget.best >= ceiling * (1 - 5e-5):
-                return
             children, gains = self.offer(self._mutants(np.tile(parents, self._width // lines)))
             chosen = gains.reshape(-1, lines).argmax(0) * lines + np.arange(lines)
             better = gains[chosen] >= regrets

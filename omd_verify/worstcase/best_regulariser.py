@@ -125,10 +125,7 @@ def best_regulariser(
 
 def _martingales(W: Space, X: Space) -> Iterator[list[Array]]:
     """Each is a list of levels of steps, and its first step leaves 0."""
-    longest = np.hstack([np.eye(W.dim, 1), np.ones((W.dim, 1))])
-    for _ in range(5):
-        longest = W.support(X.support(longest)[1])[1]
-    yield from ([step[None]] for step in longest.T)
+    yield [W.farthest(X, np.hstack([np.eye(W.dim, 1), np.ones((W.dim, 1))]))[None]]
     for depth in range(1, min(W.dim, (_TREE_ENTRIES // W.dim).bit_length())):
         for tree in np.moveaxis(structured(W.shape, depth), 2, 0):
             levels = levels_of(tree)

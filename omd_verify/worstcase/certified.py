@@ -85,10 +85,9 @@ def certify(kind: str, measure: Measure, question: dict[str, Any], evidence: Any
     """
     with precision(BITS):
         found = measure(question, evidence)
-    stated = {
-        end: None if bound is None else str(shortened(bound, upward=end == "upper"))
-        for end, bound in (("lower", found.lower), ("upper", found.upper))
-    }
-    certificate = seal(kind, {**question, **stated}, "proved", evidence)
+    lower, upper = (
+        None if end is None else str(end) for end in shortened(found.lower, found.upper)
+    )
+    certificate = seal(kind, {**question, "lower": lower, "upper": upper}, "proved", evidence)
     judgement = check(certificate)
     return {"statement": str(judgement.statement), "certificate": certificate, **judgement.details}

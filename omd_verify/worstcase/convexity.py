@@ -54,6 +54,7 @@ class _ChordSearch:
         self.best, self.modulus = np.zeros(2 * W.dim + 1), np.inf
         spaces = [W.dual, X, *([psi.space.dual] if isinstance(psi, Power) else [])]
         self.quick = all(space.closed_form for space in spaces)
+        self.cost = 5 * sum(space.cost for space in spaces)
 
     def _inside(self, points: Array) -> Array:
         if isinstance(self.psi, Entropy):
@@ -74,7 +75,7 @@ class _ChordSearch:
         if violations.max() > self.budget.best + noise:
             self.best = chords[:, violations.round(11).argmax()].copy()
             self.budget.best = violations.max()
-        self.budget.spend(200 + 0.15 * chords.size if self.quick else 10_000 + 200 * chords.size)
+        self.budget.spend((200 if self.quick else 5000) + self.cost * chords.size)
         # Short chords all tie near a violation of 0, so most lines climb on the ratio instead.
         by_violation = (np.arange(len(a)) % 4 == 0) & (violations > noise)
         return chords, np.where(by_violation, 1e300 * violations.clip(max=1e6), -ratios)

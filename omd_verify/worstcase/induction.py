@@ -8,10 +8,9 @@ from flint import fmpq
 
 from ..kernel.numeric.precision import precision
 from ..kernel.worstcase.exact import BITS, Vector, dot, mixture
-from ..kernel.worstcase.polytopes import is_polytope, vertices
 from ..kernel.worstcase.value import Lattice, State
 from ..spaces import Space
-from ..spaces.rational import linear_program, to_columns, to_exact
+from ..spaces.rational import corners, linear_program, to_columns, to_exact
 from ..spaces.solver import Batched
 
 
@@ -26,18 +25,18 @@ class Saddle(NamedTuple):
 Solver = Callable[[list[list[fmpq]]], list[Saddle]]  # from each state's later values
 
 
-def _exact_solver(corners: list[Any], moves: list[Any]) -> Solver:
+def _exact_solver(points: list[Any], moves: list[Any]) -> Solver:
     """W is a polytope, so each state is a matrix game."""
-    payoffs = [[dot(corner, move) for corner in corners] for move in moves]
+    payoffs = [[dot(corner, move) for corner in points] for move in moves]
     lift = 1 - min(map(min, payoffs))
 
     def saddle(later: list[fmpq]) -> Saddle:
         shift = lift - min(later)  # makes every payoff positive
         offsets = [value + shift for value in later]
         rows = [[entry + c for entry in row] for row, c in zip(payoffs, offsets, strict=True)]
-        weights, odds = linear_program([fmpq(1)] * len(corners), rows)
+        weights, odds = linear_program([fmpq(1)] * len(points), rows)
         value = 1 / sum(weights)
-        play = mixture([value * weight for weight in weights], corners)
+        play = mixture([value * weight for weight in weights], points)
         return Saddle(value - shift, play, [value * weight for weight in odds])
 
     return lambda states: [saddle(later) for later in states]
@@ -68,17 +67,16 @@ def _conic_solver(W: Space, moves: list[Any]) -> Solver:
 def state_cost(W: Space, moves: int) -> int:
     """The size of one state's problem, in the payoffs of an exact matrix game."""
     assert W.exact is not None
-    return moves * len(vertices(W.exact)) if is_polytope(W.exact) else 200 + 4 * moves
+    points = corners(W.exact)
+    return moves * len(points) if points else 200 + 4 * moves
 
 
 def induct(
     W: Space, grid: Lattice, layers: list[list[State]], report: Callable[[float], None]
 ) -> dict[str, Any]:
     assert W.exact is not None
-    if is_polytope(W.exact):
-        solver = _exact_solver(vertices(W.exact), grid.moves)
-    else:
-        solver = _conic_solver(W, grid.moves)
+    points = corners(W.exact)
+    solver = _exact_solver(points, grid.moves) if points else _conic_solver(W, grid.moves)
     ends = [grid.point(state) for state in layers[-1]]
     final = list(map(list, zip(W.dual.hints_below(ends), W.dual.hints_above(ends), strict=True)))
     with precision(BITS):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
 from flint import fmpq
 
 from ..errors import InputError
@@ -49,7 +50,7 @@ def worst_tree(
     p: Formula = 2,
     seconds: float | None = None,
     *,
-    effort: float = 1,
+    effort: float | None = None,
     seed: int = 0,
     progress: Progress | None = None,
     use_solver: bool = False,
@@ -66,8 +67,12 @@ def worst_tree(
     known = W.exact is not None and X.exact is not None
     ceiling, reference = best_reference(W, X, fmpq(str(exponent))) if known else (math.inf, None)
 
+    ascent = Ascent(W, X, float(exponent), use_solver)
+    if effort is None:  # enough to grow to the full depth, within reason
+        step = ascent.microseconds(np.broadcast_to(0.0, (W.dim, 1 << depth, 1))) / 1e6
+        effort = min(max(1, (200 if ascent.quick else 50) * step), 20)
     budget = Budget(seconds, effort, seed, progress)
-    search = TreeSearch(Ascent(W, X, float(exponent), use_solver), budget)
+    search = TreeSearch(ascent, budget)
     with budget.running():
         # At p = 1, by the triangle inequality, no tree beats the best single vector.
         search.run(depth if float(exponent) > 1 else 0, ceiling)

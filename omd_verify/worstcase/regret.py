@@ -1,6 +1,7 @@
 """The worst total regret of mirror descent: an explicit adversary, and a bound above."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -12,7 +13,7 @@ from ..kernel.errors import Rejected
 from ..kernel.numeric.precision import precision
 from ..kernel.terms import Term
 from ..kernel.worstcase import regret as kernel
-from ..kernel.worstcase.exact import BITS, ZERO, Vector, down, minus, read_vector, times
+from ..kernel.worstcase.exact import BITS, ONE, ZERO, Vector, down, minus, read_vector, times
 from ..spaces import Entropy, Regulariser, SolverFailed, Space, adaptive_steps, psi, read_pair
 from ..spaces.families import space_of
 from ..spaces.rational import to_exact
@@ -22,6 +23,7 @@ from .budget import Budget, Progress, require_count
 from .certified import Certified, Formula, certify, pair_json
 from .learners import float_steps, learner_json, read_learner, read_step
 from .program import solve_program
+from .tree_evidence import best_reference
 
 MAX_ENTRIES = 2**19
 _LONGEST_PROGRAM = 5000
@@ -100,24 +102,22 @@ def _uncertified(game: Game, budget: Budget) -> WorstRegret:
     return _result(adversary, {"statement": quantity})
 
 
-def attack(W: Space, X: Space, question: dict[str, Any], budget: Budget) -> WorstRegret:
+def _attack(W: Space, X: Space, question: dict[str, Any], budget: Budget) -> WorstRegret:
     assert X.exact is not None
+    evidence = {"reference": best_reference(W, X, ONE)[1]}
     with precision(BITS):
         learner = read_learner(question, W)
         game = _game(learner, W, X)
-        ceiling = float(kernel.analysis(learner, X.exact))
-    adversary, evidence = Adversary(game, budget), dict[str, Any]()
+        ceiling = float(kernel.analysis(learner, X.exact, evidence["reference"]))
+    adversary = Adversary(game, budget)
+    programmable = kernel.has_program(learner, X.exact) and learner.rounds <= _LONGEST_PROGRAM
     with budget.running():
         adversary.open()
-        settled = budget.best >= ceiling * (1 - 1e-9)
-        if (
-            not settled
-            and kernel.has_program(learner, X.exact)
-            and learner.rounds <= _LONGEST_PROGRAM
-        ):
-            solution = solve_program(game.steps)
-            evidence["potentials"], ceiling = solution.potentials, min(ceiling, solution.bound)
-            adversary.offer(adversary.embedded(solution.losses)[:, :, None])
+        if programmable and budget.best < ceiling * (1 - 1e-9):
+            with suppress(SolverFailed):  # the usual analysis still stands
+                solution = solve_program(game.steps)
+                evidence["potentials"], ceiling = solution.potentials, min(ceiling, solution.bound)
+                adversary.offer(adversary.embedded(solution.losses)[:, :, None])
         adversary.improve(ceiling)
     if budget.estimate is not None:
         try:
@@ -159,9 +159,11 @@ def worst_regret(
     if W.exact is not None and X.exact is not None and not isinstance(regulariser, Regulariser):
         with precision(BITS):
             question = learner_json(W, X, rounds, step, regulariser, lazy)
-        return attack(W, X, question, budget)
+        return _attack(W, X, question, budget)
     if not isinstance(regulariser, Regulariser) or step is None or step == "adaptive":
         raise InputError("a custom space or regulariser needs a Regulariser and a formula as step")
+    if isinstance(regulariser, Entropy) and str(W) != "l1":
+        raise InputError("the entropy needs W = l1")
     with precision(BITS):
         steps = float_steps(read_step(step), rounds)
     return _uncertified(Game(W, X, regulariser, steps, "lazy" if lazy else "proximal"), budget)

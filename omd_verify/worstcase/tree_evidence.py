@@ -16,7 +16,7 @@ from ..spaces.reading import norm_json
 from ..spaces.solver import Array
 from .trees import levels_of
 
-_SCALE = 10**7
+_SCALE = 2520 * 4000  # simple fractions come out exactly
 
 
 def rounded_levels(tree: Array) -> list[list[list[str]]]:

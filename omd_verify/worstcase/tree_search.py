@@ -1,4 +1,4 @@
-"""The search for the worst sign tree. Ascent is quick; the work is in leaving local optima."""
+"""The search for the worst sign tree. Ascent is quick: the work is in leaving local optima."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -26,10 +26,9 @@ class TreeSearch:
         self.ascent, self.budget, self.random = ascent, budget, budget.random
         self.best = Candidate(0, np.eye(ascent.W.dim, 1))
         self._by_depth: dict[int, Candidate] = {}
-        solver = ascent.use_solver or not (ascent.W.closed_form and ascent.X.closed_form)
-        self._entries = 8 * ascent.W.dim if solver else _BATCH_ENTRIES
+        self._entries = _BATCH_ENTRIES if ascent.quick else 8 * ascent.W.dim
         self._largest_structure = 16 * self._entries
-        self._steps = 3 if solver else 12
+        self._steps = 12 if ascent.quick else 4
 
     def run(self, depth: int, ceiling: float) -> None:
         """Grow trees from depth 0 again and again, until the budget ends or `ceiling` is met."""
@@ -62,7 +61,7 @@ class TreeSearch:
         forest = self.ascent.step(forest)[1]
         for step in count(1):
             gains, better = self.ascent.step(forest)
-            order = np.argsort(-gains.round(12), kind="stable")
+            order = np.argsort(-(gains / gains.max()).round(12), kind="stable")
             self._offer(Candidate(gains[order[0]], forest[:, :, order[0]]))
             self.budget.spend(self.ascent.microseconds(forest))
             forest = better

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..spaces import Space
 from ..spaces.solver import Array
-from ..spaces.space import TINY
+from ..spaces.space import SOLVER_COST, TINY
 
 
 def depth_of(forest: Array) -> int:
@@ -72,6 +72,10 @@ class Ascent:
     p: float
     use_solver: bool = False
 
+    @property
+    def quick(self) -> bool:
+        return self.W.closed_form and self.X.closed_form and not self.use_solver
+
     def _support(self, space: Space, forest: Array) -> tuple[Array, Array]:
         support = space.solve_support if self.use_solver else space.support
         sizes, points = support(forest.reshape(len(forest), -1))
@@ -79,9 +83,9 @@ class Ascent:
 
     def microseconds(self, forest: Array) -> float:
         """A model of one step's cost, which does not depend on the machine."""
-        solvers = sum(self.use_solver or not space.closed_form for space in (self.W, self.X))
-        per_entry = 0.012 + (0.3 if min(self.W.shape) > 1 else 0) + 60 * solvers
-        return 40 + 10 * depth_of(forest) + 2000 * solvers + per_entry * forest.size
+        per_entry = 2 * SOLVER_COST if self.use_solver else self.W.cost + self.X.cost
+        overhead = 40 if self.quick else 1000
+        return overhead + 10 * depth_of(forest) + per_entry * forest.size
 
     def gains(self, forest: Array) -> Array:
         return (self._support(self.W, final_sums(forest))[0] ** self.p).mean(0)

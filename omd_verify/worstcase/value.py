@@ -21,11 +21,10 @@ from ..spaces.reading import Dimension
 from .budget import Budget, Progress, require_count
 from .certified import Certified, certify, exact_text, pair_json
 from .induction import induct, state_cost
+from .rademacher import deepest, rademacher_tree
 from .tree_evidence import best_reference, rounded_levels, tree_evidence
-from .trees import Ascent
 
 MAX_PAYOFFS = 3_000_000
-_TREE_ENTRIES = 2**15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,41 +49,32 @@ def _solve(W: Space, X: Space, moves: list[Any], rounds: int, most: int, budget:
     return induct(plain, grid, layers, budget.report)
 
 
-def _inner_moves(W: Space, X: Space) -> Iterator[list[Any]]:
+def _inner_moves(X: Space) -> Iterator[list[Any]]:
     """Few points on the boundary of X: the richest set first."""
     axes = np.eye(X.dim, min(X.dim, 32))
-    signs = np.ones((X.dim, 1))
+    sets = [axes]
     if X.dim <= 4:
         signs = to_columns(vertices(Lp(X.shape, fmpq(0))))
-    longest = X.support(W.support(np.hstack([axes[:, :1], signs[:, :1]]))[1])[1]
-    longest = longest[:, [int(W.dual.norm(longest).argmax())]]
-    for points in (np.hstack([axes, signs]), signs, axes, longest):
+        sets = [np.hstack([axes, signs]), signs, axes]
+    for points in sets:
         yield X.members([to_exact(point) for point in (points / X.norm(points)).T])
+
+
+def _walk(W: Space, X: Space) -> dict[str, Any]:
+    longest = X.farthest(W, np.hstack([np.eye(X.dim, 1), np.ones((X.dim, 1))]))
+    (step,) = X.members([to_exact(longest)])
+    return {"step": step, "hint": W.dual.hints_below([read_vector(step[0], X.dim)])[0]}
 
 
 def _inner_game(W: Space, X: Space, rounds: int, budget: Budget) -> Any:
     """An adversary with fewer moves bounds the value below."""
-    for members in _inner_moves(W, X):
+    for members in _inner_moves(X):
         moves = [read_vector(vector, X.dim) for vector, _ in members]
         try:
-            return {**_solve(W, X, moves, rounds, MAX_PAYOFFS // 10, budget), "moves": members}
+            return {**_solve(W, X, moves, rounds, MAX_PAYOFFS // 20, budget), "moves": members}
         except Rejected:
             continue
     return None
-
-
-def _rademacher_tree(W: Space, X: Space, rounds: int, budget: Budget) -> Any:
-    ascent = Ascent(W, X, 1)
-    entries = _TREE_ENTRIES if W.closed_form and X.closed_form else _TREE_ENTRIES >> 7
-    depth = min(rounds, max((entries // W.dim).bit_length() - 1, 1))
-    forest = np.zeros((W.dim, 1 << depth, min(max(entries // (W.dim << depth), 1), 64)))
-    steps = int(np.clip(3e5 / ascent.microseconds(forest), 6, 200))
-    for heat in np.linspace(0.5, -0.2, steps).clip(0):
-        forest += heat * budget.random.standard_normal(forest.shape) * (np.abs(forest).max() or 1)
-        forest[:, 0] = 0
-        forest = ascent.slopes(forest)[2]
-    forest[:, 0] = 0
-    return tree_evidence(rounded_levels(forest[:, :, ascent.gains(forest).argmax()]), W, X)
 
 
 def game_value(
@@ -104,6 +94,7 @@ def game_value(
     budget = Budget(seed=seed, progress=progress)
     evidence: dict[str, Any] = {"references": [best_reference(W, X, fmpq(p))[1] for p in (1, 2)]}
     with budget.running():
+        evidence["walk"] = _walk(W, X)
         if is_polytope(X.exact):
             try:
                 solved = _solve(W, X, vertices(X.exact), rounds, MAX_PAYOFFS, budget)
@@ -111,7 +102,8 @@ def game_value(
                 raise InputError(f"{error}; take fewer rounds or a lower dimension") from None
             evidence["induction"] = {**solved, "moves": None}
         elif not W.exact == X.exact == Lp(W.shape, HALF):  # there the kernel knows the value
-            evidence["tree"] = _rademacher_tree(W, X, rounds, budget)
+            tree = rademacher_tree(W, X, min(rounds, deepest(W, X)), budget.random)
+            evidence["tree"] = tree_evidence(rounded_levels(tree), W, X)
             evidence["induction"] = _inner_game(W, X, rounds, budget)
     question = {**pair_json(W, X), "rounds": rounds}
     return GameValue(**certify("value", kernel.measure, question, evidence), stopped=budget.stopped)

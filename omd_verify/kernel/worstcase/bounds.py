@@ -34,12 +34,14 @@ def fraction(number: fmpq | None) -> Fraction | None:
     return None if number is None else Fraction(int(number.p), int(number.q))
 
 
-def shortened(bound: fmpq, upward: bool) -> fmpq:
-    """The bound itself if it is a short fraction, and otherwise rounded outward to 12 places."""
-    if bound.q <= 10**12:
-        return bound
-    scaled = bound * 10**12
-    return fmpq(scaled.ceil() if upward else scaled.floor(), 10**12)
+def shortened(lower: fmpq | None, upper: fmpq | None) -> tuple[fmpq | None, fmpq | None]:
+    """Rounded outward to 12 places, unless they are short fractions or pin the value exactly."""
+    longest = 10**1000 if lower == upper else 10**12
+    if lower is not None and lower.q > longest:
+        lower = fmpq((lower * 10**12).floor(), 10**12)
+    if upper is not None and upper.q > longest:
+        upper = fmpq((upper * 10**12).ceil(), 10**12)
+    return lower, upper
 
 
 def number_text(number: Fraction) -> str:
@@ -69,6 +71,8 @@ class Bounds:
     upper: Fraction | None
 
     def __str__(self) -> str:
+        if self.lower is not None and self.lower == self.upper:
+            return f"{self.quantity} is exactly {number_text(self.lower)}"
         ends = (("at least", self.lower), ("at most", self.upper))
         known = [f"{word} {number_text(end)}" for word, end in ends if end is not None]
         return f"{self.quantity} is {' and '.join(known)}"

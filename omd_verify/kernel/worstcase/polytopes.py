@@ -11,6 +11,7 @@ from .exact import ONE, ZERO, dot, mixture, plus, times
 from .norms import Group, Hull, Joined, Lp, Norm, Scaled, Schatten, Slabs, Split
 
 Point = tuple[fmpq, ...]
+MAX_DIM = 64
 MAX_VERTICES = 4096
 MAX_INTERSECTIONS = 20_000
 
@@ -69,6 +70,7 @@ def is_polytope(norm: Norm) -> bool:
 def vertices(norm: Norm) -> list[Point]:
     """Points whose convex hull is the unit ball, with their negatives, in a fixed order."""
     require(is_polytope(norm), f"{norm} is not a polytope")
+    require(norm.dim <= MAX_DIM, f"a polytope's dimension is past the limit of {MAX_DIM}")
     segment: list[Point] = [(-ONE,), (ONE,)]
     match norm:
         case Lp() | Schatten():

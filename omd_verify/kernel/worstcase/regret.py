@@ -21,7 +21,7 @@ from ..errors import Rejected, require
 from ..numeric.precision import precision
 from ..terms import Term, var
 from .bounds import Found, conclude, formula_text, read_pair
-from .comparison import Reference, radius, read_reference, stretch
+from .comparison import Reference, certified_type, radius, read_reference
 from .descent import closed_form_loss, projected_loss
 from .exact import BITS, HALF, ONE, Vector, down, evaluate, read_count, up
 from .norms import Lp, Norm
@@ -120,11 +120,11 @@ def run_regret(learner: Learner, losses: list[Vector], run: Any) -> fmpq:
     return loss + W.dual.below([sum(column) for column in zip(*losses, strict=True)], run["hint"])
 
 
-def analysis(learner: Learner, X: Norm) -> fmpq:
-    """The upper bound of the usual analysis, or 2n sup <w, x> where that is smaller."""
+def analysis(learner: Learner, X: Norm, reference: Any) -> fmpq:
+    """The upper bound of the usual analysis, or the bound from sup <w, x> where that is smaller."""
     n, spread = learner.rounds, learner.range()
     G = arb(radius(X, learner.norm.dual))
-    trivial = up((2 * n - 1) * G * stretch(learner.W.dual, learner.norm.dual))
+    trivial = (2 * n - 1) * certified_type(learner.W, X, ONE, reference)
     constant = isinstance(learner.step, Term) and ROUND not in learner.step.variables
     if not constant and (learner.lazy or learner.entropy):
         return trivial
@@ -152,7 +152,7 @@ def quantity(statement: Any) -> str:
 def measure(statement: Any, evidence: Any) -> Found:
     W, X, _ = read_pair(statement)
     learner = read_learner(statement, W)
-    lower, upper = None, analysis(learner, X)
+    lower, upper = None, analysis(learner, X, evidence["reference"])
     if (run := evidence.get("run")) is not None:
         losses: list[Vector] = [X.member(entry) for entry in run["losses"]]
         require(len(losses) == learner.rounds, "there must be one loss for each round")

@@ -14,7 +14,7 @@ from math import lcm
 from operator import add
 from typing import Any, TypeAlias
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from ..certificate import Judgement
 from ..codec import decode_number
@@ -120,6 +120,12 @@ def _tree_bound(W: Norm, X: Norm, rounds: int, data: Any) -> fmpq:
     return sum(norms, ZERO) / len(norms) / longest
 
 
+def _walk_bound(W: Norm, X: Norm, rounds: int, data: Any) -> fmpq:
+    """The same for the tree whose steps are all one point of X: a simple random walk."""
+    distance = fmpq(rounds * fmpz.bin_uiui(rounds - 1, (rounds - 1) // 2), 1 << (rounds - 1))
+    return distance * W.dual.below(X.member(data["step"]), data["hint"])
+
+
 def measure(statement: Any, evidence: Any) -> Found:
     W, X, pair = read_pair(statement)
     rounds = read_count(statement["rounds"], 1, MAX_ROUNDS)
@@ -138,17 +144,14 @@ def measure(statement: Any, evidence: Any) -> Found:
             high, rademacher_high = (min(theorem, bound) for bound in highs)
     if (data := evidence.get("tree")) is not None:
         rademacher_low = max(rademacher_low, _tree_bound(W, X, rounds, data))
+    if (data := evidence.get("walk")) is not None:
+        rademacher_low = max(rademacher_low, _walk_bound(W, X, rounds, data))
     if W == X == Lp(W.shape, HALF) and W.dim >= 2:  # each step is orthogonal to the sum so far
         rademacher_low = max(rademacher_low, down(root))
-    return Found(
-        f"the minimax total regret over {rounds} rounds ({pair})",
-        max(low, rademacher_low),
-        high,
-        {
-            "rademacher_lower": fraction(shortened(rademacher_low, upward=False)),
-            "rademacher_upper": fraction(shortened(rademacher_high, upward=True)),
-        },
-    )
+    ends = map(fraction, shortened(rademacher_low, rademacher_high))
+    details = dict(zip(("rademacher_lower", "rademacher_upper"), ends, strict=True))
+    quantity = f"the minimax total regret over {rounds} rounds ({pair})"
+    return Found(quantity, max(low, rademacher_low), high, details)
 
 
 def judge(statement: Any, evidence: Any, theory: object) -> Judgement:
