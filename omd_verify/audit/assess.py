@@ -5,6 +5,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 from ..kernel.certificate import Certificate, Judgement
+from ..kernel.codec import decode
 from ..kernel.errors import require
 from ..kernel.problem import Problem
 from ..kernel.terms import Term, subterms
@@ -12,13 +13,15 @@ from ..notation import read_term, to_text
 from ..prover.constants.answer import Constant
 from ..prover.result import Result
 from .exhibits import display_from
-from .findings import Finding, Formula, PrintedConstant, Shown, Tightest
+from .findings import Finding, Formula, PrintedConstant, Repair, Shown, Tightest
 from .judgements import described, judged
 from .paper import Claim, Exhibit
 from .picture import picture
 from .search import sentence
 from .store import Evidence
 from .subjects import Scalar, Subject
+
+_ANOTHER = "it is about another statement"
 
 
 def assess_claim(claim: Claim, evidence: Evidence) -> Finding:
@@ -29,13 +32,17 @@ def assess_claim(claim: Claim, evidence: Evidence) -> Finding:
         finding.definitions = [t.value for t in subterms(subject.statement) if t.op == "const"]
     if certificate := evidence.get("certificate"):
         judgement = judged(certificate)
-        require(judgement.statement == subject.statement, "it is about another statement")
-        _record_verdict(finding, certificate, judgement)
+        require(judgement.statement == subject.statement, _ANOTHER)
+        _record_verdict(finding, certificate, judgement, draw=not claim.is_slip)
     else:
         finding.reasons = [str(line) for line in evidence["left"]]
     if isinstance(subject, Scalar):
         for name in subject.printed:
             _record_constant(finding, subject, name, evidence.get("constants", {}).get(name))
+        if "new_number" in evidence:
+            _record_new_number(finding, subject.statement, evidence["new_number"])
+        if "narrowed" in evidence:
+            _record_narrowing(finding, subject, evidence["narrowed"])
     if tightest := evidence.get("tightest"):
         if backing := tightest["certificate"]:
             judged(backing)
@@ -70,14 +77,16 @@ def _as_text(certificate: Certificate) -> str:
     return json.dumps(certificate, separators=(",", ":")) + "\n"
 
 
-def _record_verdict(finding: Finding, certificate: Certificate, judgement: Judgement) -> None:
+def _record_verdict(
+    finding: Finding, certificate: Certificate, judgement: Judgement, draw: bool
+) -> None:
     finding.verdict, finding.facts = judgement.verdict, judgement.facts
     finding.certificates[""] = _as_text(certificate)
     if isinstance(judgement.statement, Problem):
         result = Result.from_certificate(certificate, judgement)
         finding.witness = result.to_json()["witness"]
         finding.reasons = result.explanation if result else [sentence(result.summary)]
-        if result.verdict == "refuted":
+        if result.verdict == "refuted" and draw:
             finding.plot = picture(result.problem, result.witness)
     elif certificate["kind"] == "derivation":
         sections = certificate["evidence"]
@@ -91,35 +100,50 @@ def _record_verdict(finding: Finding, certificate: Certificate, judgement: Judge
         finding.reasons = [sentence(line) for line in described(certificate, judgement)[1:]]
 
 
+def _best_constant(certificate: Certificate) -> Constant:
+    judgement = judged(certificate)
+    require(certificate["kind"] == "constant", _ANOTHER)
+    return Constant.from_certificate(certificate, judgement)
+
+
 def _record_constant(
     finding: Finding, formula: Scalar, name: str, certificate: Certificate | None
 ) -> None:
-    constant = PrintedConstant(name, str(formula.printed[name]))
-    if certificate:
-        judgement = judged(certificate)
-        require(certificate["kind"] == "constant", "it does not bound a constant")
-        best = Constant.from_certificate(certificate, judgement)
-        about = (best.name, best.statement.problem.goal, set(best.statement.others().given))
-        asked = replace(best.statement, problem=formula.leaving_open(name))
-        require(
-            about == (name, asked.problem.goal, set(asked.others().given)),
-            "it is about another statement",
-        )
-        finding.certificates[f"best-{name}"] = _as_text(certificate)
-        data = best.to_json()
-        constant = replace(
-            constant,
-            **{
-                key: data[key]
-                for key in ("direction", "lower", "upper", "safe", "no_finite_constant")
-            },
-            sharp=best.is_sharp,
-            closed_form=Formula.of(read_term(best.closed_form), False)
-            if best.closed_form
-            else None,
-        )
-        if finding.verdict == "refuted" and best.safe and not finding.repair:
-            finding.repair = _scalar_formula(
-                replace(formula, printed={**formula.printed, name: best.safe})
-            )
-    finding.constants.append(constant)
+    printed = str(formula.printed[name])
+    if certificate is None:
+        return finding.constants.append(PrintedConstant(name, printed))
+    best = _best_constant(certificate)
+    asked = replace(best.statement, problem=formula.leaving_open(name))
+    require(best.name == name and best.statement.others() == asked.others(), _ANOTHER)
+    finding.certificates[f"best-{len(finding.constants) + 1}"] = _as_text(certificate)
+    data = best.to_json()
+    bounds = data["direction"], data["lower"], data["upper"], data["safe"]
+    form = Formula.inline(read_term(best.closed_form)) if best.closed_form else None
+    finding.constants.append(
+        PrintedConstant(name, printed, *bounds, best.is_sharp, form, best.no_finite_constant)
+    )
+    if finding.verdict == "refuted" and best.safe:
+        repaired = _scalar_formula(replace(formula, printed={**formula.printed, name: best.safe}))
+        finding.repairs.append(Repair(f"with {best.safe} in place of {printed}", repaired))
+
+
+def _record_new_number(finding: Finding, problem: Problem, evidence: Evidence) -> None:
+    best, printed = _best_constant(evidence["certificate"]), decode(evidence["printed"])
+    require(best.safe and best.statement.at(printed) == problem, _ANOTHER)
+    finding.certificates["repair"] = _as_text(evidence["certificate"])
+    repaired = Formula.of(best.statement.at(best.statement.holds[-1]))
+    finding.repairs.append(Repair(f"with {best.safe} in place of {to_text(printed)}", repaired))
+
+
+def _record_narrowing(finding: Finding, formula: Scalar, certificate: Certificate) -> None:
+    judgement, problem = judged(certificate), formula.statement
+    require(isinstance(judgement.statement, Problem), _ANOTHER)
+    added = judgement.statement.given[len(problem.given) :]
+    require(judgement.statement == Problem(problem.goal, (*problem.given, *added)), _ANOTHER)
+    finding.certificates["narrowed"] = _as_text(certificate)
+    result = Result.from_certificate(certificate, judgement)
+    where = f"for {', '.join(map(to_text, added))}"
+    if result:
+        finding.repairs.append(Repair(where, Formula.of(result.problem)))
+    else:
+        finding.reasons = [*finding.reasons, sentence(f"{where} it is {result.summary}")]

@@ -19,9 +19,21 @@ class Formula:
     typst: str
 
     @classmethod
-    def of(cls, statement: Term | Problem, multiline: bool = True) -> "Formula":
-        latex, typst = (show(statement, multiline=multiline) for show in (to_latex, to_typst))
+    def of(cls, statement: Term | Problem) -> "Formula":
+        """For a display. A scalar claim has its conditions on a second line."""
+        if isinstance(statement, Term):
+            latex, typst = (show(statement, multiline=True) for show in (to_latex, to_typst))
+            return cls(to_text(statement), latex, typst)
+        latex, typst = to_latex(statement.goal), to_typst(statement.goal)
+        if statement.given:
+            conditions = r",\quad ".join(map(to_latex, statement.given))
+            latex = rf"\begin{{gathered}} {latex} \\ \text{{for }} {conditions} \end{{gathered}}"
+            typst += ' \\ "for" space ' + ", quad ".join(map(to_typst, statement.given))
         return cls(to_text(statement), latex, typst)
+
+    @classmethod
+    def inline(cls, term: Term) -> "Formula":
+        return cls(to_text(term), to_latex(term), to_typst(term))
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,14 @@ class PrintedConstant:
     sharp: bool = False
     closed_form: Formula | None = None
     no_finite_constant: bool = False
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A changed claim that is proved. `change` completes the sentence "It holds ..."."""
+
+    change: str
+    statement: Formula
 
 
 @dataclass(frozen=True)
@@ -58,7 +78,7 @@ class Finding:
     witness: Mapping[str, str] | None = None
     reasons: Sequence[str] = ()  # the witness, the proof's outline, or what is left, in words
     constants: list[PrintedConstant] = field(default_factory=list)
-    repair: Formula | None = None
+    repairs: list[Repair] = field(default_factory=list)
     tightest: Tightest | None = None
     plot: Plot | None = None
     lemmas: Sequence[str] = ()  # a digest of each section of the derivation, its own last
@@ -73,7 +93,7 @@ class Finding:
         """The finding beside what was expected, for a terminal."""
         lines = [f"{claim.id} is {self.verdict}; expected {claim.expect or 'true'}", self.text]
         lines += self.reasons
-        lines += [f"It holds as {self.repair.text}"] if self.repair else []
+        lines += [f"It holds {repair.change}." for repair in self.repairs]
         return "\n    ".join(lines)
 
 

@@ -69,7 +69,6 @@ class Options(TypedDict, total=False):
     given: str | Sequence[str]
     where: Mapping[str, str]  # abbreviations
     printed: Mapping[str, int | str]  # constants whose best value the audit should find
-    hints: Sequence[Any]
 
 
 @dataclass(eq=False)
@@ -105,6 +104,11 @@ class Claim:
         for name in filter(None, (*self.result.uses, *self.uses, self.replaces)):
             if paper.result_of(name) is None:
                 raise InputError(f"there is no result `{name}`")
+
+    @property
+    def is_slip(self) -> bool:
+        """If it is false, then only as it is written, so that no repair or picture is wanted."""
+        return self.severity in ("typo", "reading")
 
     def expects(self, verdict: str) -> bool:
         return verdict == self.expect if self.expect else verdict in TRUE_VERDICTS
@@ -153,8 +157,7 @@ class Result:
         subject: Subject
         if isinstance(statement, str | Problem):
             extras = {key: options.pop(key) for key in ("where", "printed") if key in options}
-            given, hints = _listed(options.pop("given", ())), options.pop("hints", ())
-            subject = Scalar(statement, given, hints=hints, **extras)
+            subject = Scalar(statement, _listed(options.pop("given", ())), **extras)
         else:
             subject = statement
         source = options.pop("source", None) or Source.of_caller()
@@ -198,10 +201,18 @@ class Paper:
     """A document under audit. Its results are reported in the order of their declaration."""
 
     def __init__(
-        self, id: str, title: str = "", *, authors: str = "", note: str = "", timeout: float = 10
+        self,
+        id: str,
+        title: str = "",
+        *,
+        authors: str = "",
+        note: str = "",
+        timeout: float = 10,
+        scripts: bool = False,
     ) -> None:
-        self.timeout = timeout  # seconds of search for each formula
+        """`timeout` is for each formula. With `scripts`, the PDF typesets D_p and n^2 in prose."""
         self.id, self.title, self.authors, self.note = id, title or id, authors, note
+        self.timeout, self.scripts = timeout, scripts
         self.results: dict[str, Result] = {}
         self.claim_ids: set[str] = set()
         self.exhibits: list[Exhibit] = []

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby, pairwise, product
+from statistics import median
 from typing import SupportsFloat
 
 from flint import arb
@@ -58,9 +59,9 @@ class _Scene:
             return self._sides(self.variables[0], base)
         pairs = list(combinations(self.variables[:6], 2))
         x, y = max(pairs, key=lambda pair: self._contrast(*pair, base))
-        if self._contrast(x, y, base) or not any(link.op == "eq" for link in self.links):
+        if self._contrast(x, y, base):
             return self._regions(x, y, base)
-        return self._sides(x, base)
+        return self._sides(max(self.variables, key=lambda v: self._variety(v, base)), base)
 
     def _values(self, point: Point) -> list[arb] | None:
         """The sides of each link, if the point is in the domain."""
@@ -96,6 +97,11 @@ class _Scene:
         found = [self._holds({**base, x: a[1], y: b[1]}) for a, b in grid]
         return found.count(True) * found.count(False)
 
+    def _variety(self, x: Term, base: Point) -> int:
+        """How many different ratios the two sides have along x."""
+        samples = filter(None, (self._values({**base, x: cell[1]}) for cell in self._cells(x, 12)))
+        return len({(values[0] / values[1]).str(6, radius=False) for values in samples})
+
     def _regions(self, x: Term, y: Term, base: Point) -> Plot:
         boxes: dict[bool | None, list[tuple[float, float, float, float]]] = {}
         columns = self._cells(x, 160)
@@ -120,7 +126,9 @@ class _Scene:
             series.append(Series(_short(side), points, "dots" if len(points) < 50 else "line"))
         if self.witness and (values := self._values(base)):
             series.append(Series("witness", [(base[x], float(v)) for v in values], "dots"))
-        return Plot(self._label(x, base), "", series)
+        shown = [y for one in series for _, y in one.points if not math.isnan(y)]
+        steep = bool(shown) and min(shown) > 0 and max(shown) > 20 * median(shown)
+        return Plot(self._label(x, base), "", series, log_y=steep)
 
     def _label(self, x: Term, base: Point, y: Term | None = None) -> str:
         held = ", ".join(f"{v.value} = {base[v]:.4g}" for v in self.variables if v not in (x, y))

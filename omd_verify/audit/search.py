@@ -2,21 +2,27 @@
 
 import time
 import traceback
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ..errors import InputError
+from ..kernel.codec import encode
 from .paper import Claim, Exhibit
 from .store import Evidence
 from .subjects import Certifiable, Scalar
 
 _DIGITS = 8
+_ADVICE_SECONDS = 3
 
 
 def search_claim(claim: Claim, timeout: float) -> Evidence:
     subject = claim.subject
     try:
-        evidence = _decide(subject, timeout) if isinstance(subject, Scalar) else _certify(subject)
+        evidence = (
+            _decide(subject, timeout, claim.is_slip)
+            if isinstance(subject, Scalar)
+            else _certify(subject)
+        )
     except Exception as error:  # one faulty script must not cost the whole audit
         evidence = {"left": ["The search failed."], "error": _described(error)}
     if claim.attack:
@@ -47,17 +53,24 @@ def _certify(subject: Certifiable) -> Evidence:
     return {"certificate": certificate} if certificate else {"left": ["No proof has been given."]}
 
 
-def _decide(formula: Scalar, timeout: float) -> Evidence:
+def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Evidence:
     from ..prover.check import decide
 
     wall, cpu = time.monotonic(), time.process_time()
-    result = decide(formula.statement, timeout, formula.hints)
+    result = decide(formula.statement, timeout)
     evidence: dict[str, Any] = {"certificate": result.certificate}
     cut_short = result.more_time_could_help
     if result.certificate is None:
         evidence["left"] = [sentence(result.summary.removeprefix("undecided: "))]
         evidence["left"] += [f"Still to be shown: {result.left}."] if result.left else []
         evidence["left"] += ["More time could help."] if cut_short else []
+    elif result.witness is not None and not is_slip:
+        advised = replace(result, advice_timeout=min(timeout / 10, _ADVICE_SECONDS))
+        if not formula.printed and (repair := advised.repair):
+            found = repair.constant.certificate
+            evidence["new_number"] = {"certificate": found, "printed": encode(repair.printed)}
+        if advised.narrowed:
+            evidence["narrowed"] = advised.narrowed.result.certificate
     evidence["constants"] = {}
     for name in formula.printed:
         from ..prover.constant import find_constant

@@ -64,7 +64,7 @@ def key_of(job: Claim | Exhibit) -> str:
     formula = job.subject if isinstance(job, Claim) and isinstance(job.subject, Scalar) else None
     if formula:
         opened = [formula.leaving_open(name).to_json() for name in formula.printed]
-        parts += [formula.statement.to_json(), opened, repr(formula.hints)]
+        parts += [formula.statement.to_json(), opened, isinstance(job, Claim) and job.is_slip]
     if not formula or (isinstance(job, Claim) and job.attack):
         packages = packages_around(job.source.file)
         parts += [

@@ -39,7 +39,6 @@ class Scalar:
     given: Sequence[str] = ()
     where: Mapping[str, str] = field(default_factory=dict)
     printed: Mapping[str, int | str] = field(default_factory=dict)
-    hints: Sequence[Any] = ()
 
     @cached_property
     def statement(self) -> Problem:

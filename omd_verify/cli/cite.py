@@ -90,9 +90,14 @@ def _citation(record: Record, records: Mapping[str, Record]) -> dict[str, Any]:
     safe: Record | None = record
     if status.of_verdict(record["verdict"]) != status.OK:
         safe = instead.pop(0) if instead else None
-        if record["repair"] and not safe:
-            changed = "The printed constant is replaced by one that suffices."
-            safe = {**record, **record["repair"], "verdict": "proved", "reading": changed}
+        if record["repairs"] and not safe:
+            repair = record["repairs"][0]
+            safe = {
+                **record,
+                **repair,
+                "verdict": "proved",
+                "reading": f"It holds {repair['change']}.",
+            }
     differences = [safe["reading"]] if safe and safe["reading"] else []
     if safe and safe["id"] != record["id"] and safe["summary"]:
         differences.insert(0, f"{safe['summary']}.")

@@ -51,7 +51,7 @@ def paper(audit: Audit, selection: Selection) -> Iterator[Block]:
     if exhibits := [shown for shown in selection.exhibits if not shown.front]:
         yield Heading(1, [f"Worst cases and tables for {declared.id}"])
         for shown in exhibits:
-            yield from exhibit(audit, shown, level=2)
+            yield from exhibit(audit, shown)
     if declared.open_questions:
         yield Heading(2, ["Open questions"])
         yield Paragraph(["The authors leave these open, and so does this audit."])
@@ -114,9 +114,8 @@ def _repairs(audit: Audit, claim: Claim, finding: Finding) -> Iterator[Block]:
         yield Paragraph(
             [Strong(f"Needed in place of {constant.printed}: "), *best_value(constant), "."]
         )
-    if finding.repair:
-        yield Paragraph([Strong("Repair. "), "With that constant the claim holds:"])
-        yield Equation(finding.repair)
+    for repair in finding.repairs:
+        yield Paragraph([Strong("Repair. "), f"It is proved {repair.change}."])
     if instead := audit.instead(claim):
         label = "Cite instead. " if finding.verdict == "refuted" else "Sharper. "
         yield Paragraph([Strong(label), *offers(instead), "."])

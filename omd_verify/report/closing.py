@@ -7,7 +7,7 @@ from ..audit.load import Selection
 from ..audit.model import Audit
 from ..audit.paper import Claim, Entry
 from .document import Block, Equation, Grid, Heading, Inline, Line, Paragraph, Strong
-from .phrases import anchor, best_value, counted, link, offers, verdict_badge
+from .phrases import anchor, counted, link, offers, verdict_badge
 
 
 def errata(audit: Audit) -> Iterator[Block]:
@@ -34,12 +34,10 @@ def errata(audit: Audit) -> Iterator[Block]:
 
 def _remedy(audit: Audit, claim: Claim) -> Line:
     finding = audit.findings[claim.id]
-    line: list[Inline] = []
-    if finding.repair:
-        line += ["A constant ", *best_value(finding.constants[0]), ". "]
+    line: list[Inline] = [f"It holds {repair.change}. " for repair in finding.repairs]
     if instead := audit.instead(claim):
         line += [*offers(instead), ". "]
-    elif claim.severity in ("typo", "reading"):
+    elif claim.is_slip:
         line.append(f"{claim.reading} ")
     if claim.role != "statement" and audit.verdict(claim.result.id) in ("proved", "derived"):
         line += ["The result stands: ", link(audit.claims[claim.result.id]), "."]

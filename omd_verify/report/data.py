@@ -9,7 +9,7 @@ from .summary import coverage_figures
 
 FORMAT = 1
 _CITED = (
-    *("id", "title", "summary", "label", "statement", "latex", "verdict", "reading", "repair"),
+    *("id", "title", "summary", "label", "statement", "latex", "verdict", "reading", "repairs"),
     *("printed_proof", "broken_at", "instead", "facts", "witness"),
 )
 
@@ -50,7 +50,6 @@ def to_citations(audit: Audit) -> dict[str, Any]:
 def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
     finding = audit.findings[claim.id]
     is_statement = claim.role == "statement"
-    repair = finding.repair
     return {
         "id": claim.id,
         "title": claim.result.title,
@@ -73,7 +72,10 @@ def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
             {**vars(constant), "closed_form": constant.closed_form and constant.closed_form.text}
             for constant in finding.constants
         ],
-        "repair": repair and {"statement": repair.text, "latex": repair.latex},
+        "repairs": [
+            {"change": one.change, "statement": one.statement.text, "latex": one.statement.latex}
+            for one in finding.repairs
+        ],
         "tightest": finding.tightest and vars(finding.tightest),
         "uses": audit.uses(claim.result) if is_statement else list(claim.uses),
         "replaces": claim.replaces,

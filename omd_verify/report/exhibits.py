@@ -14,9 +14,9 @@ from .plot import to_svg
 _UNCERTIFIED = "†"
 
 
-def exhibit(audit: Audit, declared: Exhibit, level: int) -> Iterator[Block]:
+def exhibit(audit: Audit, declared: Exhibit) -> Iterator[Block]:
     shown = audit.shown[declared.id]
-    yield Heading(level, [declared.title])
+    yield Heading(2, [declared.title])
     match shown.display:
         case Table(header, rows):
             if declared.caption:

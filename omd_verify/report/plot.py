@@ -9,7 +9,7 @@ from ..audit.exhibits import Plot, Series
 from ..errors import InputError
 from . import svg
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _AREA = 600, 62, 16, 12, 200
+_WIDTH, _LEFT, _RIGHT, _TOP, _AREA = 600, 62, 16, 12, 170
 _COLOURS = ("#1f5fa8", "#c2571a", "#23794b", "#7a4fa3", "#9a7b00", "#4a4a4a", "#b0306b", "#0f8590")
 
 

@@ -36,8 +36,22 @@
   )
 }
 
+// A paper may ask for D_p and n^(1/r) in its prose to be set as scripts.
+#let scripted(words) = {
+  show regex(`\b\p{L}{1,2}_[\p{L}\d]{1,3}\b'?`.text): it => {
+    let (base, script) = it.text.split("_")
+    base + sub(typographic: false, script)
+  }
+  show regex(`\^(\(([^()]|\([^()]*\))*\)|[\p{L}\d]+(\.\d+)?'?)`.text): it => {
+    let script = it.text.slice(1)
+    super(typographic: false, if script.starts-with("(") { script.slice(1, -1) } else { script })
+  }
+  words
+}
+#let prose(words) = if blocks.first().scripts { scripted(words) } else { words }
+
 #let inline(part) = {
-  if type(part) == str { part }
+  if type(part) == str { prose(part) }
   else if part.kind == "Strong" { strong(part.text) }
   else if part.kind == "Code" { raw(part.text) }
   else if part.kind == "Badge" { badge(part.text) }
@@ -60,7 +74,7 @@
     columns: part.widths.map(share => if share == 0 { auto } else { share * 1fr }),
     inset: (x: 4pt, y: 3.6pt),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + quiet } else { 0.3pt + rule }),
-    table.header(..part.header.map(strong)),
+    table.header(..part.header.map(name => strong(prose(name)))),
     ..part.rows.join(default: ()).map(cell => table.cell(breakable: false, words(cell))),
   )
 }
@@ -82,10 +96,10 @@
     grid-of(part)
   } else if part.kind == "Figure" {
     block(width: 100%, breakable: false, above: 1em, below: 1.2em, align(center, {
-      fitted(scale(88%, reflow: true, image(bytes(part.svg), format: "svg")))
-      block(width: 88%, text(8.5pt, fill: quiet, part.caption))
+      fitted(scale(84%, reflow: true, image(bytes(part.svg), format: "svg")))
+      block(width: 88%, text(8.5pt, fill: quiet, prose(part.caption)))
     }))
   } else if part.kind == "Contents" {
-    outline(depth: 1)
+    block(breakable: false, outline(depth: 1))
   }
 }

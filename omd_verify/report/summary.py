@@ -12,19 +12,18 @@ from .phrases import SEVERITIES, best_value, link, links, offers, verdict_badge
 
 def summary(audit: Audit) -> Iterator[Block]:
     papers = [selection.paper for selection in audit.selections]
-    names = [", ".join(filter(None, (paper.title, paper.authors))) for paper in papers]
-    yield Title(
-        "What may I cite?", [f"{p.id}: {name}" for p, name in zip(papers, names, strict=True)]
-    )
+    lines = [f"{p.id}: {p.title}{f' ({p.authors})' if p.authors else ''}" for p in papers]
+    yield Title("What may I cite?", lines, all(paper.scripts for paper in papers))
     yield from _coverage(audit)
     yield from _headlines(audit)
     yield from _counts(audit)
     yield from _faults(audit)
     yield from _constants(audit)
-    for selection in audit.selections:
-        for shown in selection.exhibits:
-            if shown.front:
-                yield from exhibit(audit, shown, level=1)
+    front = [shown for part in audit.selections for shown in part.exhibits if shown.front]
+    if front:
+        yield Heading(1, ["Printed, certified and worst found"])
+    for shown in front:
+        yield from exhibit(audit, shown)
 
 
 def coverage_figures(audit: Audit, selection: Selection) -> dict[str, int]:
@@ -131,19 +130,21 @@ def _faults(audit: Audit) -> Iterator[Block]:
 
 
 def _constants(audit: Audit) -> Iterator[Block]:
+    found = [
+        (c, claim) for id_, claim in audit.claims.items() for c in audit.findings[id_].constants
+    ]
+    found.sort(key=lambda pair: (len(pair[0].printed), pair[0].printed))  # whole numbers, by size
     rows = [
         [
-            [Strong(constant.printed)],
+            [Strong(c.printed)],
             [link(claim)],
             [claim.summary],
-            best_value(constant),
-            [verdict_badge(audit, id_)],
+            best_value(c),
+            [verdict_badge(audit, claim.id)],
         ]
-        for id_, claim in audit.claims.items()
-        for constant in audit.findings[id_].constants
+        for c, claim in found
     ]
     if rows:
         yield Heading(1, ["Constants"])
-        yield Grid(
-            ["Printed", "Step", "Where it comes from", "Needed", "Verdict"], rows, [0, 0, 1, 0, 0]
-        )
+        header = ["Printed", "Step", "Where it comes from", "Needed", "Verdict"]
+        yield Grid(header, rows, [0, 0, 1, 0, 0])

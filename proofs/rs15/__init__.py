@@ -9,6 +9,8 @@ paper = Paper(
     note="We audit a text transcription, not the slides' images or the paper behind them, "
     "so a fault may be the transcription's. Laws are finitely supported, and statements "
     "about vectors are checked in every finite dimension.",
+    timeout=60,
+    scripts=True,
 )
 result = paper.result
 

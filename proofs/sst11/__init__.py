@@ -8,6 +8,8 @@ paper = Paper(
     authors="Srebro, Sridharan and Tewari, 2011",
     note="The paper does not number the steps of its proofs, so their names are ours. "
     "Statements about vectors are checked in every finite dimension.",
+    timeout=60,
+    scripts=True,
 )
 result = paper.result
 
