@@ -273,7 +273,10 @@ class Variables:
         elif len(full := name.full) > 1 and item.kind == "letter" and item.text not in GREEK:
             pieces = _PIECE.findall(full)
             if len(set(pieces)) > 1 and "".join(pieces) == full and context.settled():
-                if set(pieces[:-1] if pieces[1:] == ["e"] else pieces) <= context.numbers:
+                known = [piece in context.factors for piece in pieces]
+                # Where nothing shows that the notation is plain, one known letter is doubt enough.
+                pair = len(pieces) == 2 and (pieces[1] == "e" or not item.source.plain)
+                if all(known) or (pair and any(known)):
                     raise item.ambiguous(f'the variable "{full}"', "*".join(pieces))
 
     def _definition(self, name: Name) -> Definition | None:

@@ -1,0 +1,198 @@
+"""Turn each link of each marked display into a claim, and account for all the rest."""
+
+from pathlib import Path
+
+from ...errors import InputError
+from ...kernel.problem import Problem
+from ...notation.reading.displays import Link, read_links
+from ...notation.reading.source import FormulaError, Unsupported
+from ..paper import Coverage, Options, Paper, Source
+from .directives import FOR_A_SECTION, directive, is_ours
+from .document import Display, Document, Event
+from .formulas import Formula
+from .marks import Choice, Mark, Setting
+from .tokens import Mistake, Token
+
+MAX_SHOWN = 200  # mistakes in one message
+
+
+def read_tex(path: Path) -> Paper:
+    """The paper whose main file is `path`. One error lists all that is wrong with it."""
+    reader = _Reader(path.resolve())
+    for event in reader.document.events():
+        try:
+            reader.take(event)
+        except Mistake as mistake:
+            reader.mistakes.append(mistake)
+    reader.drop_orphan()
+    if reader.mistakes:
+        raise InputError(_listed(reader.mistakes))
+    if not reader.paper.results:
+        raise InputError(_why_no_claims(Source(path.resolve(), 0).name, reader.coverage))
+    return reader.paper
+
+
+def _source(token: Token, label: str = "") -> Source:
+    return Source(token.file.path, token.file.line(token.offset), label)
+
+
+def _listed(mistakes: list[Mistake]) -> str:
+    shown = list(
+        dict.fromkeys(f"{_source(m.token)}: {m.reason}\n{m.caret}" for m in mistakes[:MAX_SHOWN])
+    )
+    more = [f"... and {len(mistakes) - MAX_SHOWN} more"] * (len(mistakes) > MAX_SHOWN)
+    return "\n".join(shown + more)
+
+
+def _why_no_claims(name: str, coverage: Coverage) -> str:
+    notes = [f"{source}: {text}" for source, text in (*coverage.skipped, *coverage.warnings)]
+    counts = f"{coverage.displays} displays seen, {coverage.marked} marked"
+    fix = "Put a comment such as `% omd: given x > 0` or `% omd: check` above a display"
+    return "\n".join([*notes, f"{name} has no claims to check ({counts}). {fix}"])
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.document = Document(path)
+        self.paper = Paper(path.stem)
+        self.coverage = self.paper.coverage = Coverage()
+        self.setting = Setting()
+        self.mark: Mark | None = None
+        self.mistakes: list[Mistake] = []
+
+    def take(self, event: Display | Event | Mistake) -> None:
+        if isinstance(event, Mistake):
+            self.mark = None
+            raise event
+        if isinstance(event, Display):
+            self._display(event)
+        elif event.kind == "comment":
+            self._comment(event.token)
+        elif event.kind == "warning":
+            self.coverage.warnings.append((_source(event.token), event.text))
+        else:
+            self.drop_orphan()
+            if event.kind == "section":
+                self.setting.begin_section(event.level)
+            elif event.kind == "title" and event.text:
+                self.paper.title = event.text
+
+    def drop_orphan(self) -> None:
+        mark, self.mark = self.mark, None
+        if mark and not mark.broken:
+            reason = "no display follows this comment: move it to the line above one"
+            self.mistakes.append(Mistake(f"{reason}, or use `assume` for a section", mark.comment))
+
+    def _comment(self, comment: Token) -> None:
+        mark = self.mark or Mark(comment)
+        word = ""
+        try:
+            found = directive(comment)
+            word = found.word
+            (self.setting if word in FOR_A_SECTION else mark).add(found, self.document.macros)
+        except Mistake:
+            mark.broken |= word not in FOR_A_SECTION
+            raise
+        finally:
+            if word not in FOR_A_SECTION:
+                self.mark = mark
+
+    def _display(self, display: Display) -> None:
+        mark, self.mark = self.mark, None
+        self.coverage.displays += 1
+        for comment in filter(is_ours, display.tokens):
+            reason = "this comment is inside a display: move it to the line above the display"
+            self.mistakes.append(Mistake(reason, comment))
+        if mark is None:
+            return
+        self.coverage.marked += 1
+        if whole := next((choice for choice in mark.skipped if not choice.links), None):
+            return self._left_out(display.opening, whole)
+        formula = Formula(self.document.macros.expand(_content(display)), display.opening)
+        groups = mark.given, self.setting.conditions.values(), self.setting.definitions.values()
+        formulas = [formula, *(part for group in groups for part in group)]
+        try:
+            links = read_links(formula.text, *([part.text for part in group] for group in groups))
+        except FormulaError as error:
+            return self._cannot_check(error, formulas, "")
+        self._declare(links, mark, formulas, display.opening)
+
+    def _declare(self, links: list[Link], mark: Mark, formulas: list[Formula], at: Token) -> None:
+        labels = formulas[0].labels([link.position for link in links])
+        skipped, expected = _by_link(mark.skipped, links), _by_link(mark.expected, links)
+        result = None
+        for number, (link, label) in enumerate(zip(links, labels, strict=True), 1):
+            place = formulas[0].token_at(link.position)
+            if number in skipped:
+                self._left_out(place, skipped[number])
+                continue
+            if not isinstance(link.claim, Problem):
+                self._cannot_check(link.claim, formulas, f"link {number}: " * (len(links) > 1))
+                continue
+            options = Options(source=_source(place, label))
+            if number in expected:
+                options["expect"] = expected[number].what
+            if mark.timeout:
+                options["timeout"] = mark.timeout
+            if link.definitions:
+                used = (
+                    self.setting.definitions[name].place.text.strip() for name in link.definitions
+                )
+                options["reading"] = f"With {'; '.join(used)}."
+            result = result or self.paper.result(*self._names(next(filter(None, labels), ""), at))
+            if len(links) == 1:
+                result.states(link.claim, **options)
+            else:
+                result.part(str(number), link.claim, **options)
+        self._warn_of_strays(links, mark)
+
+    def _names(self, label: str, opening: Token) -> tuple[str, str]:
+        """A display's name in ids, and its title."""
+        source = _source(opening)
+        place = "line" if source.file == self.document.root else source.file.stem
+        name = first = label or f"{place}-{source.line}"
+        copies = 1
+        while name in self.paper.results or f"{self.paper.id}/{name}" in self.paper.claim_ids:
+            name = f"{first}-{(copies := copies + 1)}"
+        return name, label or f"{source.file.name}, line {source.line}"
+
+    def _left_out(self, place: Token, choice: Choice) -> None:
+        self.coverage.warnings.append((_source(place), f"not checked, as asked: {choice.what}"))
+
+    def _cannot_check(self, error: FormulaError, formulas: list[Formula], link: str) -> None:
+        formula = next(formula for formula in formulas if formula.text == error.text)
+        mistake = formula.mistake(error)
+        if isinstance(error, Unsupported):
+            self.coverage.skipped.append((_source(mistake.token), link + error.reason))
+        else:
+            self.mistakes.append(mistake)
+
+    def _warn_of_strays(self, links: list[Link], mark: Mark) -> None:
+        strays = frozenset.intersection(*(link.strays for link in links))
+        for name in sorted(variable.value for variable in strays):
+            text = f"a condition names {name}, which the display lacks"
+            self.coverage.warnings.append((_source(mark.comment), text))
+
+
+def _content(display: Display) -> list[Token]:
+    tokens, name = display.tokens, display.opening.text.rstrip("*")
+    if name == "multline":  # its rows are all one formula
+        return [
+            token._replace(kind="text", text=" ") if token.text == "\\\\" else token
+            for token in tokens
+        ]
+    return [display.opening, *tokens] if name == "alignat" else tokens
+
+
+def _by_link(choices: list[Choice], links: list[Link]) -> dict[int, Choice]:
+    chosen = {}
+    for choice in choices:
+        if not choice.links and len(links) > 1:
+            fix = f"say which, as in `expect {choice.what} {len(links)}`"
+            raise Mistake(f"this display has {len(links)} links: {fix}", choice.comment)
+        for number in choice.links or [1]:
+            if not 1 <= number <= len(links):
+                reason = f"there is no link {number}: count this display's from 1 to {len(links)}"
+                raise Mistake(reason, choice.comment)
+            chosen[number] = choice
+    return chosen
