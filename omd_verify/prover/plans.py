@@ -2,31 +2,19 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator
-from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from ..kernel.errors import Rejected
 from ..kernel.scalar import rules
+from ..kernel.scalar.clock import check_time
 from ..kernel.scalar.expr import Expr
 from ..kernel.scalar.goal import Goal
 from ..kernel.scalar.normal import factored
 from ..kernel.scalar.scales import UnknownSign
 from ..kernel.scalar.signs import NEG, NIL, POS
 from .probes import plausible, seen
-
-deadline: ContextVar[float] = ContextVar("deadline")
-
-
-class OutOfTime(Exception):
-    pass
-
-
-def check_time() -> None:
-    if time.monotonic() > deadline.get():
-        raise OutOfTime
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ from random import Random
 from flint import arb
 
 from ..kernel.numeric.precision import precision
-from ..kernel.scalar.expr import E_ATOM, Atom, Exponent, Expr
+from ..kernel.scalar.clock import check_time
+from ..kernel.scalar.expr import E_ATOM, Atom, Exponent, Expr, variable
 from ..kernel.scalar.goal import Goal
 from ..kernel.scalar.region import Region
 from ..kernel.scalar.signs import NEG, NIL, POS
@@ -70,6 +71,7 @@ class Probe:
         total = self._values.get(expr)
         if total is None:
             for m, c in expr.terms:
+                check_time()
                 part = None if m and c == 1 else [arb(c)] * len(self)
                 for pair in m:
                     power = self._values.get(pair)
@@ -223,6 +225,7 @@ def _probe(where: Region, variables: frozenset[str]) -> Probe:
     return found
 
 
+@lru_cache(1024)
 def probe(where: Region, *exprs: Expr) -> Probe:
     """Points of the region, with values for its variables and for those of the expressions."""
     parts = [*exprs, *[c for c, _ in where.constraints]]
@@ -243,3 +246,20 @@ def direction(where: Region, expr: Expr) -> int:
 
 def plausible(goal: Goal) -> bool:
     return not seen(goal.where, goal.expr) & ~goal.allowed
+
+
+def slices(where: Region, expr: Expr, x: str) -> list[Probe]:
+    """A few lines along x, with the other variables at points that are not special."""
+    found = probe(where, expr, variable(x))
+    return [found] if len(found.columns) == 1 else _slices(found, where.span(x), x)
+
+
+@lru_cache(128)
+def _slices(found: Probe, span: Span, x: str) -> list[Probe]:
+    values, plain = line(span)
+    points = [found.point(i) for i, flag in enumerate(found.plain) if flag]
+    points.sort(key=lambda point: sum((4 * v).is_integer() for y, v in point.items() if y != x))
+    return [
+        Probe({**{y: [v] * len(values) for y, v in point.items()}, x: values}, plain)
+        for point in points[:4]
+    ]

@@ -6,12 +6,13 @@ from typing import Any
 from ..kernel.certificate import Certificate, seal
 from ..kernel.errors import Rejected
 from ..kernel.problem import Problem
+from ..kernel.scalar import clock
+from ..kernel.scalar.clock import OutOfTime
 from ..kernel.scalar.entry import domain, first_goals
 from ..kernel.scalar.goal import Goal
 from ..kernel.scalar.wire import Writer
 from ..kernel.terms import FALSE
-from . import plans
-from .plans import OutOfTime, Plan
+from .plans import Plan
 from .probes import probe
 from .search import Search
 from .wording import describe
@@ -30,7 +31,7 @@ class Attempt:
 
 def prove(problem: Problem, deadline: float, hints: object = ()) -> Attempt:
     """`deadline` is on the clock of `time.monotonic`. The certificate is not checked here."""
-    token = plans.deadline.set(deadline)
+    token = clock.deadline.set(deadline)
     search = Search()
     try:
         return _prove(problem, search)
@@ -41,7 +42,7 @@ def prove(problem: Problem, deadline: float, hints: object = ()) -> Attempt:
     except RecursionError:
         return Attempt(None, "the whole claim, as it is nested too deeply")
     finally:
-        plans.deadline.reset(token)
+        clock.deadline.reset(token)
 
 
 def _prove(problem: Problem, search: Search) -> Attempt:

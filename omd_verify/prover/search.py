@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from math import inf, log2
 
 from ..kernel.errors import Rejected
+from ..kernel.scalar.clock import check_time
 from ..kernel.scalar.goal import Goal
-from .plans import Plan, Plans, check_time
+from .plans import Plan, Plans
 from .probes import plausible
 from .shapes import size
 from .tactics import TACTICS, Tactic

@@ -6,13 +6,17 @@ They drop the constraints on that variable, so that its whole span is in the reg
 from ..errors import require
 from . import functions as fn
 from .calculus import derivative
-from .expr import Expr, powers, variable
+from .expr import ROUGH, Expr, powers, variable
 from .goal import Goal, claim, defined, restrict, settle
 from .limits import limit
-from .normal import factored
+from .normal import expand, factored
 from .region import Region
 from .rules import require_inequality, rule
 from .signs import GE, LE, NE, NIL, POS
+
+
+def _is_smooth(expr: Expr, x: str) -> bool:
+    return not any(a.kind in ROUGH and x in a.variables for a, _ in powers(expr))
 
 
 def _along(goal: Goal, x: str) -> tuple[Region, list[Goal]]:
@@ -23,7 +27,7 @@ def _along(goal: Goal, x: str) -> tuple[Region, list[Goal]]:
     require_inequality(goal)
     span = goal.where.span(x)
     require(span.has_interior(), "the variable cannot move")
-    require(not any(a.rough and x in a.variables for a, _ in powers(goal.expr)), "not smooth")
+    require(_is_smooth(goal.expr, x), "the expression is not smooth")
     inside = goal.where.freeing(x).with_span(x, span.interior())
     return inside, defined(inside, goal.expr)
 
@@ -66,16 +70,27 @@ def _holds(inside: Region, x: str, point: Expr) -> bool:
 
 
 @rule
-def unimodal(goal: Goal, x: str, weight: Expr, strict_bend: bool) -> list[Goal]:
-    """f'/weight falls, so f rises and then falls, and is least at an end."""
+def unimodal(goal: Goal, x: str, weights: list[Expr], sides: list[int], strict: bool) -> list[Goal]:
+    """f rises and then falls, so it is least at an end.
+
+    Call g `crossing` if it is never positive after it has been negative. That holds when g falls;
+    when g starts >= 0 and g' is crossing; and when g ends <= 0 and -g' is crossing. It survives
+    division by a positive weight. So each of `sides` takes one more derivative, until one falls.
+    If that one falls `strict`ly, the analytic f is not constant, and exceeds its least limit.
+    """
     inside, goals = _along(goal, x)
-    goals += defined(inside, weight, given=goal.expr) + claim(inside, weight, POS)
-    require(not any(a.rough and x in a.variables for a, _ in powers(weight)), "not smooth")
     for side in (1, -1):
-        enough = strict_bend and not goal.where.span(x).end(side)[1]
+        enough = strict and not goal.where.span(x).end(side)[1]
         goals += _at_end(inside, goal.expr, x, side, GE if enough else goal.allowed)
-    bend = derivative(factored(derivative(goal.expr, x) / weight), x)
-    return goals + claim(inside, -bend, POS if strict_bend else GE)
+    g = derivative(goal.expr, x)
+    for weight, turn in zip(weights, [*sides, None], strict=True):
+        require(_is_smooth(weight, x), "unimodal: a weight is not smooth")
+        goals += defined(inside, weight, given=goal.expr) + claim(inside, weight, POS)
+        g = factored(g / weight)
+        if turn is not None:
+            goals += _at_end(inside, g * turn, x, turn, GE)
+        g = derivative(g, x) * (turn or 1)
+    return goals + claim(inside, -g, POS if strict else GE)
 
 
 @rule
@@ -98,19 +113,34 @@ def descent(goal: Goal, x: str) -> list[Goal]:
     return goals + _at_end(inside, goal.expr, x, -1, GE) + claim(where, drop, goal.allowed)
 
 
-@rule
-def interior(goal: Goal, names: list[str]) -> list[Goal]:
-    """A continuous function that is >= 0 inside a box is so on its faces."""
+def _opened(goal: Goal, names: list[str]) -> tuple[Region, list[Goal]]:
+    """The region with these variables inside their spans, and goals that make f continuous."""
     where, f, wanted = goal
-    require(wanted in (GE, NIL), "interior: a strict sign may be lost in the limit")
+    require(wanted in (GE, NIL), "a strict sign may be lost in the limit")
     inside, goals = where, []
     for x in names:
         require(where.span(x).has_interior(), "the variable cannot move")
         inside = inside.freeing(x).with_span(x, where.span(x).interior())
     for a, _ in powers(f):
         if not a.variables.isdisjoint(names):
-            require(a.kind != "floor", "interior: a floor is not continuous")
-            if a.kind == "pow":  # it jumps only at 0^0
-                base, k = a.args
-                goals += [] if where.shows(k, POS) else restrict(settle(where, [(k, LE)]), base, NE)
-    return goals + defined(inside, f) + restrict(inside, f, wanted)
+            require(a.kind != "floor", "a floor is not continuous")
+            if a.kind == "pow" and not where.shows(a.args[1], POS):  # it jumps only at 0^0
+                goals += restrict(settle(where, [(a.args[1], LE)]), a.arg, NE)
+    return inside, goals + defined(inside, f)
+
+
+@rule
+def interior(goal: Goal, names: list[str]) -> list[Goal]:
+    """A continuous function that is >= 0 inside a box is so on its faces."""
+    inside, goals = _opened(goal, names)
+    return goals + restrict(inside, goal.expr, goal.allowed)
+
+
+@rule
+def generic(goal: Goal, polynomial: Expr) -> list[Goal]:
+    """A continuous function that is >= 0 off the zeros of a polynomial is so on them."""
+    found = powers(expand(polynomial))
+    plain = all(a.kind == "var" and isinstance(k, int) and k > 0 for a, k in found)
+    require(found and plain, "generic: not a polynomial in the variables")
+    inside, goals = _opened(goal, sorted(polynomial.variables))
+    return goals + restrict(settle(inside, [(expand(polynomial), NE)]), goal.expr, goal.allowed)

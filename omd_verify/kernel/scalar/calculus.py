@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from ..errors import require
 from .expr import (
@@ -44,7 +44,7 @@ def log_of_rational(c: fmpq) -> Expr:
     if c.height_bits() > 4096:
         raise TooLarge
     parts = [
-        (p, k * side) for n, side in ((c.p, 1), (c.q, -1)) for p, k in fmpz(n).factor_smooth(12)
+        (p, k * side) for n, side in ((c.p, 1), (c.q, -1)) for p, k in n.factor_smooth(12, proved=0)
     ]
     return add(call("log", number(p)) * k for p, k in parts)
 

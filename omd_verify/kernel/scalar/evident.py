@@ -3,6 +3,8 @@
 Each answer holds at the points of the region where the expression is defined.
 """
 
+from contextlib import suppress
+
 from flint import fmpq
 
 from . import signs
@@ -61,14 +63,11 @@ class Evident:
     def sign(self, expr: Expr) -> int:
         found = self._known.get(expr)
         if found is None:
-            # Each partial answer is sound, and stops a question from coming back to itself.
-            found = self._known[expr] = self.termwise(expr)
+            found = self.termwise(expr)
             if found not in _SETTLED:
-                try:
+                with suppress(TooLarge):
                     found &= self._by_factors(expr)
-                except TooLarge:
-                    return found
-                self._known[expr] = found
+            self._known[expr] = found
         return found
 
     def _by_factors(self, expr: Expr) -> int:

@@ -7,7 +7,8 @@ sums is not multiplied out: each sum becomes a `group` atom. Equal objects are i
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -15,6 +16,7 @@ from zlib import crc32
 from flint import fmpq
 
 from ..errors import Rejected, require
+from .clock import check_time
 
 Exponent: TypeAlias = "int | Expr"
 Monomial: TypeAlias = "tuple[tuple[Atom, Exponent], ...]"
@@ -68,20 +70,20 @@ class Expr:
     rough: bool
 
     def __add__(self, other: Expr | Rational) -> Expr:
-        return collect((*self.terms, *as_expr(other).terms))
+        return _sum(self, as_expr(other), 1)
 
     def __sub__(self, other: Expr | Rational) -> Expr:
-        return collect((*self.terms, *[(m, -c) for m, c in as_expr(other).terms]))
+        return _sum(self, as_expr(other), -1)
 
     def __rsub__(self, other: Rational) -> Expr:
         return number(other) - self
 
     def __neg__(self) -> Expr:
-        return self * -1
+        return _sum(ZERO, self, -1)
 
     def __mul__(self, other: Expr | Rational) -> Expr:
         if not isinstance(other, Expr):
-            return collect([(m, c * other) for m, c in self.terms])
+            return self if other == 1 else collect([(m, c * other) for m, c in self.terms])
         if other.rational is not None:
             return self * other.rational
         if self.rational is not None:
@@ -157,6 +159,7 @@ def monomial_rank(m: Monomial) -> int:
 
 
 def _new_expr(total: dict[Monomial, fmpq]) -> Expr:
+    check_time()
     variables, rough, ranked = _NO_VARIABLES, False, []
     for m, c in total.items():
         if c:
@@ -177,7 +180,12 @@ def _new_expr(total: dict[Monomial, fmpq]) -> Expr:
 
 
 def number(value: Rational) -> Expr:
-    return collect([((), fmpq(value))])
+    return _number(value.numerator, value.denominator)
+
+
+@lru_cache(4096)
+def _number(p: int, q: int) -> Expr:
+    return collect([((), fmpq(p, q))])
 
 
 def as_expr(value: Expr | Rational) -> Expr:
@@ -188,13 +196,20 @@ def as_exponent(value: Expr) -> Exponent:
     return int(value.rational.p) if value.rational is not None and value.rational.q == 1 else value
 
 
+@lru_cache(CACHE)
 def power_of(base: Atom, exponent: Exponent = 1) -> Expr:
     k = exponent if isinstance(exponent, int) else as_exponent(exponent)
     return collect([(((base, k),), fmpq(1))]) if k else ONE
 
 
+@lru_cache(1024)
 def variable(name: str) -> Expr:
     return power_of(atom("var", value=name))
+
+
+@lru_cache(CACHE)
+def _sum(left: Expr, right: Expr, side: int) -> Expr:
+    return collect((*left.terms, *[(m, c * side) for m, c in right.terms]))
 
 
 def add(parts: Iterable[Expr]) -> Expr:
@@ -236,22 +251,15 @@ def rational_power(c: fmpq, k: int) -> fmpq:
     return c**k
 
 
-def powers(*roots: Expr) -> Iterator[tuple[Atom, Exponent]]:
+@lru_cache(4096)
+def powers(*roots: Expr) -> tuple[tuple[Atom, Exponent], ...]:
     """Each power that occurs in the expressions once, after those inside it."""
-    seen: set[object] = set()
-
-    def walk(expr: Expr) -> Iterator[tuple[Atom, Exponent]]:
-        for m, _ in expr.terms:
-            for pair in m:
-                if pair not in seen:
-                    seen.add(pair)
-                    for inner in (*pair[0].args, pair[1]):
-                        if not isinstance(inner, int):
-                            yield from walk(inner)
-                    yield pair
-
-    for root in roots:
-        yield from walk(root)
+    found: dict[tuple[Atom, Exponent], None] = {}
+    for a, k in dict.fromkeys(pair for root in roots for m, _ in root.terms for pair in m):
+        for inner in a.args if isinstance(k, int) else (*a.args, k):
+            found.update(dict.fromkeys(powers(inner)))
+        found[a, k] = None
+    return tuple(found)
 
 
 ZERO, ONE, HALF = number(0), number(1), number(fmpq(1, 2))

@@ -20,6 +20,7 @@ from .expr import (
     ONE,
     PI,
     PI_ATOM,
+    ROUGH,
     ZERO,
     Atom,
     Exponent,
@@ -46,7 +47,7 @@ def limit(where: Region, expr: Expr, x: str, end: Expr | None, side: int) -> Exp
     None is an infinite end. An infinite limit is given as its sign. No constraint of the region
     may mention x.
     """
-    require(not any(a.rough and x in a.variables for a, _ in powers(expr)), "no limit")
+    require(not any(a.kind in ROUGH and x in a.variables for a, _ in powers(expr)), "no limit")
     require(_U not in expr.variables, "a variable has a reserved name")
     if end and (value := _by_continuity(where, expr, x, end)):
         return value

@@ -17,7 +17,7 @@ from . import functions as fn
 from . import signs
 from .calculus import exp
 from .export import to_term
-from .expr import Expr, powers, variable
+from .expr import Atom, Expr, powers, variable
 from .expr import product as multiplied
 from .goal import Goal, absurd, claim, defined, restrict, settle
 from .normal import equal
@@ -184,6 +184,25 @@ def _replace(goal: Goal, box: Region, x: str, value: Expr) -> list[Goal]:
     constraints = [*_bounds(variable(x), where.span(x)), *where.constraints]
     inside = settle(box.with_span(x, LINE), constraints, {x: value})
     return claim(inside, fn.substitute(inside, f, {x: value}), wanted) if inside else []
+
+
+@rule
+def symmetry(goal: Goal, names: list[str], images: list[Expr], by: Expr) -> list[Goal]:
+    """A map of the region into itself keeps f and flips the sign of `by`, so let that be >= 0."""
+    where, f, wanted = goal
+    require(len(set(names)) == len(names), "symmetry: a variable is named twice")
+    mirror: dict[str | Atom, Expr] = dict(zip(names, images, strict=True))
+    require(not defined(region({}), by, *images), "symmetry: the map is not defined everywhere")
+    require(equal(fn.substitute(where, by, mirror), -by), "symmetry: the sign does not flip")
+    kept = [f, *[c for c, _ in where.constraints]]
+    goals = defined(where.keeping([]), *kept)
+    for x, image in zip(names, images, strict=True):
+        require(where.is_integer(image) or not where.span(x).integer, "symmetry: not an integer")
+        goals += [g for bound in _bounds(image, where.span(x)) for g in claim(where, *bound)]
+    for c, allowed in where.constraints:
+        goals += claim(where, fn.substitute(where, c, mirror), allowed)
+    require(equal(fn.substitute(where, f, mirror), f), "symmetry: the expression changes")
+    return goals + restrict(settle(where, [(by, GE)]), f, wanted)
 
 
 @rule

@@ -3,10 +3,11 @@
 from itertools import product
 
 from ...kernel.scalar import rules
+from ...kernel.scalar.clock import check_time, deadline
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import GE, NIL, POS
 from ..bisection import find_subdivision
-from ..plans import Plan, Plans, attempt, check_time, deadline
+from ..plans import Plan, Plans, attempt
 from ..probes import Probe, seen, value_at
 
 

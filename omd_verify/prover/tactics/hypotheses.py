@@ -15,7 +15,7 @@ from ..shapes import atoms, classes, coefficients, monomial, size
 def _without(goal: Goal, indices: list[int], cost: float) -> Plan | None:
     plan = attempt(rules.forget, goal, indices, cost=cost)
     if plan and any(probe(g.where, g.expr).seen(g.expr) & UNDEFINED for g in plan.goals()):
-        return plan.priced(cost + 1)
+        return None
     return plan
 
 
@@ -45,7 +45,7 @@ def drop_idle(goal: Goal) -> Plans:
         dropped: list[int] = []
         for i in reversed(everything):
             plan = _without(goal, [*dropped, i], 0)
-            if plan and not plan.cost and all(probe(g.where, g.expr) for g in plan.goals()):
+            if plan and all(probe(g.where, g.expr) for g in plan.goals()):
                 dropped.append(i)
         if dropped and len(dropped) < len(everything):
             yield _without(goal, dropped, 0.3)
@@ -87,7 +87,12 @@ def subtract(goal: Goal) -> Plans:
             tried.add(m)
             strict = wanted == POS and allowed in (NEG, POS) and where.shows(m * way, POS)
             part = NIL if allowed == NIL else POS if strict else GE
-            yield attempt(rules.summands, goal, m * h, part, GE if strict else wanted, cost=cost)
+            plan = attempt(rules.summands, goal, m * h, part, GE if strict else wanted, cost=cost)
+            if plan and plan.parts and not h.variables <= factored(f - m * h).variables:
+                index = where.constraints.index((h, allowed))
+                spent = plan.then(lambda g, index=index: _without(g, [index], 0))
+                yield spent and spent.priced(0.15)
+            yield plan
 
 
 def contrapose(goal: Goal) -> Plans:

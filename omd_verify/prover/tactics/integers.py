@@ -4,7 +4,7 @@ from ...kernel.scalar import rules
 from ...kernel.scalar.expr import variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import GE, LE, NEG, POS
-from ..plans import Plans, attempt
+from ..plans import Plan, Plans, attempt
 from ..probes import probe
 from ..shapes import fresh_name, is_rational, names
 
@@ -44,8 +44,18 @@ def step(goal: Goal) -> Plans:
         span = goal.where.span(n)
         if span.lo:
             if not is_rational(goal.expr, n):
-                yield attempt(rules.induction, goal, n, cost=1)
+                if plan := attempt(rules.induction, goal, n, cost=1):
+                    growing = plan.then(lambda g: _by_growth(g, goal))
+                    yield growing and growing.priced(0.6)
+                    yield plan
             yield attempt(rules.cases, goal, variable(n) - span.lo, [LE, POS], cost=1.2)
         else:
             yield attempt(rules.cases, goal, variable(n), [NEG, GE], cost=1)
         yield attempt(rules.residues, goal, n, 2, fresh_name(goal, "kmj"), cost=3)
+
+
+def _by_growth(step: Goal, goal: Goal) -> Plan | None:
+    """The induction step, from f(n + 1) >= f(n)."""
+    plan = attempt(rules.summands, step, goal.expr, goal.allowed, GE)
+    added = [i for i, c in enumerate(step.where.constraints) if c not in goal.where.constraints]
+    return plan and plan.then(lambda g: attempt(rules.forget, g, added))

@@ -1,17 +1,21 @@
 """Follows the goal along one variable, after dividing by what makes the derivative simpler."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import islice, pairwise
+
+from flint import fmpq
 
 from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.calculus import derivative
-from ...kernel.scalar.expr import ONE, ROUGH, Expr, number, variable
+from ...kernel.scalar.clock import check_time
+from ...kernel.scalar.expr import ONE, ROUGH, Atom, Expr, add, atom, number, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.region import Region
 from ...kernel.scalar.signs import GE, NE, NEG, NIL, POS
-from ..plans import Plan, Plans, attempt, check_time, divided
-from ..probes import direction, seen
+from ..plans import Plan, Plans, attempt, divided
+from ..probes import direction, seen, slices
 from ..roots import simplest_between
 from ..shapes import (
     LOG_LIKE,
@@ -42,30 +46,38 @@ def inside(goal: Goal, x: str) -> Region:
 @lru_cache(4096)
 def divisors(f: Expr, x: str) -> list[Expr]:
     """What to divide by, so that one kind of term goes or gets simpler on differentiating."""
-    found = []
-    for a in atoms(f):
-        if a.kind in LOG_LIKE and x in a.variables:
-            parts = gather(expand(f), lambda b, k, a=a: k if b is a and isinstance(k, int) else 0)
-            top = max(parts, key=lambda m: m[0][1] if m else 0)
-            if top:
-                found.append(moving_part(parts[top], x))
+
+    def top_coefficient(a: Atom) -> list[Expr]:
+        parts = gather(expand(f), lambda b, k: k if b is a and isinstance(k, int) else 0)
+        top = max(parts, key=lambda m: m[0][1] if m else 0)
+        return [moving_part(parts[top], x)] if top else []
+
+    moving = [a for a in atoms(f) if x in a.variables]
+    found = [c for a in moving if a.kind in LOG_LIKE for c in top_coefficient(a)]
     if not found:
         parts = classes(f, x)
         found.append(ONE)
+        if any(a.kind in ("sin", "cos") or x not in a.variables for m in parts for a, _ in m):
+            found += top_coefficient(atom("var", value=x))  # x is the log of an exponential
         if 1 < len(parts) <= 6:
             for m, c in parts.items():
-                found += [moving_part(monomial(m), x), moving_part(monomial(m) * c, x)]
-    return list(dict.fromkeys([*found, ONE]))[:8]
+                found += [moving_part(monomial(m) * c, x), moving_part(monomial(m), x)]
+    return list(dict.fromkeys([*found[:9], ONE]))
 
 
+@lru_cache(4096)
 def difficulty(f: Expr, x: str) -> float:
     """How far the sign of f is from being a question about polynomials."""
     total = 0.0
     for base in bases(f):
         if x in base.variables:
             parts = classes(base, x)
+            kinds = {(a, isinstance(k, int) or k.as_product()[0]) for m in parts for a, k in m}
             logs = sum(k for m in parts for a, k in m if a.kind in LOG_LIKE and isinstance(k, int))
-            total = max(total, 2 * logs + len(parts) + min(len(base.terms), 100) / 50)
+            alone = len(kinds) == 1 and all(x not in c.variables for c in parts.values())
+            total = max(
+                total, (1 if alone else 2 * logs + len(parts)) + min(len(base.terms), 100) / 50
+            )
     return total
 
 
@@ -81,32 +93,31 @@ def quotients(goal: Goal, x: str) -> Iterator[tuple[Expr, Expr]]:
             yield positive, goal.expr / positive
 
 
-def _after_dividing(goal: Goal, x: str, divisor: Expr, quotient: Expr, side: int) -> Plan | None:
+def after_dividing(goal: Goal, divisor: Expr, follow: Callable[[Goal], Plan | None]) -> Plan | None:
     if divisor is ONE:
-        return _from_end(goal, x, side)
-    if seen(goal.where, divisor) & NIL or not goal.where.shows(divisor, POS) and goal.allowed == GE:
-        span = goal.where.span(x)
-        closed = [y for y in sorted(divisor.variables) if any(goal.where.span(y)[2:4])]
-        if closed:
-            opened = attempt(analysis.interior, goal, closed) if goal.allowed == GE else None
-            return opened and opened.then(lambda g: _after_dividing(g, x, divisor, quotient, side))
-    plan = divided(goal, divisor, quotient)
-    return plan and plan.then(lambda g: _from_end(g, x, side))
+        return follow(goal)
+    plan = divided(goal, divisor, _quotient(goal.expr, divisor))
+    return plan and plan.then(follow)
+
+
+def _quotient(f: Expr, divisor: Expr) -> Expr:
+    """Term by term, so that what cancels is gone before the derivative is taken."""
+    return add(factored(c / divisor) * monomial(m) for m, c in classes(f).items())
 
 
 def _from_end(goal: Goal, x: str, side: int) -> Plan | None:
     if goal.allowed == GE:
         return attempt(analysis.monotone, goal, x, side, "end")
-    for strictness in ("end", "slope", _inner_point(goal, x)):
+    for strictness in ("end", "slope", inner_point(goal, x)):
         if plan := attempt(analysis.monotone, goal, x, side, strictness):
             return plan
     return None
 
 
-def _inner_point(goal: Goal, x: str) -> Expr:
+def inner_point(goal: Goal, x: str) -> Expr:
     lo, hi = goal.where.span(x).outer()
-    lo = lo if lo is not None else min(hi or 0, 0) - number(4).terms[0][1]
-    hi = hi if hi is not None else max(lo, 0) + number(4).terms[0][1]
+    lo = lo if lo is not None else min(hi or 0, 0) - fmpq(4)
+    hi = hi if hi is not None else max(lo, 0) + fmpq(4)
     return number(simplest_between((5 * lo + 2 * hi) / 7, (4 * lo + 3 * hi) / 7))
 
 
@@ -118,14 +129,16 @@ def from_an_end(goal: Goal) -> Plans:
             slope = derivative(quotient, x)
             found = seen(inside(goal, x), slope)
             if found & NE != NE:
+                follow = partial(_from_end, x=x, side=-1 if found & NEG else 1)
                 gain = difficulty(slope, x) - difficulty(f, x)
-                options.append(
-                    (gain, size(factored(slope)), x, divisor, quotient, -1 if found & NEG else 1)
-                )
+                if difficulty(slope, x):
+                    options.append((gain, size(factored(slope)), divisor, follow))
+                elif plan := after_dividing(goal, divisor, follow):
+                    yield plan.priced(0.4)
     options.sort(key=lambda option: option[:2])
     rank = 0
-    for gain, _, *choice in options:
-        if plan := _after_dividing(goal, *choice):
+    for gain, _, divisor, follow in options:
+        if plan := after_dividing(goal, divisor, follow):
             yield plan.priced((0.5 if gain < 0 else 1.2) + 0.3 * rank)
             rank += 1
     if goal.allowed == POS:
@@ -141,40 +154,69 @@ def _open_an_end(goal: Goal) -> Plans:
                 return
 
 
+def _stages(where: Region, g: Expr, x: str, more: int) -> Iterator[tuple[list[Expr], list[int]]]:
+    """The weights and sides by which g might be shown to cross from positive to negative."""
+    core = max(bases(g), key=lambda base: (x in base.variables, size(base)), default=ONE)
+    outer = moving_part(g / core, x)
+    slopes = []
+    for weight in dict.fromkeys([*[outer * d for d in divisors(core, x)], ONE]):
+        check_time()
+        if seen(where, weight) in (NEG, POS):
+            positive = weight * direction(where, weight)
+            slope = derivative(g / positive, x)
+            if not seen(where, slope) & POS:
+                yield [positive], []
+            elif more and (side := crossing_side(where, slope, x)):
+                slopes.append((positive, slope, side))
+    for positive, slope, side in sorted(slopes, key=lambda item: difficulty(item[1], x))[:2]:
+        for weights, sides in _stages(where, slope * side, x, more - 1):
+            yield [positive, *weights], [side, *sides]
+
+
+def crossing_side(where: Region, g: Expr, x: str) -> int:
+    """1 if g seems to cross zero only downward as x grows, -1 if only upward, and otherwise 0."""
+    found: set[int] = set()
+    for along in slices(where, g, x):
+        signs = [s for s in along.signs(g) if s in (NEG, POS)]
+        found |= {1 if s == POS else -1 for s, t in pairwise(signs) if s != t}
+    return found.pop() if len(found) == 1 else 0
+
+
 def between_ends(goal: Goal) -> Plans:
     """A function that rises and then falls is least at an end."""
     for x in movable(goal):
         where = inside(goal, x)
         for divisor, quotient in quotients(goal, x):
             slope = derivative(quotient, x)
-            if seen(where, slope) & NE != NE:
+            if seen(where, slope) & NE != NE or crossing_side(where, slope, x) < 0:
                 continue
-            core = max(bases(slope), key=size, default=ONE)
-            outer = moving_part(slope / core, x)
-            for weight in dict.fromkeys([ONE, *[outer * d for d in divisors(core, x)]]):
-                if seen(where, weight) not in (NEG, POS):
-                    continue
-                weight *= direction(where, weight)
-                if not seen(where, derivative(slope / weight, x)) & POS:
+            more = 2 if crossing_side(where, slope, x) and len(goal.expr.variables) > 1 else 0
+            for weights, sides in islice(_stages(where, slope, x, more), 2):
+                plan = after_dividing(
+                    goal, divisor, partial(_bend, x=x, weights=weights, sides=sides)
+                )
+                if not plan:
+                    break
+                yield plan.priced(0.9 + 0.3 * len(sides))
 
-                    def bend(g: Goal, x: str = x, weight: Expr = weight) -> Plan | None:
-                        plain = attempt(analysis.unimodal, g, x, weight, False)
-                        return plain or attempt(analysis.unimodal, g, x, weight, True)
 
-                    plan = bend(goal) if divisor is ONE else divided(goal, divisor, quotient)
-                    plan = plan if divisor is ONE else plan and plan.then(bend)
-                    yield plan and plan.priced(1.2)
+def _bend(goal: Goal, x: str, weights: list[Expr], sides: list[int]) -> Plan | None:
+    plan = attempt(analysis.unimodal, goal, x, weights, sides, False)
+    return plan or (
+        attempt(analysis.unimodal, goal, x, weights, sides, True) if goal.allowed == POS else None
+    )
 
 
 def by_unit_steps(goal: Goal) -> Plans:
     """f(x) - f(x + 1) has no gamma function left in it."""
     for x in movable(goal):
-        if any(a.kind == "psi" and x in a.variables for a in atoms(goal.expr)):
-            for divisor, quotient in quotients(goal, x):
-                if divisor is ONE:
-                    yield attempt(analysis.descent, goal, x, cost=0.7)
-                elif plan := divided(goal, divisor, quotient):
-                    yield plan.then(lambda g, x=x: attempt(analysis.descent, g, x))
+        if goal.where.span(x).hi or not any(
+            a.kind == "psi" and x in a.variables for a in atoms(goal.expr)
+        ):
+            continue
+        for divisor, _ in quotients(goal, x):
+            plan = after_dividing(goal, divisor, lambda g, x=x: attempt(analysis.descent, g, x))
+            yield plan and plan.priced(0.5)
 
 
 def at_stationary_points(goal: Goal) -> Plans:

@@ -1,20 +1,24 @@
 """One variable: cuts off the ends, where the goal is monotone, and leaves a compact middle."""
 
+from functools import partial
 from itertools import pairwise
 
 from flint import fmpq
 
-from ...kernel.scalar import rules
+from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.calculus import derivative
+from ...kernel.scalar.clock import check_time
 from ...kernel.scalar.expr import Expr, number, variable
 from ...kernel.scalar.goal import Goal
-from ...kernel.scalar.signs import GE, LE, NEG, POS
+from ...kernel.scalar.signs import GE, LE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt
-from ..probes import probe, value_at
+from ..probes import Probe, probe, seen, value_at
 from ..roots import simplest_between
-from ..shapes import is_rational
-from .boxes import has_room
-from .monotone import difficulty, inside, movable, quotients
+from ..shapes import is_rational, size
+from .boxes import has_room, long_subdivision
+from .monotone import difficulty, inner_point, inside, movable, quotients
+
+_MAX_ORDER = 10
 
 
 def _cut(goal: Goal, x: str, point: fmpq, cost: float) -> Plan | None:
@@ -89,3 +93,36 @@ def halve(goal: Goal) -> Plans:
             end, way = (lo, 1) if hi is None else (hi, -1)
             point = fmpq((end + way * max(abs(end), 1)).floor())
         yield _cut(goal, x, point, 1.5 if is_rational(goal.expr) else 2.2)
+
+
+def collar(goal: Goal) -> Plans:
+    """At an end where f vanishes to some order, the first derivative that does not has the sign."""
+    if len(goal.expr.variables) != 1 or not movable(goal) or is_rational(goal.expr):
+        return
+    (x,) = goal.expr.variables
+    for side in (1, -1):
+        end = goal.where.span(x).end(side)[0]
+        if end is None:
+            continue
+        at_end, rate, order = Probe.at({x: value_at(end)}), goal.expr, 0
+        while at_end.seen(rate) == NIL and order < _MAX_ORDER and size(rate) < 3000:
+            check_time()
+            rate, order = derivative(rate, x) * side, order + 1
+        if not order or at_end.seen(rate) != POS:
+            continue
+        climb = partial(_climb, x=x, side=side, order=order)
+        if has_room(Goal(goal.where, rate, POS)) and seen(goal.where, rate) == POS:
+            plan = climb(goal)
+        else:
+            point = _before_first_turn(goal, x, rate, side) or inner_point(goal, x)
+            plan = attempt(rules.cases, goal, (variable(x) - point) * side, [GE, LE])
+            plan = plan and plan.then(climb)
+        yield plan and plan.priced(0.6)
+        return
+
+
+def _climb(goal: Goal, x: str, side: int, order: int) -> Plan | None:
+    if not order:
+        return next(long_subdivision(goal), None)
+    plan = attempt(analysis.monotone, goal, x, side, "slope")
+    return plan and plan.then(partial(_climb, x=x, side=side, order=order - 1))

@@ -1,4 +1,4 @@
-"""Removes abs, max, floor, and powers of something that may not be positive."""
+"""Removes abs, max, floor, powers of something that may not be positive, and closed ends."""
 
 from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.expr import ROUGH, Atom, Expr, power_of, variable
@@ -7,71 +7,68 @@ from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
 from ..plans import Plans, attempt
 from ..probes import seen
 from ..shapes import atoms, bases, fresh_name, size
-from .boxes import short_subdivision
 
 
-def resolve(goal: Goal) -> Plans:
+def _rough_atoms(goal: Goal) -> list[Atom]:
     exprs = [expr for expr in (goal.expr, *[c for c, _ in goal.where.constraints]) if expr.rough]
-    found = [a for a in atoms(*exprs) if a.kind in ROUGH and a.variables]
-    if not found:
-        return
-    first = found[0]
-    if first.kind == "floor":
-        yield attempt(rules.name_floor, goal, power_of(first), fresh_name(goal, "kmj"), cost=0.2)
-    elif first.kind == "pow":
-        yield from _power(goal, first)
-    else:
-        if len(goal.expr.variables) == 1:
-            yield from short_subdivision(goal)
+    return [a for a in atoms(*exprs) if a.kind in ROUGH and a.variables]
+
+
+def _closed(goal: Goal) -> list[str]:
+    tied = [c.variables for c, _ in goal.where.constraints]
+    spans = {x: goal.where.span(x) for x in sorted(goal.expr.variables.difference(*tied))}
+    return [x for x, s in spans.items() if (s.lo_closed or s.hi_closed) and not s.integer]
+
+
+def open_ends(goal: Goal) -> Plans:
+    if goal.allowed in (GE, NIL) and (closed := _closed(goal)):
+        yield attempt(analysis.interior, goal, closed, cost=0.02, final=True)
+
+
+def corners(goal: Goal) -> Plans:
+    """abs, max and floor."""
+    first = next((a for a in _rough_atoms(goal) if a.kind != "pow"), None)
+    if first and first.kind == "floor":
+        name = fresh_name(goal, "kmj")
+        yield attempt(rules.name_floor, goal, power_of(first), name, cost=0.1, final=True)
+    elif first:
         gap = first.arg if first.kind == "abs" else first.arg - first.args[1]
-        yield from _by_sign(goal, gap, [GE, LE])
+        yield from _by_sign(goal, gap, [LE, GE], 0.1)
 
 
-def _by_sign(goal: Goal, u: Expr, parts: list[int]) -> Plans:
+def _by_sign(goal: Goal, u: Expr, parts: list[int], cost: float) -> Plans:
     where = goal.where
     unsettled = [base for base in bases(u) if where.sign(base) not in (NEG, POS)]
-    final = not where.constraints
-    if len(unsettled) > 1 or (unsettled and parts != [GE, LE]):
+    if len(unsettled) > 1 or (unsettled and len(parts) == 3):
         u, parts = min(unsettled, key=size), [NIL, NEG, POS]
     found = seen(where, u)
-    if found in (NEG, POS) or (found in (GE, LE) and parts == [GE, LE]):
-        yield attempt(rules.cases, goal, u, [found], cost=0.2)
-    elif found in (GE, LE):
-        yield attempt(rules.cases, goal, u, [NIL, found & NE], cost=0.2)
-    yield attempt(rules.cases, goal, u, parts, cost=0.3 if found & NE == NE else 1, final=final)
+    if found in (NEG, POS) or (found in (GE, LE) and len(parts) == 2):
+        yield attempt(rules.cases, goal, u, [found], cost=cost)
+    if found & NE != NE and where.sign(u) & NE == NE:
+        if found & NE:
+            yield attempt(rules.cases, goal, u, [NIL, found & NE], cost=cost + 0.3)
+        cost += 1
+    elif len(parts) == 3 and goal.allowed == GE and not where.constraints and len(u.variables) > 1:
+        yield attempt(analysis.generic, goal, u, cost=cost)
+    yield attempt(rules.cases, goal, u, parts, cost=cost, final=not where.constraints)
 
 
-def _power(goal: Goal, a: Atom) -> Plans:
-    where, f, _ = goal
-    base, k = a.args
+def powers(goal: Goal) -> Plans:
+    where = goal.where
+    first = next(iter(_rough_atoms(goal)), None)
+    if not first or first.kind != "pow":
+        return
+    base, k = first.args
     if where.shows(base, NEG):
         for n in sorted(k.variables):
             yield attempt(rules.residues, goal, n, 2, fresh_name(goal, "kmj"), cost=0.2)
-        return
-    if where.shows(base, NIL):
-        yield attempt(rules.cases, goal, k, [NIL, NE], cost=0.2)
-        return
-    tied = frozenset().union(*[c.variables for c, _ in where.constraints])
-    involved = frozenset().union(*[b.arg.variables for b in atoms(f) if b.kind == "pow"])
-    closed = [x for x in sorted(involved - tied) if _has_closed_end(goal, x)]
-    if closed and seen(where, base) == GE:
-        plan = attempt(analysis.interior, goal, closed, cost=0.1, final=True)
-        yield plan
-        x = closed[0]
-        span = where.span(x)
-        end = span.lo if span.lo_closed else span.hi
-        if end and x in base.variables:
-            yield attempt(
-                rules.cases,
-                goal,
-                variable(x) - end,
-                [NIL, POS if span.lo_closed else NEG],
-                cost=0.2,
-                final=True,
-            )
-    yield from _by_sign(goal, base, [NIL, NEG, POS])
-
-
-def _has_closed_end(goal: Goal, x: str) -> bool:
-    span = goal.where.span(x)
-    return (span.lo_closed or span.hi_closed) and not span.integer
+    elif where.shows(base, NIL):
+        yield attempt(rules.cases, goal, k, [NIL, NE], cost=0.1)
+    else:
+        for x in _closed(goal):
+            if x in base.variables and seen(where, base) & NIL:
+                side = 1 if where.span(x).lo_closed else -1
+                gap = (variable(x) - (where.span(x).end(side)[0] or 0)) * side
+                yield attempt(rules.cases, goal, gap, [NIL, POS], cost=0.1, final=True)
+                break
+        yield from _by_sign(goal, base, [NIL, NEG, POS], 0.3 if where.constraints else 0.1)

@@ -1,6 +1,6 @@
 """Does the same to both sides: takes logs, exponentiates or squares."""
 
-from ...kernel.scalar import analysis, rules
+from ...kernel.scalar import rules
 from ...kernel.scalar.expr import HALF, ONE, Expr, add
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
@@ -20,11 +20,8 @@ def _take_logs(goal: Goal, left: Expr, right: Expr, cost: float) -> Plan | None:
     found = seen(goal.where, left) | seen(goal.where, right)
     if found == POS:
         return attempt(rules.logs, goal, left, right, cost=cost)
-    closed = [x for x in sorted(goal.expr.variables) if any(goal.where.span(x)[2:4])]
-    if found == GE and closed and (plan := attempt(analysis.interior, goal, closed, cost=cost)):
-        return plan.then(lambda g: attempt(rules.logs, g, left, right))
-    if found & NEG and found & POS and seen(goal.where, left) == POS and not goal.where.constraints:
-        return attempt(rules.cases, goal, right, [LE, POS], cost=cost)
+    if found & NEG and seen(goal.where, left) == POS and not goal.where.constraints:
+        return attempt(rules.cases, goal, right, [LE, POS], cost=cost + 0.3)
     return None
 
 
@@ -75,7 +72,7 @@ def squares(goal: Goal) -> Plans:
         plain, rooted = parts[()], f - parts[()]
         algebraic = all(isinstance(k, int) or k is HALF for m in classes(f) for _, k in m)
         algebraic &= all(a.kind in ("var", "group") for m in classes(f) for a, _ in m)
-        cost = (0.5 if algebraic else 2) + rank / 2
+        cost = (0.5 if algebraic else 1.3) + rank / 2
         ways = direction(where, plain), direction(where, rooted)
         if ways == (1, 1):
             yield attempt(rules.summands, goal, plain, GE, wanted, cost=0.5)
@@ -83,9 +80,6 @@ def squares(goal: Goal) -> Plans:
             conjugate = (plain - rooted) * way
             quotient = factored((expand(plain**2) - expand(rooted**2)) * way)
             plan = divided(goal, conjugate**-1, quotient)
-            closed = [x for x in sorted(f.variables) if any(where.span(x)[2:4])]
-            if not plan and closed and (opened := attempt(analysis.interior, goal, closed)):
-                plan = opened.then(lambda g, c=conjugate, q=quotient: divided(g, c**-1, q))
             yield plan and plan.priced(cost)
         if 0 in ways:
             changing = plain if ways[0] == 0 else parts[((root, HALF),)]

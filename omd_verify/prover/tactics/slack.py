@@ -26,7 +26,14 @@ def equalities(goal: Goal) -> Plans:
         for x in sorted(lines, key=lambda x: (size(lines[x][0]), where.span(x).integer)):
             slope, rest = lines[x]
             if where.shows(slope, NE):
-                yield attempt(rules.eliminate, goal, x, factored(-rest / slope), cost=0.2)
+                yield attempt(
+                    rules.eliminate,
+                    goal,
+                    x,
+                    factored(-rest / slope),
+                    cost=0.1,
+                    final=not where.span(x).integer,
+                )
             else:
                 yield attempt(rules.cases, goal, slope, [NIL, NEG, POS], cost=0.4)
         if not lines:

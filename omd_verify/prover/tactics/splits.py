@@ -1,21 +1,23 @@
 """Cuts the region along a curve where the goal is tight, or where something changes sign."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from flint import arb
 
 from ...kernel.numeric.precision import precision
 from ...kernel.scalar import rules
 from ...kernel.scalar.calculus import derivative
+from ...kernel.scalar.clock import check_time
 from ...kernel.scalar.expr import HALF, ONE, ZERO, Expr, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import equal
 from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
-from ..plans import Plan, Plans, attempt, check_time
-from ..probes import BITS, Probe, line, probe, seen, value_at
+from ..plans import Plan, Plans, attempt
+from ..probes import BITS, Probe, probe, seen, slices, value_at
 from ..roots import closed_forms, solve
 from ..shapes import atoms, is_rational, size
-from .monotone import divisors, movable, quotients
+from .monotone import divisors, inside, movable, quotients
 
 
 def _crosses(goal: Goal, x: str, curve: Expr) -> bool:
@@ -55,31 +57,15 @@ def crossing(
 
 def _valleys(goal: Goal, x: str) -> Iterator[arb]:
     """Where the expression seems to touch zero, with the other variables at a sample point."""
-    found = probe(goal.where, goal.expr)
-    generic = [
-        i
-        for i, plain in enumerate(found.plain)
-        if plain and all(not (4 * v).is_integer() for v in found.point(i).values())
-    ]
-    if not generic:
-        return
-    point = found.point(generic[0])
-    values, plain = line(goal.where.span(x).interior())
-    slope = derivative(goal.expr, x)
-    along = Probe({**{y: [v] * len(values) for y, v in point.items()}, x: values}, plain)
-    signed = [(v, s) for v, s in zip(values, along.signs(slope), strict=True) if s in (NEG, POS)]
-    pairs = [
-        (a, b) for (a, s), (b, t) in zip(signed, signed[1:], strict=False) if (s, t) == (NEG, POS)
-    ]
-    for lo, hi in pairs[:4]:
-        check_time()
-        lo, hi = crossing(slope, x, point, lo, hi, 10)
-        depth, rim = (
-            value_at(goal.expr, {**point, x: lo}),
-            max(along.values(goal.expr)[values.index(v)] for v in pairs[0]),
-        )
-        if depth < rim / 100:
-            yield crossing(slope, x, point, lo, hi, 32)[0]
+    f, slope = goal.expr, derivative(goal.expr, x)
+    for along in slices(inside(goal, x), f, x)[:1]:
+        signed = [(i, s) for i, s in enumerate(along.signs(slope)) if s in (NEG, POS)]
+        for i, j in [(i, j) for (i, s), (j, t) in pairwise(signed) if (s, t) == (NEG, POS)][:4]:
+            check_time()
+            point, rim = along.point(i), max(along.values(f)[i], along.values(f)[j])
+            lo, hi = crossing(slope, x, point, along.columns[x][i], along.columns[x][j], 8)
+            if value_at(f, {**point, x: lo}) < rim / 1000:
+                yield crossing(slope, x, point, lo, hi, 34)[0]
 
 
 def _guesses(goal: Goal, x: str) -> Iterator[Expr]:

@@ -1,6 +1,7 @@
 """Changes of variable that remove a variable or a kind of function."""
 
 from contextlib import suppress
+from itertools import combinations
 
 from flint import fmpq
 
@@ -8,15 +9,16 @@ from ...kernel.errors import Rejected
 from ...kernel.scalar import functions as fn
 from ...kernel.scalar import rules
 from ...kernel.scalar.calculus import derivative, sin_cos
+from ...kernel.scalar.clock import check_time
 from ...kernel.scalar.expr import ONE, ZERO, Expr, number, power_of, powers, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.limits import limit
-from ...kernel.scalar.signs import NEG, NIL, POS
+from ...kernel.scalar.signs import NE, NEG, NIL, POS
 from ...kernel.scalar.span import Span
-from ..plans import Plan, Plans, attempt, check_time
-from ..probes import direction, probe, seen, value_at
+from ..plans import Plan, Plans, attempt
+from ..probes import direction, probe, seen, slices, value_at
 from ..roots import solve
-from ..shapes import atoms, bases, classes, fresh_name, is_rational, monomial, size
+from ..shapes import LOG_LIKE, atoms, bases, classes, fresh_name, is_rational, monomial, size
 from .monotone import inside, movable
 
 
@@ -62,52 +64,74 @@ def _change(goal: Goal, x: str, new: Expr, cost: float, old: Expr | None = None)
 
 
 def _inner_parts(f: Expr) -> list[Expr]:
-    """Arguments, exponents and powers, which might serve as variables."""
-    found = []
+    """Arguments, exponents, powers and ratios of terms, which might serve as variables."""
+    found: list[Expr] = []
     for a, k in powers(f):
         found += a.args if a.kind != "group" or not isinstance(k, int) else ()
         if not isinstance(k, int):
             found += [k, power_of(a, k)]
-    for base in bases(f):
-        view = [monomial(m) for m in classes(base) if m]
-        found += view + [u / v for i, u in enumerate(view[:3]) for v in view[:i]]
-    return [
-        u
-        for u in dict.fromkeys(found)
-        if u.variables and not (u.as_atom() and not u.as_atom().args)
-    ]
+    view = [monomial(m) for m in classes(f) if m]
+    found += [u for u in view if not any(a.kind in LOG_LIKE for a in atoms(u))]
+    if len(f.variables) > 1:
+        found += [u / v for u, v in combinations(view[:3], 2)]
+        terms = [monomial(m) for m, _ in f.terms[:5]]
+        found += [u / v for u, v in combinations(terms, 2) if size(u / v) < 12]
+    return [u for u in dict.fromkeys(found) if u.variables and not _is_variable(u)]
+
+
+def _separates(goal: Goal, x: str, new: Expr) -> bool:
+    """With `new` in place of x, does some variable y seem to stand only in a factor of its own?
+
+    Then the logarithmic derivative in y, with `new` held fixed, does not depend on x.
+    """
+    f = goal.expr
+    lines = slices(inside(goal, x), f, x)
+    if not lines:
+        return False
+    rows = [i for i, s in enumerate(lines[0].signs(f)) if s in (NEG, POS) and lines[0].plain[i]]
+    if len(rows) < 2:
+        return False
+    two = lines[0].select([rows[len(rows) // 3], rows[-1]])
+    for y in sorted(new.variables - {x}):
+        parts = (f, derivative(f, x), derivative(f, y), derivative(new, x), derivative(new, y))
+        rows_of_values = zip(*map(two.values, parts), strict=True)
+        u, v = (float((fy - fx * ny / nx) / value) for value, fx, fy, nx, ny in rows_of_values)
+        if abs(u - v) < 1e-7 * (1 + abs(u)):
+            return True
+    return False
 
 
 def _core_variables(plan: Plan) -> int:
-    goals = plan.goals()
-    return max((len(base.variables) for g in goals[-1:] for base in bases(g.expr)), default=0)
+    return max((len(b.variables) for g in plan.goals()[-1:] for b in bases(g.expr)), default=0)
+
+
+def homogeneous(goal: Goal) -> Plans:
+    """Measure the variables in units of one of them."""
+    where, f, _ = goal
+    exponents = [k.variables for _, k in powers(f) if not isinstance(k, int)]
+    free = sorted(f.variables.difference(*exponents))
+    cones = [x for x in free if {*where.span(x)[:2]} <= {ZERO, None} and not where.span(x).integer]
+    if len(cones) < 2 or f.rough or (is_rational(f) and len(cones) > 2) or where.constraints:
+        return
+    if _is_homogeneous(goal, cones):
+        y = max(cones, key=lambda y: where.shows(variable(y), NE))
+        if where.shows(variable(y), NE):
+            plan = _ratios(goal, [x for x in cones if x != y], y)
+            yield plan and plan.priced(0.1, final=len(cones) == 2)
+        else:
+            yield attempt(rules.cases, goal, variable(y), [NIL, NEG, POS], cost=0.3)
 
 
 def fewer_variables(goal: Goal) -> Plans:
     where, f, _ = goal
-    names = movable(goal)
-    if len(f.variables) < 2 or where.constraints or is_rational(f) and len(f.variables) > 2:
+    if len(f.variables) < 2 or where.constraints or f.rough:
         return
-    cones = [x for x in names if {*where.span(x)[:2]} <= {ZERO, None} and not where.span(x).integer]
-    for y in cones:
-        others = [x for x in cones if x != y]
-        if others and _is_homogeneous(goal, [y, *others]):
-            if not where.shows(variable(y), POS):
-                yield (
-                    attempt(rules.cases, goal, variable(y), [NIL, NEG, POS], cost=0.4)
-                    if not where.shows(variable(y), NEG)
-                    else None
-                )
-                if not where.shows(variable(y), NEG):
-                    break
-            plan = _ratios(goal, others, y)
-            yield plan and plan.priced(0.3)
-            break
-    for new in sorted(_inner_parts(f), key=size, reverse=True)[:10]:
-        if len(new.variables) > 1:
-            for x in sorted(new.variables.intersection(names)):
-                check_time()
-                plan = _change(goal, x, new, 0.4)
+    names = movable(goal)
+    for new in sorted(_inner_parts(f), key=size)[:16]:
+        for x in sorted(new.variables.intersection(names)) if len(new.variables) > 1 else ():
+            check_time()
+            if _separates(goal, x, new):
+                plan = _change(goal, x, new, 0.2)
                 if plan and _core_variables(plan) < len(f.variables):
                     yield plan
                     return
@@ -170,3 +194,7 @@ def _kinds(f: Expr) -> int:
         or (not isinstance(k, int) and (a.variables or k.variables))
     }
     return len(hard)
+
+
+def _is_variable(u: Expr) -> bool:
+    return any(u is variable(x) for x in u.variables)

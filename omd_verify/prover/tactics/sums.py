@@ -1,9 +1,9 @@
 """Writes the goal as a sum of parts that are each >= 0."""
 
-from ...kernel.scalar import rules
+from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.expr import Expr, add, power_of
 from ...kernel.scalar.goal import Goal
-from ...kernel.scalar.signs import GE, NEG, POS
+from ...kernel.scalar.signs import GE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import direction, seen
 from ..shapes import atoms, classes, coefficients, monomial, size, summands
@@ -52,8 +52,13 @@ def complete_square(goal: Goal) -> Plans:
             continue
         half = max(found) // 2
         if half and half in found and direction(where, top := found[2 * half]) > 0:
-            if seen(where, top) != POS:
-                yield attempt(rules.cases, goal, top, [2, POS], cost=1.2)
+            if not where.shows(top, POS) and where.shows(top, GE) and not where.constraints:
+                if wanted == GE and (plan := attempt(analysis.generic, goal, top)):
+                    square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
+                    plan = plan.then(lambda g, square=square: split_off(g, square, 0))
+                    yield plan and plan.priced(0.6)
+                else:
+                    yield attempt(rules.cases, goal, top, [NIL, POS], cost=1.2)
                 continue
             square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
             yield split_off(goal, square, 0.6 if a.kind == "var" else 1.5)
