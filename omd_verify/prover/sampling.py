@@ -5,9 +5,14 @@ from collections.abc import Callable, Sequence
 
 from flint import arb, ctx, fmpq
 
-from ..kernel.terms import Term, subterms
+from ..kernel.binders import apply
+from ..kernel.numeric.precision import precision
+from ..kernel.sums.forms import opaque_parts, replace_parts
+from ..kernel.terms import Term, subterms, var
 
 NAN = arb.nan()
+_LONGEST = 200_000  # terms of a sum
+_LARGEST = 20_000  # bits
 
 
 def _power(x: arb, y: arb) -> arb:
@@ -60,11 +65,17 @@ class Sampler:
     """
 
     def __init__(self, terms: Sequence[Term], variables: Sequence[Term]) -> None:
+        sums = list(dict.fromkeys(part for part in opaque_parts(*terms) if part.op == "sum"))
+        self._sums = [_Sum(total, variables) for total in sums]
+        if sums:  # each is worked out first, and then stands as one more variable
+            names = {total: var(f"#sum{index}") for index, total in enumerate(sums)}
+            terms = [replace_parts(term, names) for term in terms]
+            variables = [*variables, *names.values()]
         nodes = [node for node in subterms(*terms) if node not in variables]
         nodes.sort(key=lambda node: (bool(node.variables), node.depth))
         slot = {node: index for index, node in enumerate([*variables, *nodes])}
         self._inputs = len(variables)
-        self._fixed = [(node, [slot[a] for a in node.args]) for node in nodes if not node.variables]
+        self._fixed = [(n, [slot[arg] for arg in n.args]) for n in nodes if not n.variables]
         self._program = [
             (OPERATIONS[node.op], slot[node.args[0]], slot[node.args[1]] if node.args[1:] else -1)
             for node in nodes
@@ -74,7 +85,10 @@ class Sampler:
         self._constants: dict[int, list[arb]] = {}
 
     def __call__(self, point: Sequence[fmpq | arb]) -> list[arb]:
-        values = [*map(arb, point), *(self._constants.get(ctx.prec) or self._fold_constants())]
+        values = list(map(arb, point))
+        if self._sums:
+            values += [total(values) for total in self._sums]
+        values += self._constants.get(ctx.prec) or self._fold_constants()
         push = values.append
         for operation, i, j in self._program:
             push(operation(values[i]) if j < 0 else operation(values[i], values[j]))
@@ -87,3 +101,44 @@ class Sampler:
             values.append(arb(node.value) if node.op == "num" else OPERATIONS[node.op](*args))
         constants = self._constants[ctx.prec] = values[self._inputs :]
         return constants
+
+
+class _Sum:
+    """Keeps the partial sums for the last values of the summand's parameters."""
+
+    def __init__(self, total: Term, variables: Sequence[Term]) -> None:
+        summand, *limits = total.args
+        index = var(f"#index{len(variables)}")
+        self._limits = Sampler(limits, variables)
+        self._term = Sampler([apply(summand, index)], [*variables, index])
+        self._parameters = [i for i, v in enumerate(variables) if v in summand.variables]
+        self._key: object = None
+        self._partial = [arb(0)]
+
+    def __call__(self, values: list[arb]) -> arb:
+        low, high = self._limits(values)
+        if not (low.is_integer() and high.is_integer() and high - low < _LONGEST):
+            return NAN
+        key = ctx.prec, low, [values[i].mid() for i in self._parameters]
+        if key != self._key:
+            self._key, self._partial = key, [arb(0)]
+        partial, count = self._partial, int((high - low + 1).max(0).unique_fmpz() or 0)
+        for step in range(len(partial) - 1, count):
+            partial.append(partial[-1] + self._term([*values, low + step])[0])
+        return partial[count]
+
+
+def rational(ball: arb) -> fmpq | None:
+    """The midpoint, unless it is too long to write down."""
+    if not ball.is_finite():
+        return None
+    mantissa, exponent = ball.mid().man_exp()
+    return mantissa * fmpq(2) ** int(exponent) if abs(exponent) < _LARGEST else None
+
+
+def approximate(term: Term, bits: int = 128) -> fmpq | None:
+    """A rational close to a closed term."""
+    if term.op == "num":
+        return term.value
+    with precision(bits):
+        return rational(Sampler([term], ())(())[0])

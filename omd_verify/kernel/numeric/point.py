@@ -14,10 +14,10 @@ from .exact import Value, is_whole, rational_value, sign_of, why_undefined
 from .functions import PARTIAL, RANGES, power
 from .interval import Interval
 from .precision import DEFAULT_BITS, precision
-from .ties import is_zero
 
 MAX_SUMMANDS = 2_000_000
 _ALLOWED_SIGNS = dict(zip(RELATIONS, [(-1, 0), (-1,), (0, 1), (1,), (0,), (-1, 1)], strict=True))
+_OPPOSITE = dict(zip(RELATIONS, ("gt", "ge", "lt", "le", "ne", "eq"), strict=True))
 
 T = TypeVar("T")
 Indices: TypeAlias = tuple[int, ...]  # the values of the bound variables, innermost first
@@ -65,7 +65,9 @@ class Evaluator:
         if formula.op == "not":
             return not self.holds(formula.args[0], indices)
         if formula.op == "integer":
-            return _known(is_whole(self.value(formula.args[0], indices)))
+            (subject,) = formula.args
+            value = self.value(subject, indices)
+            return _known(plainly_whole(self._point.get(subject, subject)) or is_whole(value))
         if formula.op not in RELATIONS:
             raise Unknown(f"`{formula.op}` cannot be evaluated")
         gap = self.value(formula.args[0] - formula.args[1], indices)
@@ -93,6 +95,22 @@ class Evaluator:
         if term not in self._values:
             self._values[term] = self._compute(term, ())
         return self._values[term]
+
+    def range_over(self, term: Term, variable: Term, values: Interval, partial: bool) -> Interval:
+        """An enclosure of `term` as one more variable runs through `values`."""
+        if variable not in term.variables:
+            return as_interval(self.value(term))
+        if term is variable:
+            return values
+        args = [self.range_over(arg, variable, values, partial) for arg in term.args]
+        return enclose_node(term, args, partial)
+
+    def surely(self, relation: Term, variable: Term, values: Interval, partial: bool) -> bool:
+        """Does `relation` hold for all of `values`? With `partial`, only where it is defined."""
+        if relation.op not in RELATIONS:
+            return False
+        gap = self.range_over(relation.args[0] - relation.args[1], variable, values, partial)
+        return all(sign in _ALLOWED_SIGNS[relation.op] for sign in _possible_signs(gap))
 
     def _values_of(self, terms: tuple[Term, ...], indices: Indices) -> list[Value]:
         """An undefined term is reported even if an earlier one is too close to call."""
@@ -151,8 +169,10 @@ class Evaluator:
             return fmpq(integer)
         if term.loose or any(part.op in ("sum", "apply") for part in subterms(term)):
             return value
+        from ..scalar.entry import vanishes  # late, as the scalar rules are built on this module
+
         numbers = {name: given for name, given in self._point.items() if isinstance(given, Term)}
-        return fmpq(integer) if is_zero(substitute(term, numbers) - num(integer)) else value
+        return fmpq(integer) if vanishes(substitute(term, numbers) - num(integer)) else value
 
     def _integer(self, term: Term, indices: Indices, within: Term, role: str) -> int:
         value = self.value(term, indices)
@@ -175,7 +195,12 @@ class Evaluator:
         summand = term.args[0]
         if summand.op != "lambda":
             raise Unknown("this summand cannot be evaluated")
-        start, end = (self._integer(limit, indices, term, "a limit") for limit in term.args[1:])
+        start = self._integer(term.args[1], indices, term, "a limit")
+        if term.args[2].op == "infinity":
+            for index in range(start, start + 12):  # an early term may be undefined
+                self.value(summand.args[0], (index, *indices))
+            raise Unknown("a series cannot be added up")
+        end = self._integer(term.args[2], indices, term, "a limit")
         count = max(0, end - start + 1)
         # Partial sums inside another sum are extended, not recomputed.
         key = summand, start, indices if summand.loose else ()
@@ -192,6 +217,18 @@ class Evaluator:
             else:
                 totals.append(as_interval(total) + as_interval(entry))
         return totals[count]
+
+
+def denial(relation: Term) -> Term:
+    """Where both sides are defined, this holds exactly when `relation` does not."""
+    return make(_OPPOSITE[relation.op], *relation.args)
+
+
+def plainly_whole(term: object) -> bool:
+    """An integer by its form, however large."""
+    if not isinstance(term, Term):
+        return False
+    return term.op in ("floor", "ceil") or (term.op == "num" and term.value.q == 1)
 
 
 def as_interval(value: Value) -> Interval:

@@ -1,5 +1,6 @@
 """Arb's working precision, which all threads share."""
 
+from contextlib import suppress
 from threading import RLock
 
 from flint import ctx
@@ -33,3 +34,10 @@ class precision:
     def __exit__(self, *_: object) -> None:
         ctx.prec, ctx.cap = self._saved
         _lock.release()
+
+
+def release_after_interruption() -> None:
+    """An exception sent from another thread can land just outside a block's protection."""
+    with suppress(RuntimeError):
+        while True:
+            _lock.release()

@@ -1,0 +1,180 @@
+"""Bounds on the best value of a constant in a claim.
+
+The direction `min` asks for the least value with which the claim holds, and `max` for the
+greatest. A proof at one value bounds it on one side. On the other side, one failure is not
+enough, since the claim need not be monotone in the constant: the evidence is a point at which
+the claim fails for *every* worse value. The point may depend on the constant.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from .binders import substitute
+from .certificate import Judgement, check, seal
+from .codec import decode, decode_number, encode
+from .errors import require
+from .numeric.enclosure import Unknown
+from .numeric.indices import conditions_of
+from .numeric.interval import INFINITY, MINUS_INFINITY, Interval
+from .numeric.point import Evaluator, Point, as_interval, denial, plainly_whole
+from .numeric.precision import precision
+from .numeric.witness import decode_point, examine, require_in_domain
+from .problem import Problem
+from .terms import Term, conjunction, conjuncts, make, num, var
+from .theory import Theory
+
+_ORDERS = ("le", "lt", "ge", "gt")
+
+
+@dataclass(frozen=True)
+class BestConstant:
+    """The claim holds with each of `holds`, and fails with `fails`.
+
+    `extent` says where else it fails: `worse` at every worse value, `all` at every value (and
+    `fails` is None), and `alone` when that is not known. Values that break a condition on the
+    constant alone, such as `C >= 0`, are not counted.
+    """
+
+    problem: Problem
+    constant: Term
+    direction: str
+    holds: tuple[Term, ...] = ()
+    fails: fmpq | None = None
+    extent: str = "alone"
+
+    def at(self, value: Term) -> Problem:
+        return _substituted(self.problem, {self.constant: value})
+
+    def own_conditions(self) -> list[Term]:
+        return [part for part in conditions_of(self.problem) if part.variables == {self.constant}]
+
+    def others(self) -> Problem:
+        """The claim without the conditions on the constant alone."""
+        own = self.own_conditions()
+        return Problem(
+            self.problem.goal, tuple(p for p in conditions_of(self.problem) if p not in own)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "problem": self.problem.to_json(),
+            "constant": self.constant.value,
+            "direction": self.direction,
+            "holds": [encode(value) for value in self.holds],
+            "fails": None if self.fails is None else str(self.fails),
+            "extent": self.extent,
+        }
+
+    @classmethod
+    def from_json(cls, data: Any) -> "BestConstant":
+        problem, constant = Problem.from_json(data["problem"]), var(data["constant"])
+        holds = tuple(decode(value) for value in data["holds"])
+        fails = None if data["fails"] is None else decode_number(data["fails"])
+        require(constant in problem.variables, "the constant is not in the claim")
+        require(data["direction"] in ("min", "max"), "the direction is min or max")
+        require(not any(value.variables for value in holds), "a value must be a closed term")
+        extents = ("all", "alone") if fails is None else ("worse", "alone")
+        require(data["extent"] in extents, "the extent of the failure makes no sense")
+        return cls(problem, constant, data["direction"], holds, fails, data["extent"])
+
+
+def _substituted(problem: Problem, values: dict[Term, Term]) -> Problem:
+    goal, *given = (substitute(part, values) for part in (problem.goal, *problem.given))
+    return Problem(goal, tuple(given))
+
+
+def _slack(relation: Term) -> Term:
+    low, high = relation.args[::-1] if relation.op in ("ge", "gt") else relation.args
+    return high - low
+
+
+def relaxation(best: BestConstant, proved: Term, value: Term) -> Problem:
+    """If this holds, and the claim holds with `proved`, then the claim holds with `value`."""
+    old, new, others = best.at(proved), best.at(value), best.others()
+    require(all(best.constant not in part.variables for part in others.given), "the domain moves")
+    pairs = list(zip(conjuncts(old.goal), conjuncts(new.goal), strict=True))
+    require(all(link.op in _ORDERS for link, _ in pairs), "only an inequality can be relaxed")
+    links = [make("le", _slack(a), _slack(b)) for a, b in pairs if a is not b]
+    return Problem(conjunction(*links), others.given)
+
+
+def failure(best: BestConstant, point: dict[Term, Term], link: int) -> Problem:
+    """That `point` is in the domain and breaks a link, for each value that is said to fail."""
+    require(all(term.variables <= {best.constant} for term in point.values()), "a loose point")
+    require({*point, best.constant} == set(best.problem.variables), "the point is incomplete")
+    require(best.constant not in point and best.extent != "alone", "the constant must stay free")
+    moved = _substituted(best.others(), point)
+    broken = conjuncts(moved.goal)[link]
+    needs = [denial(broken)]
+    needs += [make("eq", term, term) for term in point.values()]  # each is defined
+    for part in moved.given:
+        if part.op != "integer" or not plainly_whole(part.args[0]):
+            needs.append(part)
+    given = best.own_conditions()
+    if best.fails is not None:
+        given.append(
+            make("le" if best.direction == "min" else "ge", best.constant, num(best.fails))
+        )
+    return Problem(conjunction(*needs), tuple(given))
+
+
+def _failing_values(best: BestConstant, at: Evaluator) -> Interval:
+    worse = (None, best.fails) if best.direction == "min" else (best.fails, None)
+    values = Interval.between(*worse)
+    for part in best.own_conditions():
+        if part.op in _ORDERS:
+            high, low = _slack(part).args
+            if high is best.constant and not low.variables:
+                values = values.meet(Interval(as_interval(at.value(low)).lo, INFINITY))
+            if low is best.constant and not high.variables:
+                values = values.meet(Interval(MINUS_INFINITY, as_interval(at.value(high)).hi))
+    return values
+
+
+def require_failure_at(best: BestConstant, point: Point, at: Evaluator) -> None:
+    """`failure` for a fixed point, by interval arithmetic in the constant."""
+    if best.extent == "alone":
+        require(examine(best.at(num(best.fails)), point, at), "the claim holds at the point")
+        return
+    constant, values, others = best.constant, _failing_values(best, at), best.others()
+    fixed = tuple(part for part in others.given if constant not in part.variables)
+    require_in_domain(Problem(others.goal, fixed), point, at)
+    for part in others.given:
+        if part not in fixed and not at.surely(part, constant, values, partial=False):
+            raise Unknown("the point may leave the domain for a worse value")
+    denials = [denial(link) for link in conjuncts(others.goal)]
+    if not any(at.surely(opposite, constant, values, partial=True) for opposite in denials):
+        raise Unknown("the claim may hold at the point for a worse value")
+
+
+def judge(statement: Any, evidence: Any, theory: Callable[[], Theory]) -> Judgement:
+    best = BestConstant.from_json(statement)
+
+    def require_proof(problem: Problem, proof: Any) -> None:
+        require(proof["kind"] in ("scalar", "sum"), "expected a proof")
+        check(seal(proof["kind"], problem.to_json(), "proved", proof["evidence"]))
+
+    for value, proof in zip(best.holds, evidence["holds"], strict=True):
+        with precision(1024):
+            at = Evaluator({best.constant: value}, 1024)
+            at.value(value)
+            require(all(map(at.holds, best.own_conditions())), "a value breaks a condition")
+        relaxed = proof.get("relaxed") and value is not best.holds[0]
+        require_proof(relaxation(best, best.holds[0], value) if relaxed else best.at(value), proof)
+
+    details: dict[str, Any] = {}
+    if best.fails is not None or best.extent == "all":
+        found = evidence["fails"]
+        variables = [v for v in best.problem.variables if v is not best.constant]
+        if "proof" in found:
+            moving = details["point"] = {v: decode(found["point"][v.value]) for v in variables}
+            require_proof(failure(best, moving, found["link"]), found["proof"])
+        else:
+            point = details["point"] = decode_point(found["point"], variables)
+            with precision(found["bits"]):
+                require_failure_at(best, point, Evaluator(point, found["bits"]))
+    require(best.holds or details, "the certificate shows nothing")
+    return Judgement("proved", best, details=details)

@@ -1,0 +1,74 @@
+"""The indices of sums and sequences.
+
+A claim's sequences start at index 1, or earlier if it names an earlier entry. A condition on them
+holds at each integer for which all of the entries that it names exist.
+"""
+
+from ..problem import Problem
+from ..terms import ZERO, Term, conjuncts, num, subterms
+
+
+def literal(term: Term) -> int | None:
+    if term.op == "neg" and (inner := literal(term.args[0])) is not None:
+        return -inner
+    return int(term.value.p) if term.op == "num" and term.value.q == 1 else None
+
+
+def split_offset(index: Term) -> tuple[Term, int]:
+    """`index` as a core plus an integer."""
+    if (value := literal(index)) is not None:
+        return ZERO, value
+    if index.op in ("add", "sub"):
+        (left, j), (right, k) = map(split_offset, index.args)
+        if right is ZERO:
+            return left, j + k if index.op == "add" else j - k
+        if left is ZERO and index.op == "add":
+            return right, j + k
+    return index, 0
+
+
+def shifted(index: Term, by: int) -> Term:
+    """`index + by`, always written in the same way."""
+    core, offset = split_offset(index)
+    offset += by
+    return (
+        num(offset)
+        if core is ZERO
+        else core + offset
+        if offset > 0
+        else core - -offset
+        if offset
+        else core
+    )
+
+
+def first_index(problem: Problem) -> int:
+    def lowest(term: Term, starts: tuple[int | None, ...]) -> int:
+        found = [1]
+        if term.op == "apply":
+            core, offset = split_offset(term.args[1])
+            start = 0 if core is ZERO else starts[core.value] if core.op == "bound" else None
+            found += [] if start is None else [start + offset]
+        for arg in term.args:
+            start = literal(term.args[1]) if term.op == "sum" else None
+            found.append(lowest(arg, (start, *starts) if arg.op == "lambda" else starts))
+        return min(found)
+
+    return min(lowest(part, ()) for part in (problem.goal, *problem.given))
+
+
+def entries_at(body: Term, index: Term) -> dict[Term, int] | None:
+    """Each entry of a condition that moves with `index`, and how far ahead of it it is."""
+    entries = [part for part in subterms(body) if part.op == "apply" and index in part.variables]
+    places = {entry: split_offset(entry.args[1]) for entry in entries}
+    plain = all(core is index for core, _ in places.values())
+    summed = any(part.op == "sum" and index in part.variables for part in subterms(body))
+    return (
+        {e: offset for e, (_, offset) in places.items()}
+        if places and plain and not summed
+        else None
+    )
+
+
+def conditions_of(problem: Problem) -> list[Term]:
+    return [part for condition in problem.given for part in conjuncts(condition)]

@@ -1,0 +1,79 @@
+"""A point that meets every condition, and at which the goal is false or undefined."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..certificate import Judgement
+from ..codec import decode, encode
+from ..errors import Rejected, require
+from ..problem import Problem
+from ..terms import REAL, VECTOR, Term, subterms
+from ..theory import Theory
+from .indices import conditions_of, first_index
+from .point import Entries, Evaluator, Point, Undefined
+from .precision import precision
+from .sequences import require_for_every_index
+
+
+def encode_point(point: Point) -> dict[str, Any]:
+    def entry(value: Term | Entries) -> Any:
+        if isinstance(value, Term):
+            return encode(value)
+        values = [encode(part) for part in value.values]
+        return {"first": value.first, "values": values, "rest": encode(value.rest)}
+
+    return {variable.value: entry(value) for variable, value in point.items()}
+
+
+def decode_point(data: Any, variables: list[Term]) -> Point:
+    def closed(part: Any, type_: Any) -> Term:
+        term = decode(part)
+        require(term.type == type_ and not term.variables, "a witness must be a closed term")
+        return term
+
+    def entry(variable: Term) -> Term | Entries:
+        given = data[variable.value]
+        if variable.type == REAL:
+            return closed(given, REAL)
+        rest = closed(given["rest"], variable.type)
+        require(rest.op == "lambda" and rest.type == VECTOR, "a sequence needs a formula")
+        require(type(given["first"]) is int, "a sequence starts at an integer")
+        return Entries(given["first"], tuple(closed(part, REAL) for part in given["values"]), rest)
+
+    return {variable: entry(variable) for variable in variables}
+
+
+def require_in_domain(problem: Problem, point: Point, at: Evaluator) -> None:
+    for value in point.values():
+        for number in (value,) if isinstance(value, Term) else value.values:
+            at.value(number)
+    firsts = {value.first for value in point.values() if isinstance(value, Entries)}
+    require(not firsts or firsts == {first_index(problem)}, "a sequence starts in the wrong place")
+    for condition in conditions_of(problem):
+        if condition.op == "forall":
+            require_for_every_index(condition, point, at)
+        else:
+            require(at.holds(condition), "the point does not meet a condition")
+
+
+def examine(problem: Problem, point: Point, at: Evaluator) -> Judgement | None:
+    """What a point of the domain shows. None if the goal holds there."""
+    require_in_domain(problem, point, at)
+    try:
+        if at.holds(problem.goal):
+            return None
+    except Undefined as hole:
+        require(hole.term in subterms(problem.goal), "the point itself is undefined")
+        details = {"point": point, "undefined": hole.term, "reason": hole.reason}
+        return Judgement("ill-posed", problem, details=details)
+    return Judgement("refuted", problem, details={"point": point})
+
+
+def judge(statement: Any, evidence: Any, theory: Callable[[], Theory]) -> Judgement:
+    problem = Problem.from_json(statement)
+    point = decode_point(evidence["point"], problem.variables)
+    with precision(evidence["bits"]):
+        found = examine(problem, point, Evaluator(point, evidence["bits"]))
+    if found is None:
+        raise Rejected("the claim holds at this point")
+    return found

@@ -1,0 +1,1 @@
+"""Claims about sums and sequences, reduced to scalar ones."""

@@ -1,0 +1,79 @@
+"""Sums and entries as opaque numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..binders import rebuild
+from ..errors import require
+from ..numeric.indices import literal, shifted
+from ..problem import Problem
+from ..terms import RELATIONS, Term, conjuncts, make, raw_lambda, var
+
+
+def standard(term: Term) -> Term:
+    """The same term, with one way to write an index and one name for bound variables."""
+    args = [standard(arg) for arg in term.args]
+    if term.op == "lambda":
+        return raw_lambda("t", term.type[0], *args)
+    if term.op in ("sum", "apply"):
+        args[1:] = [shifted(index, 0) for index in args[1:]]
+    return rebuild(term, args)
+
+
+def problem_of(goal: Term, *given: Term) -> Problem:
+    parts = [part for condition in given for part in conjuncts(standard(condition))]
+    return Problem(standard(goal), tuple(dict.fromkeys(parts)))
+
+
+def opaque_parts(*terms: Term) -> Iterator[Term]:
+    """The sums and entries that stand outside every binder, in order, perhaps repeated."""
+    for term in terms:
+        if term.op in ("sum", "apply"):
+            yield term
+        elif term.op != "lambda":
+            yield from opaque_parts(*term.args)
+
+
+def replace_parts(term: Term, values: Mapping[Term, Term]) -> Term:
+    if term.op in ("sum", "apply", "lambda"):
+        return values.get(term, term)
+    return rebuild(term, [replace_parts(arg, values) for arg in term.args])
+
+
+def is_whole(term: Term, given: Sequence[Term]) -> bool:
+    """Is it an integer wherever it is defined?"""
+    if term.op in ("add", "sub", "mul", "neg", "min", "max"):
+        return all(is_whole(arg, given) for arg in term.args)
+    if term.op == "pow":
+        return (literal(term.args[1]) or -1) > 0 and is_whole(term.args[0], given)
+    return (
+        term.op in ("floor", "ceil") or literal(term) is not None or make("integer", term) in given
+    )
+
+
+def is_index(term: Term, given: Sequence[Term]) -> bool:
+    """Is it always defined, and an integer?"""
+    rounded = term.op in ("floor", "ceil")
+    return not rounded and is_whole(term, given) and all(is_index(a, given) for a in term.args)
+
+
+def relations(problem: Problem) -> list[Term]:
+    return [part for part in problem.given if part.op in (*RELATIONS, "integer")]
+
+
+def abstraction(problem: Problem, kept: Sequence[Term]) -> tuple[Problem, dict[Term, Term]]:
+    """A scalar problem that implies `problem`, from the conditions `kept`, and its new variables.
+
+    A sum is known to be defined only if some condition, which is defined, contains it.
+    """
+    usable = relations(problem)
+    require(all(part in usable for part in kept), "that is not one of the conditions")
+    defined = set(opaque_parts(*usable))
+    for part in opaque_parts(problem.goal):
+        entry = part.op == "apply" and len(part.args) == 2 and part.args[0].op == "var"
+        fine = part in defined or (entry and is_index(part.args[1], problem.given))
+        require(fine, "a sum or an entry may be undefined")
+    parts = dict.fromkeys(opaque_parts(problem.goal, *kept))
+    names = {part: var(f"#{number}") for number, part in enumerate(parts, 1)}
+    require(set(names.values()).isdisjoint(problem.variables), "a variable has a reserved name")
+    goal, *given = (replace_parts(part, names) for part in (problem.goal, *kept))
+    return Problem(goal, tuple(given)), names

@@ -1,0 +1,66 @@
+"""Checks a certificate about sums.
+
+A proof is a tree of rules with scalar proofs at its leaves. A refutation is a point, and such a
+proof of the opposite there: this serves for series, and for sums too long to add up.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..binders import substitute
+from ..certificate import Judgement
+from ..codec import decode
+from ..errors import require
+from ..numeric.indices import first_index
+from ..numeric.point import Point, denial, settle
+from ..numeric.witness import decode_point, require_in_domain
+from ..problem import Problem
+from ..scalar.judge import judge as judge_scalar
+from ..terms import FALSE, REAL, Term, conjuncts
+from ..theory import Theory
+from .forms import abstraction, problem_of
+from .rules import apply_rule, divergence
+
+
+def replay(claim: Problem, proof: Any, first: int) -> Iterator[tuple[Problem, Any, list[Term]]]:
+    """Check every step, giving its claim, its JSON and its arguments."""
+    pending = [(claim, proof)]
+    while pending:
+        claim, step = pending.pop()
+        arguments = [decode(argument) for argument in step.get("with", ())]
+        if step["rule"] == "scalar":
+            vacuous = step["evidence"]["shows"] != "proved"
+            leaf = Problem(FALSE, claim.given) if vacuous else claim
+            scalar, _ = abstraction(leaf, [claim.given[index] for index in step["keep"]])
+            judge_scalar(scalar.to_json(), step["evidence"], Theory)
+        else:
+            left = apply_rule(step["rule"], claim, arguments, first)
+            pending += reversed(list(zip(left, step["then"], strict=True)))
+        yield claim, step, arguments
+
+
+def at_point(problem: Problem, point: Point) -> Problem:
+    """The goal alone, at a point of the domain."""
+    require(all(variable.type == REAL for variable in point), "the point has a sequence")
+    settle(lambda at: require_in_domain(problem, point, at), point)
+    return problem_of(substitute(problem.goal, point))  # type: ignore[arg-type]
+
+
+def judge(statement: Any, evidence: Any, theory: Callable[[], Theory]) -> Judgement:
+    problem = Problem.from_json(statement)
+    claim, verdict = problem_of(problem.goal, *problem.given), "proved"
+    details: dict[str, Any] = {}
+    if "point" in evidence:
+        point = details["point"] = decode_point(evidence["point"], problem.variables)
+        claim = at_point(problem, point)
+        if "diverges" in evidence:
+            total, *rest = map(decode, evidence["diverges"])
+            claim, verdict = divergence(claim, total, *rest), "ill-posed"
+            details |= {"undefined": total, "reason": "the series diverges"}
+        else:
+            claim, verdict = Problem(denial(conjuncts(claim.goal)[evidence["link"]])), "refuted"
+    elif evidence["shows"] == "ill-posed":
+        claim, verdict = Problem(FALSE, claim.given), "ill-posed"
+    for _ in replay(claim, evidence["proof"], first_index(problem)):
+        pass
+    return Judgement(verdict, problem, details=details)

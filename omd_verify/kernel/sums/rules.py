@@ -1,0 +1,222 @@
+"""Each rule takes a claim, and gives claims that together imply it.
+
+As everywhere, a claim says that its goal is defined and true wherever its conditions are.
+"""
+
+from collections.abc import Callable
+
+from ..binders import apply, substitute
+from ..errors import Rejected, require
+from ..numeric.indices import entries_at, literal, shifted
+from ..numeric.point import settle
+from ..problem import Problem
+from ..terms import ONE, REAL, ZERO, Term, conjunction, conjuncts, make, num, subterms, var
+from .forms import is_index, is_whole, opaque_parts, problem_of, replace_parts
+
+MAX_TERMS = 200  # written out by one step
+INFINITY = make("infinity")
+
+
+def _le(*chain: Term) -> Term:
+    return conjunction(*(make("le", a, b) for a, b in zip(chain, chain[1:], strict=False)))
+
+
+def _defined(term: Term) -> Term:
+    return make("eq", term, term)
+
+
+def _show(claim: Problem, goal: Term, *assumed: Term) -> Problem:
+    return problem_of(goal, *claim.given, *assumed)
+
+
+def _count(term: Term) -> int:
+    value = literal(term)
+    if value is None or not 0 <= value <= MAX_TERMS:
+        raise Rejected("expected a small count")
+    return value
+
+
+def _require_fresh(variable: Term, claim: Problem, *others: Term) -> None:
+    taken = variable in claim.variables or any(variable in term.variables for term in others)
+    require(variable.op == "var" and variable.type == REAL and not taken, "a variable is not new")
+
+
+def _limits(claim: Problem, total: Term) -> tuple[Term, Term, Term]:
+    require(total.op == "sum", "expected a sum")
+    summand, low, high = total.args
+    whole = is_whole(low, claim.given) and is_whole(high, claim.given)
+    require(whole, "a sum's limits may not be integers")
+    return summand, low, high
+
+
+def _rewritten(claim: Problem, old: Term, new: Term) -> Problem:
+    return problem_of(*(replace_parts(part, {old: new}) for part in (claim.goal, *claim.given)))
+
+
+def split(claim: Problem) -> list[Problem]:
+    return [_show(claim, link) for link in conjuncts(claim.goal)]
+
+
+def have(claim: Problem, lemma: Term) -> list[Problem]:
+    return [_show(claim, lemma), _show(claim, claim.goal, lemma)]
+
+
+def name(claim: Problem, variable: Term, value: Term) -> list[Problem]:
+    _require_fresh(variable, claim, value)
+    return [_show(claim, _defined(value)), _show(claim, claim.goal, make("eq", variable, value))]
+
+
+def evaluate(claim: Problem, fact: Term) -> list[Problem]:
+    require(not fact.variables and settle(lambda at: at.holds(fact), {})[0], "the fact is false")
+    return [_show(claim, claim.goal, fact)]
+
+
+def cases(claim: Problem, n: Term, low: Term, count: Term) -> list[Problem]:
+    """n is below `low`, or one of the next `count` integers, or above them."""
+    require(n.op == "var" and is_whole(n, claim.given), "cases need an integer variable")
+    require(literal(low) is not None, "cases start at an integer")
+    values = [shifted(low, k) for k in range(_count(count))]
+    parts = claim.goal, *claim.given
+    return [
+        _show(claim, claim.goal, _le(n, shifted(low, -1))),
+        *(problem_of(*(substitute(part, {n: value}) for part in parts)) for value in values),
+        _show(claim, claim.goal, _le(shifted(low, len(values)), n)),
+    ]
+
+
+def unfold(claim: Problem, total: Term, count: Term) -> list[Problem]:
+    """Write out the last terms of a sum."""
+    summand, low, high = _limits(claim, total)
+    size = _count(count)
+    written = make("sum", summand, low, shifted(high, -size))
+    for back in reversed(range(size)):
+        written += apply(summand, shifted(high, -back))
+    return [_show(claim, _le(low, shifted(high, 1 - size))), _rewritten(claim, total, written)]
+
+
+def empty(claim: Problem, total: Term) -> list[Problem]:
+    _, low, high = _limits(claim, total)
+    return [_show(claim, make("lt", high, low)), _rewritten(claim, total, ZERO)]
+
+
+def instance(claim: Problem, condition: Term, index: Term, *, first: int) -> list[Problem]:
+    """A condition on sequences, at one index. Its entries must exist there."""
+    require(condition.op == "forall" and condition in claim.given, "no such condition")
+    require(is_index(index, claim.given), "an index may not be an integer")
+    t = var("#index")
+    _require_fresh(t, claim)
+    body = apply(condition.args[0], t)
+    offsets = entries_at(body, t)
+    if offsets is None:
+        raise Rejected("a condition's indices cannot be followed")
+    rest = _show(claim, claim.goal, apply(condition.args[0], index))
+    alike = len(set(offsets.values())) == 1
+    if alike and t not in substitute(body, dict.fromkeys(offsets, ZERO)).variables:
+        return [rest]  # it says the same of each entry, wherever the sequence starts
+    return [_show(claim, _le(num(first), shifted(index, min(offsets.values())))), rest]
+
+
+def induct(claim: Problem, m: Term, invariant: Term, start: Term, end: Term) -> list[Problem]:
+    """`invariant`, a statement about the new variable m, passes from `start` up to `end`."""
+    _require_fresh(m, claim, start, end)
+    require(is_whole(start, claim.given) and is_whole(end, claim.given), "an end is no integer")
+
+    def at(index: Term) -> Term:
+        return substitute(invariant, {m: index})
+
+    between = make("integer", m), _le(start, m, shifted(end, -1))
+    return [
+        _show(claim, _le(start, end)),
+        _show(claim, at(start)),
+        _show(claim, at(m + 1), *between, invariant),
+        _show(claim, claim.goal, at(end)),
+    ]
+
+
+def cauchy(claim: Problem, t: Term, mixed: Term, left: Term, right: Term) -> list[Problem]:
+    """Cauchy-Schwarz: if h^2 <= f*g with f, g >= 0 term by term, the same holds of the sums."""
+    _require_fresh(t, claim, mixed, left, right)
+    (h, *ends), (f, *f_ends), (g, *g_ends) = (_limits(claim, s) for s in (mixed, left, right))
+    require(ends == f_ends == g_ends, "the sums have different limits")
+
+    def bound(h: Term, f: Term, g: Term) -> Term:
+        return conjunction(_le(ZERO, f), _le(ZERO, g), _le(h**2, f * g))
+
+    termwise = bound(apply(h, t), apply(f, t), apply(g, t))
+    return [
+        _show(claim, conjunction(*map(_defined, ends))),
+        _show(claim, termwise, make("integer", t), _le(ends[0], t, ends[1])),
+        _show(claim, claim.goal, bound(mixed, left, right)),
+    ]
+
+
+def series(
+    claim: Problem, total: Term, m: Term, start: Term, above: Term, below: Term, *decay: Term
+) -> list[Problem]:
+    """Bounds `above` and `below`, in the new variable m, on the terms after the m-th.
+
+    The terms after `start` are not negative and telescope under `above`, so the series
+    converges. `below` telescopes under them, and is at most a multiple of something that tends
+    to 0: a negative power, or the next term if `power` is the number 0.
+    """
+    require(total.op == "sum" and total.args[2] is INFINITY, "expected a series")
+    scale, power = decay
+    _require_fresh(m, claim, total, start, scale, power)
+    head = make("sum", *total.args[:2], start)
+    summand, low, _ = _limits(claim, head)
+    following = apply(summand, m + 1)
+
+    def at(tail: Term, index: Term) -> Term:
+        return substitute(tail, {m: index})
+
+    tails = conjunction(
+        _le(ZERO, following),
+        _le(ZERO, above),
+        _le(following + at(above, m + 1), above),
+        _le(below, following + at(below, m + 1)),
+        _le(below, scale * (following if power is ZERO else (m - start + 1) ** -power)),
+    )
+    return [
+        _show(
+            claim,
+            conjunction(
+                _le(shifted(low, -1), start), make("gt", ONE if power is ZERO else power, ZERO)
+            ),
+        ),
+        _show(claim, tails, make("integer", m), _le(start, m)),
+        _show(claim, _defined(head)),
+        _show(claim, claim.goal, _le(head + at(below, start), total, head + at(above, start))),
+    ]
+
+
+def divergence(claim: Problem, total: Term, m: Term, start: Term, scale: Term) -> Problem:
+    """That a series of the goal is eventually beyond a multiple of the harmonic one."""
+    require(total in opaque_parts(claim.goal) and total.args[2:] == (INFINITY,), "no such series")
+    require(start.op == scale.op == "num" and start.value > 0 and scale.value, "expected numbers")
+    _require_fresh(m, claim)
+    beyond = _le(1 / m, apply(total.args[0], m) / scale)
+    return _show(claim, beyond, make("integer", m), _le(start, m))
+
+
+RULES: dict[str, Callable[..., list[Problem]]] = {
+    rule.__name__: rule  # type: ignore[attr-defined]
+    for rule in (
+        split,
+        have,
+        name,
+        evaluate,
+        cases,
+        unfold,
+        empty,
+        instance,
+        induct,
+        cauchy,
+        series,
+    )
+}
+
+
+def apply_rule(rule: str, claim: Problem, arguments: list[Term], first: int) -> list[Problem]:
+    """`first` is the index at which the sequences of the original claim start."""
+    require(not any(part.op == "const" for part in subterms(*arguments)), "a constant is unknown")
+    return RULES[rule](claim, *arguments, **({"first": first} if rule == "instance" else {}))

@@ -1,0 +1,240 @@
+"""What can be saved of a claim that fails: a smaller domain, or a better constant."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from flint import fmpq
+
+from ..kernel.binders import rebuild, substitute
+from ..kernel.numeric.indices import conditions_of
+from ..kernel.problem import Problem
+from ..kernel.terms import ONE, REAL, Term, conjunction, make, num, subterms, var
+from ..notation import to_text
+from .check import decide, refuter_for
+from .constant import find_constant
+from .constants.answer import Constant
+from .constants.estimate import Estimator
+from .deadline import OutOfTime, deadline_after, share, within
+from .refuter.guards import guard
+from .refuter.numbers import Span, simplest_between, to_digits
+from .refuter.search import Effort
+from .refuter.solve import gap, roots, tidy
+from .refuter.space import Space
+from .result import Result
+from .sampling import approximate
+
+_DIGITS = 5
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """The verdict once `conditions` are added."""
+
+    conditions: tuple[Term, ...]
+    result: Result
+
+    def __str__(self) -> str:
+        where = ", ".join(map(to_text, self.conditions))
+        return f"proved for {where}" if self.result else f"for {where}: {self.result.summary}"
+
+
+@dataclass(frozen=True)
+class Repair:
+    printed: Term
+    constant: Constant
+
+    def __str__(self) -> str:
+        best = self.constant
+        exact = f" (or {best.closed_form})" if best.closed_form not in (None, best.safe) else ""
+        claim = to_text(best.statement.at(best.statement.holds[-1]).goal)
+        if self.printed is ONE:
+            return f"proved with the factor {best.safe}{exact}: {claim}"
+        return f"proved with {best.safe}{exact} in place of {to_text(self.printed)}: {claim}"
+
+
+def _seconds_to(deadline: float) -> float:
+    return max(1e-3, deadline - time.monotonic())
+
+
+def _adding(problem: Problem, *conditions: Term) -> Problem:
+    return Problem(problem.goal, (*problem.given, *conditions))
+
+
+def narrow(result: Result) -> Narrowing | None:
+    deadline = deadline_after(result.advice_timeout)
+    search = _where_defined if result.verdict == "ill-posed" else _where_true
+    return within(deadline, lambda: search(result, deadline))
+
+
+def _where_defined(result: Result, deadline: float) -> Narrowing | None:
+    original, added = result.problem, []
+    while result.undefined and not result.undefined.loose and len(added) < 4:
+        needed = guard(result.undefined)
+        if needed is None or needed in added:
+            return None
+        added.append(needed)
+        result = decide(_adding(original, *added), _seconds_to(deadline))
+    if result.verdict not in ("proved", "refuted"):
+        return None
+    return Narrowing(tuple(dict.fromkeys(_as_range(c, result.problem) for c in added)), result)
+
+
+def _as_range(condition: Term, problem: Problem) -> Term:
+    """`x != 0` with `0 <= x <= 1` reads better as `0 < x <= 1`."""
+    if len(condition.variables) != 1:
+        return condition
+    (x,) = condition.variables
+    own = [part for part in conditions_of(problem) if part.variables == {x}]
+    space = Space([x], own, {})
+    span, found = space.span(0, ()), roots(gap(condition), x, space.sign_of)
+    holes = [approximate(root) for root, _ in found] if condition.op == "ne" else []
+    bounded = all(hole in span.ends for hole in holes) and (holes or all(s for _, s in found))
+    if not found or not bounded or any(end.height_bits() > 40 for end in span.ends):
+        return condition
+    opens = span.lo_open or span.lo in holes, span.hi_open or span.hi in holes
+    return _range(x, Span(span.lo, span.hi, *opens)) if span.ends else condition
+
+
+def _range(x: Term, span: Span) -> Term:
+    if span.hi is None:
+        return make("gt" if span.lo_open else "ge", x, num(span.lo))
+    upper = make("lt" if span.hi_open else "le", x, num(span.hi))
+    if span.lo is None:
+        return upper
+    return conjunction(make("lt" if span.lo_open else "le", num(span.lo), x), upper)
+
+
+def _where_true(result: Result, deadline: float) -> Narrowing | None:
+    problem = result.problem
+    variables = [v for v in problem.variables if v.type == REAL and v in problem.goal.variables]
+    for place, x in enumerate(variables[:4]):
+        limit = share(deadline, 1 / (min(len(variables), 4) - place))
+        for span in within(limit, lambda: _Ranges(problem, x, limit).find()) or ():  # noqa: B023
+            condition = _range(x, span)
+            if narrowed := decide(_adding(problem, condition), _seconds_to(share(limit, 0.7))):
+                return Narrowing((condition,), narrowed)
+    return None
+
+
+class _Ranges:
+    """The stretches of one variable on which no counterexample shows up, the longest first."""
+
+    def __init__(self, problem: Problem, x: Term, deadline: float) -> None:
+        self.problem, self.x, self.deadline = problem, x, deadline
+        others = [v for v in problem.variables if v is not x and v.type == REAL]
+        space = Space([x, *others], problem.given, {})
+        own = [part for part in conditions_of(problem) if part.variables == {x}]
+        first = space.variables[0] is x
+        self.span = (space if first else Space([x], own, {})).span(0, ())
+
+    def _holds(self, value: fmpq, effort: Effort) -> bool:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+        parts = self.problem.goal, *self.problem.given
+        goal, *given = (substitute(part, {self.x: num(value)}) for part in parts)
+        refuter = refuter_for(Problem(goal, tuple(given)), self.deadline)
+        return not any(refuter.finds_any(e) for e in Effort if e <= effort)
+
+    def find(self) -> list[Span]:
+        grid = [x for x in self.span.grid(fine=False) if x.height_bits() < 24]
+        if len(self.problem.variables) > 1:
+            grid = sorted({*grid[:: 1 + len(grid) // 12], *self.span.simple[:6]})
+        marked = groupby(range(len(grid)), key=lambda i: self._holds(grid[i], Effort.SEARCH))
+        runs = [indices for holds, group in marked if len(indices := list(group)) > 1 and holds]
+        spans = []
+        for run in sorted(runs, key=len, reverse=True)[:2]:
+            lo, hi = (self.span.lo, self.span.lo_open), (self.span.hi, self.span.hi_open)
+            if len(run) == len(grid):
+                break
+            lo = self._edge(grid[run[0]], grid[run[0] - 1]) if run[0] else _plain(lo)
+            hi = (
+                self._edge(grid[run[-1]], grid[run[-1] + 1])
+                if run[-1] + 1 < len(grid)
+                else _plain(hi)
+            )
+            spans.append(Span(lo[0], hi[0], lo[1], hi[1]))
+        return spans
+
+    def _edge(self, good: fmpq, bad: fmpq) -> tuple[fmpq, bool]:
+        """A round number on the good side of the boundary, and whether it is left out."""
+        for _ in range(24 if len(self.problem.variables) == 1 else 17):
+            middle = self.span.middle(good, bad)
+            if middle not in (good, bad):
+                good, bad = (middle, bad) if self._holds(middle, Effort.SEARCH) else (good, middle)
+        if self.span.whole:
+            return good, False
+        simple = simplest_between(*sorted((good, bad)))
+        if simple.height_bits() < 8:
+            return simple, not self._holds(simple, Effort.SEARCH)
+        return to_digits(good, _DIGITS, up=good > bad), False
+
+
+def _plain(end: tuple[fmpq | None, bool]) -> tuple[fmpq | None, bool]:
+    """An irrational end is left to the condition that gives it."""
+    return end if end[0] is None or end[0].height_bits() < 64 else (None, False)
+
+
+def repair(result: Result) -> Repair | None:
+    deadline = deadline_after(result.advice_timeout)
+    return within(deadline, lambda: _repair(result.problem, deadline))
+
+
+def _repair(problem: Problem, deadline: float) -> Repair | None:
+    """Change the number that needs the least change, preferring ones that look measured."""
+    constant = next(c for k in range(1, 99) if (c := var("C" * k)) not in problem.variables)
+    choices = []
+    limit = share(deadline, 0.4)
+    for printed, goal in (*_openings(problem.goal, constant), *_factors(problem.goal, constant)):
+        opened = Problem(goal, problem.given)
+        cost = within(limit, lambda: _change(opened, constant, tidy(printed).value, limit))  # noqa: B023
+        if cost is not None:
+            choices.append((cost, len(choices), printed, opened))
+    for *_, printed, opened in sorted(choices)[:2]:
+        digits = max(_DIGITS, len(to_text(printed).strip("-0.")) + 1)
+        found = find_constant(
+            opened, constant.value, min(digits, 30), _seconds_to(share(deadline, 0.7))
+        )
+        if found.safe:
+            return Repair(printed, found)
+    return None
+
+
+def _change(problem: Problem, constant: Term, printed: fmpq, deadline: float) -> fmpq | None:
+    if any(part.op == "apply" for part in subterms(problem.goal)):
+        return fmpq(1, printed.height_bits())
+    estimator = Estimator(problem, constant, 40, deadline)
+    sign = estimator.sign()
+    peak = estimator.peak(sign, thorough=False) if sign else None
+    if peak is None or peak.value * printed <= 0 or not fmpq(1, 20) < peak.value / printed < 20:
+        return None
+    return (abs(peak.value / printed - 1) + fmpq(1, 100)) / printed.height_bits() ** 2
+
+
+def _factors(goal: Term, constant: Term) -> Iterator[tuple[Term, Term]]:
+    """The goal with `constant` in front of its last term, where a 1 goes without saying."""
+    if goal.op in ("le", "lt", "ge", "gt"):
+        left, right = goal.args
+        if right.op in ("add", "sub"):
+            yield (
+                ONE,
+                make(goal.op, left, make(right.op, right.args[0], tidy(constant * right.args[1]))),
+            )
+        else:
+            yield ONE, make(goal.op, left, tidy(constant * right))
+
+
+def _openings(term: Term, constant: Term) -> Iterator[tuple[Term, Term]]:
+    """Each number of `term`, with `term` as it reads when that one is `constant`.
+
+    Ones, whole exponents and the limits of sums are structure, not constants.
+    """
+    if term.type == REAL and not term.variables and not term.loose and tidy(term).op == "num":
+        if abs(tidy(term).value) not in (0, 1):
+            yield term, constant
+    elif term.op not in ("sum", "apply"):
+        for place, arg in enumerate(term.args):
+            whole_exponent = term.op == "pow" and place and arg.op == "num" and arg.value.q == 1
+            for printed, opened in () if whole_exponent else _openings(arg, constant):
+                yield printed, rebuild(term, (*term.args[:place], opened, *term.args[place + 1 :]))

@@ -1,0 +1,235 @@
+"""The best constant in a claim, enclosed between a proof and a counterexample."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from flint import fmpq
+
+from ..errors import InputError
+from ..kernel.certificate import seal
+from ..kernel.constant import BestConstant, relaxation
+from ..kernel.errors import Rejected
+from ..kernel.numeric.indices import conditions_of
+from ..kernel.numeric.point import Point
+from ..kernel.problem import Problem
+from ..kernel.terms import REAL, Term, make, num, var
+from ..notation import read_problem, read_term, uninterpreted
+from .check import decide, proof_in, proof_of
+from .closed_forms import closed_form
+from .constants import failing
+from .constants.answer import Constant
+from .constants.estimate import Estimator, Peak
+from .constants.trial import Bracket
+from .deadline import deadline_after, share, within
+from .display import fraction
+from .refuter.numbers import TEN, decimal_exponent, to_digits
+from .refuter.space import Space
+from .sampling import approximate
+
+MAX_DIGITS = 40
+
+
+def best_constant(
+    statement: str,
+    constant: str = "C",
+    given: Sequence[str] | str = (),
+    digits: int = 8,
+    timeout: float = 10,
+) -> Constant:
+    """The least or greatest value of `constant` with which `statement` holds."""
+    problem = read_problem(statement, [given] if isinstance(given, str) else given)
+    named = var(constant) in problem.variables
+    return find_constant(problem, constant if named else read_term(constant).value, digits, timeout)
+
+
+def find_constant(problem: Problem, name: str, digits: int = 8, timeout: float = 10) -> Constant:
+    deadline = deadline_after(timeout)
+    if type(digits) is not int or not 1 <= digits <= MAX_DIGITS:
+        raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS}")
+    if var(name) not in problem.variables:
+        names = ", ".join(v.value for v in problem.variables if v.type == REAL) or "none"
+        raise InputError(f"the constant is not among the claim's variables, which are: {names}")
+    search = _Search(_with_integrality(problem, var(name)), var(name), digits, deadline)
+    within(deadline, search.run)
+    return search.answer()
+
+
+def _with_integrality(problem: Problem, constant: Term) -> Problem:
+    """In `n >= n_0` with an integer n, the n_0 that is wanted is an integer."""
+    parts = conditions_of(problem)
+    if constant in problem.goal.variables or make("integer", constant) in parts:
+        return problem
+    bounded = [side for part in parts if constant in part.args for side in part.args]
+    if any(make("integer", side) in parts for side in bounded):
+        return Problem(problem.goal, (*problem.given, make("integer", constant)))
+    return problem
+
+
+class _Search:
+    def __init__(self, problem: Problem, constant: Term, digits: int, deadline: float) -> None:
+        self.best = BestConstant(problem, constant, "min")
+        self.digits, self.deadline = digits, share(deadline, 0.94)
+        self.allowed = Space([constant], self.best.own_conditions(), {}).span(0, ())
+        self.bits = 42 + 4 * digits
+        self.sign = 1
+        self.peak: Peak | None = None
+        self.estimate: fmpq | None = None
+        self.guess: Term | None = None
+        self.proofs: list[tuple[Term, dict[str, Any]]] = []
+        self.failure: failing.Failure | None = None
+        # A counterexample in terms that we cannot interpret may be unrealisable.
+        self.may_refute = not uninterpreted(problem)
+
+    def run(self) -> None:
+        others = self.best.others()
+        if any(variable.type != REAL for variable in others.variables):
+            self._by_trial()
+            return
+        estimator = Estimator(others, self.best.constant, self.bits, share(self.deadline, 0.4))
+        self.sign = within(self.deadline, estimator.sign) or 1
+        self.best = replace(self.best, direction="min" if self.sign > 0 else "max")
+        rough = self._estimate(estimator, thorough=False)
+        fine = self._estimate(estimator, thorough=True)
+        if rough is None or fine is None:
+            self._by_trial()
+            return
+        growing = abs(fine.value) > abs(rough.value) * fmpq(21, 20) and self.sign * fine.value > 0
+        if (growing or abs(fine.value) > TEN**30) and self.may_refute:
+            if found := failing.always(self.best, (rough, fine), share(self.deadline, 0.6)):
+                self.failure = found
+                return
+        for _ in range(3):
+            self._certify_failure()
+            escaped = self._certify_proof(patient=False)
+            if escaped is None or self._is_hopeless(escaped):
+                return
+            before, estimator.deadline = self.peak, share(self.deadline, 0.3)
+            if self._estimate(estimator, thorough=False, start=escaped) == before:
+                break
+        self._by_trial()
+
+    def _estimate(
+        self, estimator: Estimator, thorough: bool, start: Point | None = None
+    ) -> Peak | None:
+        found = within(self.deadline, lambda: estimator.peak(self.sign, thorough, start))
+        if found and (self.peak is None or self.sign * (found.value - self.peak.value) > 0):
+            self.peak, self.estimate = found, found.value
+        return self.peak
+
+    def _rounded(self, value: fmpq, digits: int, safe: bool, nudge: int = 0) -> fmpq:
+        """Toward the safe or the failing side, and then `nudge` more units that way."""
+        up = safe == (self.sign > 0)
+        unit = TEN ** (decimal_exponent(value) + 1 - digits) if value else TEN**-digits
+        if self.allowed.whole:
+            rounded, unit = fmpq(value.ceil() if up else value.floor()), fmpq(1)
+        else:
+            rounded = to_digits(value, digits, up)
+        return rounded + (nudge if up else -nudge) * unit
+
+    def _target(self) -> fmpq:
+        """The estimate, without its last noisy bits, and within the conditions on the constant."""
+        value = self.estimate or fmpq(0)
+        close = to_digits(value * (1 + fmpq(1, 2 ** (self.bits - 8))), self.digits + 6, value < 0)
+        value = close if abs(close - value) * 2 ** (self.bits - 12) < abs(value) else value
+        value = fmpq(0) if abs(value) < TEN**-25 and self._at_a_limit() else value
+        end = self.allowed.lo if self.sign > 0 else self.allowed.hi
+        return end if end is not None and self.sign * (end - value) > 0 else value
+
+    def _at_a_limit(self) -> bool:
+        return self.peak is not None and any(x.height_bits() > 60 for x in self.peak.position)
+
+    def _certify_failure(self) -> None:
+        for nudge in (0, 1, 2) if self.may_refute and self.peak else ():
+            value = self._rounded(self._target(), self.digits + 2, safe=False, nudge=nudge)
+            if value in self.allowed:
+                found = failing.beyond(self.best, value, self.peak, share(self.deadline, 0.1))
+                if found:
+                    self.failure = found
+                    return
+
+    def _candidates(self) -> Iterator[tuple[Term, float]]:
+        """Values to try proving the claim with, the best first, each with a share of the time."""
+        target = self._target()
+        if not self.allowed.whole:
+            self.guess = closed_form(target, self.bits - 12)
+            if self.guess:
+                yield self.guess, 0.4
+        for digits, nudge in ((self.digits + 2, 0), (self.digits + 2, 1), (4, 0), (2, 1), (1, 1)):
+            if digits <= self.digits + 2:
+                yield num(self._rounded(target, digits, True, nudge)), 0.55
+
+    def _certify_proof(self, patient: bool) -> Point | None:
+        """Returns a counterexample if the estimate turns out to be too good."""
+        tried: set[Term] = set()
+        for value, fraction_of_time in self._candidates():
+            close = approximate(value)
+            if value in tried or close is None or close not in self.allowed:
+                continue
+            tried.add(value)
+            result = self._decide(value, fraction_of_time)
+            if result.verdict == "proved":
+                self.proofs = [(value, proof_in(result.certificate))]
+                self._add_safe_decimal()
+                return None
+            beyond_doubt = abs(close - self._target()) * 10 ** (self.digits + 1) > abs(close)
+            if result.witness is not None and not patient and (beyond_doubt or len(tried) > 2):
+                return result.point
+        return None
+
+    def _decide(self, value: Term, fraction_of_time: float) -> Any:
+        seconds = max(1e-3, share(self.deadline, fraction_of_time) - time.monotonic())
+        return decide(self.best.at(value), seconds)
+
+    def _add_safe_decimal(self) -> None:
+        proved = self.proofs[0][0]
+        safe = num(self._rounded(approximate(proved, 64 + 4 * self.digits), self.digits, True))
+        if safe is proved or safe.value not in self.allowed:
+            return
+        try:
+            easier = proof_of(relaxation(self.best, proved, safe), share(self.deadline, 0.4))
+        except Rejected:
+            easier = None
+        proof = (
+            {**easier, "relaxed": True} if easier else proof_of(self.best.at(safe), self.deadline)
+        )
+        if proof:
+            self.proofs.append((safe, proof))
+
+    def _is_hopeless(self, point: Point) -> bool:
+        hopeless = replace(self.best, extent="all")
+        found = failing.at_point(hopeless, point) if self.may_refute else None
+        self.failure = found or self.failure
+        return found is not None
+
+    def _by_trial(self) -> None:
+        """With no estimate to go on: bisect between refuted values and ones that are not."""
+        bracket = Bracket(self.best, self.allowed, share(self.deadline, 0.5))
+        within(self.deadline, lambda: bracket.close(self.digits + 2))
+        if bracket.bad is not None:
+            self.sign = bracket.sign or self.sign
+            self.best = replace(self.best, direction="min" if self.sign > 0 else "max")
+            value, point = bracket.bad
+            if self._is_hopeless(point):
+                return
+            if self.may_refute:
+                self.failure = (
+                    failing.from_witness(self.best, value, point, self.deadline) or self.failure
+                )
+        if bracket.good is not None:
+            self.estimate = bracket.good
+            self._certify_proof(patient=True)
+
+    def answer(self) -> Constant:
+        claim, fails = self.failure or (self.best, None)
+        claim = replace(claim, holds=tuple(value for value, _ in self.proofs))
+        found = Constant(replace(self.best), digits=self.digits)
+        if self.proofs or fails:
+            evidence = {"holds": [proof for _, proof in self.proofs], "fails": fails}
+            certificate = seal("constant", claim.to_json(), "proved", evidence)
+            found = Constant.from_certificate(certificate, digits=self.digits)
+        moderate = self.estimate is not None and abs(self.estimate) < TEN**300
+        estimate = float(fraction(self.estimate)) if moderate else None
+        suggested = None if found.closed_form or found.no_finite_constant else self.guess
+        return replace(found, estimate=estimate, suggested=suggested)

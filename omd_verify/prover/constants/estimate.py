@@ -1,0 +1,177 @@
+"""A numerical estimate of the best constant: the worst threshold over the domain.
+
+At one point the claim fails for the values on one side of a threshold. `sign` is 1 when smaller
+values fail, so that the best constant is the greatest threshold, and -1 when larger ones do.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from flint import arb, fmpq
+
+from ...kernel.numeric.indices import conditions_of
+from ...kernel.numeric.point import Point, denial
+from ...kernel.numeric.precision import precision
+from ...kernel.problem import Problem
+from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, conjuncts, make
+from ..refuter.landscape import Landscape, Measure
+from ..refuter.search import Refuter
+from ..refuter.solve import gap, roots
+from ..refuter.space import Position, Space, height
+from ..sampling import NAN, Sampler, approximate, rational
+
+
+@dataclass(frozen=True)
+class Peak:
+    value: fmpq
+    space: Space
+    position: Position
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The claim fails where `given` holds and `slack` is negative."""
+
+    slack: Term
+    given: tuple[Term, ...]
+
+
+class Estimator:
+    """`problem` has no condition on the constant alone."""
+
+    def __init__(self, problem: Problem, constant: Term, bits: int, deadline: float) -> None:
+        self.constant, self.bits, self.deadline = constant, bits, deadline
+        self.variables = [v for v in problem.variables if v is not constant]
+        self._sources = list(_sources(problem, constant))
+        self._searches = {
+            source: Refuter(Problem(FALSE, source.given), deadline, variables=self.variables)
+            for source in self._sources
+        }
+        self._landscapes: dict[tuple[_Source, Space, int], list[Landscape]] = {}
+
+    def sign(self) -> int:
+        """Which way the constant pulls at the simplest points, or 0 if it has no threshold."""
+        for search in (lambda land: land.glance(12), lambda land: land.explore(1, False)):
+            votes = {}
+            for sign in (1, -1):
+                landscapes = self._main(sign)
+                for landscape in landscapes:
+                    search(landscape)
+                found = [
+                    p for land in landscapes for p, s in land.scores.items() if s.value.is_finite()
+                ]
+                votes[sign] = len(found), sum(x > 0 for position in found for x in position)
+            if votes[1][0] or votes[-1][0]:
+                return 1 if votes[1] >= votes[-1] else -1
+        return 0
+
+    def peak(self, sign: int, thorough: bool, start: Point | None = None) -> Peak | None:
+        landscapes = self._main(sign)
+        for landscape in landscapes:
+            landscape.explore(6 if thorough else 2, thorough)
+            numbers = [start and approximate(start[v], 512) for v in landscape.space.variables]
+            if start and None not in numbers:
+                landscape.polish(tuple(numbers))
+        for source, search in self._searches.items():
+            for space in search.slices_for(make("ge", source.slack, ZERO)):
+                landscapes += self._on(source, space, sign, lambda land: land.glance(6))
+            for space in search.reshaped() if thorough else ():
+                landscapes += self._on(source, space, sign, lambda land: land.explore(1, False))
+        ranked = [land for land in landscapes if land.scores and land.lowest().is_finite()]
+        for landscape in sorted(ranked, key=Landscape.lowest)[: 2 if thorough else 1]:
+            landscape.polish(landscape.best())
+        if not ranked:
+            return None
+        # A plainer space is preferred unless another is clearly better.
+        lowest = min(map(Landscape.lowest, ranked))
+        with precision(self.bits + 64):
+            near = lowest + abs(lowest) * 2.0**-self.bits
+            winner = next(land for land in ranked if not land.lowest() > near)
+            value = rational(winner.lowest().max(arb(-(2**4000))))
+        position = min((p for p, s in winner.scores.items() if not s.value > near), key=height)
+        return Peak(-sign * (value or fmpq(0)), winner.space, position)
+
+    def _main(self, sign: int) -> list[Landscape]:
+        pairs = [(source, space) for source, s in self._searches.items() for space in s.spaces]
+        return [land for source, space in pairs for land in self._on(source, space, sign)]
+
+    def _on(
+        self, source: _Source, space: Space, sign: int, search: Callable[..., None] | None = None
+    ) -> list[Landscape]:
+        key = source, space, sign
+        if key not in self._landscapes:
+            measures = _thresholds(
+                space.inside(source.slack), self.constant, space, sign, self.bits
+            )
+            self._landscapes[key] = [
+                Landscape(space, measure, self.deadline, accuracy=self.bits) for measure in measures
+            ]
+        for landscape in self._landscapes[key]:
+            landscape.deadline, landscape.max_bits = self.deadline, 2048
+            if search:
+                search(landscape)
+        return self._landscapes[key]
+
+
+def _sources(problem: Problem, constant: Term) -> Iterator[_Source]:
+    parts = conditions_of(problem)
+    fixed = tuple(part for part in parts if constant not in part.variables)
+    moving = [part for part in parts if part not in fixed and part.op in RELATIONS]
+    for link in conjuncts(problem.goal):
+        if constant in link.variables:
+            yield _Source(gap(link), fixed)
+        else:
+            # The constant only guards the domain: it must keep each bad point out.
+            yield from (_Source(-gap(part), (*fixed, denial(link))) for part in moving)
+
+
+def _thresholds(slack: Term, constant: Term, space: Space, sign: int, bits: int) -> list[Measure]:
+    """Functions whose least value, times -sign, is the best constant."""
+    at_value = Sampler([slack], [*space.variables, constant])
+
+    def solved(root: Term, sense: int) -> Measure:
+        sampler = Sampler([root], space.variables)
+
+        def measure(values: Sequence[arb]) -> arb:
+            (value,) = sampler(values)
+            if sense != sign and value.is_finite():
+                worse = value.mid() - sign * (abs(value.mid()) / 1024 + 2.0**-40)
+                (there,) = at_value([*values, worse])
+                if not there < 0:
+                    return NAN
+            return -sign * value
+
+        return measure
+
+    def bisected(values: Sequence[arb]) -> arb:
+        return -_crossing(lambda c: at_value([*values, sign * c])[0], bits)
+
+    found = list(islice(roots(slack, constant, space.sign_of), 2))
+    return [solved(*root) for root in found if root[1] != -sign] if found else [bisected]
+
+
+def _crossing(slack: Callable[[arb], arb], bits: int) -> arb:
+    """A value above which `slack` is positive, and below which it is negative."""
+    here = arb(1)
+    upward = slack(here) < 0
+    steps = [arb(2) ** 2**k for k in range(9)] if upward else [arb(0.5), arb(2.0**-6), arb(0)]
+    steps += [] if upward else [-(arb(2) ** 2**k) for k in range(7)]
+    for step in steps:
+        value = slack(step)
+        if value > 0 if upward else value < 0:
+            break
+        if value < 0 or value > 0:
+            here = step
+    else:
+        return NAN
+    low, high = (here, step) if upward else (step, here)
+    for _ in range(bits + 60):
+        middle = ((low * high).sqrt() if low > 0 else (low + high) / 2).mid()
+        value = slack(middle)
+        if value.is_zero():
+            return middle
+        if not (value < 0 or value > 0) or (high - low) * 2 ** (bits + 16) < abs(high):
+            break
+        low, high = (middle, high) if value < 0 else (low, middle)
+    return low.union(high)

@@ -1,0 +1,44 @@
+"""A second opinion on a best constant, from mpmath and with none of the kernel's arithmetic."""
+
+import operator
+from typing import Any
+
+import mpmath
+
+from ...kernel.constant import BestConstant
+from ...kernel.numeric.point import Point
+from ...kernel.terms import RELATIONS, Term, conjuncts, num, subterms
+from ..refuter.solve import gap
+
+_PYTHON = {"neg": operator.neg, "add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_PYTHON |= {"div": operator.truediv, "pow": operator.pow, "abs": abs, "min": min, "max": max}
+
+
+def threshold_at(best: BestConstant, point: Point, digits: int) -> str | None:
+    """The value of the constant, near `best.fails`, at which the claim is tight at `point`."""
+    parts = [*conjuncts(best.problem.goal), *best.others().given]
+    gaps = [gap(part) for part in parts if part.op in RELATIONS and best.constant in part.variables]
+    if any(node.op in ("sum", "apply") for node in subterms(*gaps)):
+        return None
+    numbers = [n.value for n in subterms(*point.values()) if n.op == "num"]  # type: ignore[arg-type]
+    mp = mpmath.mp.clone()
+    mp.prec = 200 + 8 * digits + 8 * max([x.height_bits() for x in numbers], default=0)
+
+    def value(term: Term, constant: Any) -> Any:
+        if term.op == "num":
+            return mp.mpf(int(term.value.p)) / int(term.value.q)
+        if term.op == "var":
+            return constant if term is best.constant else value(point[term], None)  # type: ignore[arg-type]
+        function = _PYTHON.get(term.op) or getattr(mp, term.op)
+        return function(*[value(arg, constant) for arg in term.args]) if term.args else +function
+
+    start = value(num(best.fails), None)
+    found = []
+    for slack in gaps:
+        try:
+            scale = abs(value(slack, start)) or 1
+            guesses = start, start + (abs(start) or 1) / 10**digits
+            found.append(mp.findroot(lambda c: value(slack, c) / scale, guesses, tol=1e-40))  # noqa: B023
+        except (ValueError, ArithmeticError):
+            continue
+    return mp.nstr(min(found, key=lambda root: abs(root - start)), digits) if found else None

@@ -1,0 +1,1 @@
+"""The search for a point where a claim is false or undefined."""

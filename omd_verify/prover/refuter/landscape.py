@@ -1,0 +1,251 @@
+"""Looking for the low points of a function on a space."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice
+from typing import NamedTuple, TypeAlias
+
+from flint import arb, fmpq
+
+from ...kernel.numeric.interval import INFINITY
+from ...kernel.numeric.precision import precision
+from ..deadline import OutOfTime
+from ..sampling import Sampler, rational
+from .numbers import Span, simplest_between
+from .simplex import nelder_mead
+from .solve import gap
+from .space import Position, Space, height
+
+Measure: TypeAlias = Callable[[Sequence[arb]], arb]
+_ZERO = arb(0)
+
+
+class Score(NamedTuple):
+    """Lower is better. `value` is 0 when it is too close to 0 to tell."""
+
+    violation: arb  # of the conditions
+    value: arb
+
+
+NOWHERE = Score(INFINITY, INFINITY)
+
+
+class Landscape:
+    """`visit` sees each point of the domain that is tried, and may end the search by raising.
+
+    A valley is followed only while it might reach 0, unless `accuracy` asks for so many bits of
+    its lowest value.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        measure: Measure,
+        deadline: float,
+        visit: Callable[[Position, arb], None] = lambda *_: None,
+        accuracy: int = 0,
+    ) -> None:
+        self.space, self.measure, self.deadline = space, measure, deadline
+        self.visit, self.accuracy = visit, accuracy
+        self.max_bits = 1024
+        self.scores: dict[Position, Score] = {}
+        self.touching: list[tuple[Position, int]] = []  # valleys that seem to end at 0, by axis
+        self._conditions = Sampler([gap(part) for part in space.loose], space.variables)
+        self._rng = random.Random(0)
+
+    def renew(self, deadline: float, max_bits: int) -> None:
+        """Points that were too close to call are tried again if there are now more bits."""
+        if max_bits > self.max_bits:
+            self.scores = {p: s for p, s in self.scores.items() if 0 < s.value < INFINITY}
+        self.deadline, self.max_bits = deadline, max_bits
+
+    def score(self, position: Position) -> Score:
+        score = self.scores.get(position)
+        if score is None:
+            if time.monotonic() > self.deadline:
+                raise OutOfTime
+            score = self.scores[position] = self._evaluate(position)
+            if score.violation.is_zero():
+                self.visit(position, score.value)
+        return score
+
+    def _evaluate(self, position: Position) -> Score:
+        size = height(position)
+        bits = 96 + size + self.accuracy
+        while True:
+            with precision(bits):
+                values = self.space.values(position)
+                violation = INFINITY if values is None else self._violation(values)
+                if values is None or not violation.is_zero():
+                    return Score(violation, INFINITY)
+                value = self.measure(values)
+            if value.is_finite() and value.rel_accuracy_bits() > 12 + self.accuracy:
+                return Score(_ZERO, value.mid())
+            if bits >= min(max(self.max_bits, 6 * size), 16384) or (value.is_nan() and bits > 400):
+                if value.is_finite() and (value > 0 or value < 0 or value.rad() < 2.0**-200):
+                    return Score(_ZERO, _ZERO if 0 in value else value.mid())
+                return Score(_ZERO, INFINITY)
+            bits = min(4 * bits, 16384)
+
+    def _violation(self, values: list[arb]) -> arb:
+        total = _ZERO
+        if self.space.loose:
+            for condition, slack in zip(self.space.loose, self._conditions(values), strict=True):
+                if not slack.is_finite():
+                    return INFINITY
+                if (slack < 0 and condition.op != "ne") or (slack > 0 and condition.op == "eq"):
+                    total += abs(slack)
+                elif condition.op in ("lt", "gt", "ne") and 0 in slack:
+                    total += 2.0**-1000
+        return total.mid()
+
+    def best(self) -> Position:
+        return min(self.scores, key=self.scores.__getitem__)
+
+    def lowest(self) -> arb:
+        return min(self.scores.values()).value
+
+    def simple_positions(self) -> Iterator[Position]:
+        """Points made of simple numbers, roughly the simplest first."""
+
+        def extend(start: Position, rank: int) -> Iterator[Position]:
+            simple = self.space.span(len(start), start).simple
+            if len(start) + 1 == len(self.space.axes):
+                yield from ((*start, x) for x in simple[rank : rank + 1])
+            else:
+                for spent, x in enumerate(simple[: rank + 1]):
+                    yield from extend((*start, x), rank - spent)
+
+        if not self.space.axes:
+            yield ()
+            return
+        for rank in count():
+            found = list(islice(extend((), rank), 2000))
+            if not found and rank > 8:
+                return
+            yield from found
+
+    def glance(self, points: int) -> None:
+        for position in islice(self.simple_positions(), points):
+            self.score(position)
+
+    def explore(self, starts: int, fine: bool) -> None:
+        """Search along lines, and downhill, from the best points so far and from random ones."""
+        axes = range(len(self.space.axes))
+        if len(axes) < 2:
+            self.glance(1)
+            if axes:
+                self.line(self.best(), 0, fine)
+            return
+        self.glance(30 * starts)
+        for _ in range(40 * starts):
+            self.score(self._random_position())
+        for turn in range(starts):
+            position = self.best() if turn == 0 else self._promising(4 if turn % 2 else 1)
+            order = self._rng.sample(axes, len(axes))
+            # Lines through the start itself, since the lowest point of one is often a dead end.
+            ends = [self.line(position, axis, fine and turn < 2) for axis in order]
+            self.line(ends[0], order[1], False)
+            self.downhill(position, order[1:] if turn % 2 and len(axes) > 2 else order)
+
+    def polish(self, position: Position) -> None:
+        """Descend from `position` until that no longer helps."""
+        axes = range(len(position))
+        for _ in range(6):
+            before = self.score(position)
+            for axis in axes:
+                position = self.line(position, axis, False)
+            if len(axes) > 1:
+                position = self.downhill(position, axes, 150)
+            if self._is_level(self.score(position), before):
+                return
+
+    def _random_position(self) -> Position:
+        position: Position = ()
+        for index in range(len(self.space.axes)):
+            position += (self.space.span(index, position).random(self._rng),)
+        return position
+
+    def _promising(self, among: int) -> Position:
+        tried = (self._random_position() for _ in range(50))
+        inside = list(islice((p for p in tried if self.score(p).value.is_finite()), among))
+        return min(inside or [self.best()], key=self.score)
+
+    def line(self, through: Position, axis: int, fine: bool) -> Position:
+        """The lowest point found when only one variable moves."""
+        span = self.space.span(axis, through)
+
+        def at(x: fmpq) -> Position:
+            return (*through[:axis], x, *through[axis + 1 :])
+
+        grid = sorted({*span.grid(fine), through[axis]})
+        scores = [NOWHERE, *(self.score(at(x)) for x in grid), NOWHERE]
+        valleys = [i for i in range(len(grid)) if scores[i] > scores[i + 1] <= scores[i + 2]]
+        valleys.sort(key=lambda i: scores[i + 1])
+        found = [through]
+        for i in valleys[: 60 if fine else 6]:
+            bracket = grid[max(i - 1, 0)], grid[i], grid[min(i + 1, len(grid) - 1)]
+            found.append(
+                self._follow(at, axis, span, bracket, self.accuracy + (170 if fine else 64))
+            )
+        return min(found, key=self.score)
+
+    def _follow(
+        self,
+        at: Callable[[fmpq], Position],
+        axis: int,
+        span: Span,
+        bracket: tuple[fmpq, fmpq, fmpq],
+        halvings: int,
+    ) -> Position:
+        a, m, b = bracket
+        for step in range(halvings):
+            low, sides = self.score(at(m)), (self.score(at(a)), self.score(at(b)))
+            left, right = span.middle(a, m), span.middle(m, b)
+            if (step > 1 and self._is_level(low, max(sides))) or (left, right) == (a, m):
+                return at(m)
+            if self.score(at(left)) < min(low, self.score(at(right))):
+                m, b = left, m
+            elif self.score(at(right)) < low:
+                a, m = m, right
+            else:
+                a, b = left, right
+        self.score(at(simplest_between(a, b)))
+        self.touching.append((at(m), axis))
+        return at(m)
+
+    def _is_level(self, low: Score, high: Score) -> bool:
+        """Is there too little slope left for the lowest value to change much?"""
+        part = 1 if low.violation.is_zero() else 0
+        if part and not high.violation.is_zero():
+            return False
+        if not high[part].is_finite():
+            return not low[part].is_finite()
+        return (high[part] - low[part]) * 2 ** (self.accuracy * part + 4) <= abs(low[part])
+
+    def downhill(self, start: Position, axes: Sequence[int], steps: int = 60) -> Position:
+        """Move several variables at once, each on a scale that suits its place in its span."""
+        spans = {axis: self.space.span(axis, start) for axis in axes}
+
+        def at(shifts: Sequence[float]) -> Position:
+            position = list(start)
+            with precision(64):
+                for axis, shift in zip(axes, shifts, strict=True):
+                    position[axis] = _shifted(start[axis], spans[axis], shift)
+            return tuple(position)
+
+        shifts = nelder_mead(
+            lambda z: self.score(at(z)), len(axes), steps * len(axes), self._is_level
+        )
+        return at(shifts)
+
+
+def _shifted(x: fmpq, span: Span, shift: float) -> fmpq:
+    """An open end is approached geometrically, and a closed one can be reached."""
+    shift = max(-40.0, min(40.0, shift))
+    end = min(span.ends, key=lambda end: abs(x - end), default=None)
+    if end is not None and end != x and (span.lo_open if end == span.lo else span.hi_open):
+        return end + (x - end) * (rational(arb(shift).exp()) or 1)
+    scale = min(abs(x), span.unit) if len(span.ends) == 2 else abs(x)
+    return x + (scale or span.unit / 4) * (rational(arb(shift).sinh()) or 0)

@@ -1,0 +1,184 @@
+"""Rational numbers to try: simple ones, ones crowded toward an end, and roundings."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import fmpq, fmpz
+
+_POSITIVE = [(1, 1), (2, 1), (1, 2), (3, 1), (3, 2), (4, 1), (1, 3), (1, 4), (2, 3), (3, 4)]
+_POSITIVE += [(5, 1), (10, 1), (1, 10), (5, 2), (5, 4), (9, 10), (100, 1), (1, 100)]
+SIMPLE = [fmpq(0), *(fmpq(sign * p, q) for p, q in _POSITIVE for sign in (1, -1))]
+TEN = fmpq(10)
+_NEAR = (1, 2, 3, 4, 6, 9, 13, 20, 30, 45)
+_FAR = (5, 7, 8, 11, 16, 25, 37, 60, 80, 100, 140, 200, 300, 400, 600, 1000)
+
+
+def magnitude(x: fmpq) -> int:
+    """About log2 |x|."""
+    return int(x.p.bit_length() - x.q.bit_length())
+
+
+def simplest_between(lo: fmpq, hi: fmpq) -> fmpq:
+    """The fraction in [lo, hi] with the least denominator."""
+    if lo <= 0 <= hi:
+        return fmpq(0)
+    if hi < 0:
+        return -simplest_between(-hi, -lo)
+    p, q, earlier_p, earlier_q = fmpz(1), fmpz(0), fmpz(0), fmpz(1)
+    while lo.ceil() > hi:
+        whole = lo.floor()
+        p, q, earlier_p, earlier_q = whole * p + earlier_p, whole * q + earlier_q, p, q
+        lo, hi = 1 / (hi - whole), 1 / (lo - whole)
+    return fmpq(lo.ceil() * p + earlier_p, lo.ceil() * q + earlier_q)
+
+
+def decimal_exponent(x: fmpq) -> int:
+    """The k with 10^k <= |x| < 10^(k+1)."""
+    k = len(str(abs(x.p))) - len(str(x.q))
+    return k if TEN**k <= abs(x) else k - 1
+
+
+def to_digits(x: fmpq, digits: int, up: bool) -> fmpq:
+    """`x` rounded up or down to so many significant digits."""
+    if x == 0:
+        return x
+    unit = TEN ** (decimal_exponent(x) + 1 - digits)
+    return ((x / unit).ceil() if up else (x / unit).floor()) * unit
+
+
+def complexity(x: fmpq) -> tuple[int, int]:
+    """How hard a number is to read. Trailing zeros and leading nines are nearly free."""
+    digits = [str(abs(x.p)), str(x.q)]
+    if digits[1].rstrip("0") == "1" and x.q > 1:
+        offset = str(abs((x - (x + fmpq(1, 2)).floor()).p))
+        return len(offset) + 1 + (x.q > 100), x.height_bits()
+    return sum(len(part.rstrip("0")) for part in digits) - (x.q == 1), x.height_bits()
+
+
+def simpler_than(x: fmpq) -> list[fmpq]:
+    """Numbers that might stand in for `x`, the simplest first."""
+    if x in SIMPLE:
+        return SIMPLE[: SIMPLE.index(x)]
+    found = set(_convergents(x))
+    for anchor in {fmpq(0), fmpq((x + fmpq(1, 2)).floor()), fmpq((2 * x + fmpq(1, 2)).floor(), 2)}:
+        if away := x - anchor:
+            for digits in (*range(1, 21), 25, 30, 40, 60):
+                found.update(anchor + to_digits(away, digits, up) for up in (False, True))
+            scale = decimal_exponent(away)
+            for k in (*range(1, 10), *range(10, 50, 5), *range(50, 1001, 50)):
+                if k < abs(scale):
+                    found.add(anchor + away / abs(away) * TEN ** (k if scale > 0 else -k))
+    limit = complexity(x)
+    ranked = sorted((complexity(y), y) for y in found.difference(SIMPLE))
+    return [*SIMPLE, *(y for cost, y in ranked if cost < limit), *([-x] if x < 0 else [])]
+
+
+def _convergents(x: fmpq) -> Iterator[fmpq]:
+    p, q, earlier_p, earlier_q = fmpz(1), fmpz(0), fmpz(0), fmpz(1)
+    while True:
+        whole = x.floor()
+        p, q, earlier_p, earlier_q = whole * p + earlier_p, whole * q + earlier_q, p, q
+        if q > 30:
+            return
+        yield fmpq(p, q)
+        if x == whole:
+            return
+        x = 1 / (x - whole)
+
+
+@dataclass(frozen=True)
+class Span:
+    """The values open to one variable. None is an infinite end."""
+
+    lo: fmpq | None = None
+    hi: fmpq | None = None
+    lo_open: bool = False
+    hi_open: bool = False
+    whole: bool = False
+
+    def __contains__(self, x: fmpq) -> bool:
+        lo, hi = self.lo, self.hi
+        above = lo is None or (x > lo if self.lo_open else x >= lo)
+        return above and (hi is None or (x < hi if self.hi_open else x <= hi))
+
+    @property
+    def ends(self) -> list[fmpq]:
+        return [end for end in (self.lo, self.hi) if end is not None]
+
+    @property
+    def unit(self) -> fmpq:
+        """A step that stays well inside."""
+        if self.lo is None or self.hi is None:
+            return max([fmpq(1), *map(abs, self.ends)])
+        return self.hi - self.lo
+
+    def _keep(self, values: list[fmpq]) -> list[fmpq]:
+        if self.whole:
+            values = [fmpq(x.floor()) for x in values]
+        return list(dict.fromkeys(x for x in values if x in self))
+
+    @cached_property
+    def simple(self) -> list[fmpq]:
+        """A few values, the simplest first."""
+        steps = [self.unit / 2, fmpq(1), self.unit / 8, 3 * self.unit]
+        inward = [self.lo + step for step in steps] if self.lo is not None else []
+        inward += [self.hi - step for step in steps] if self.hi is not None else []
+        return self._keep([*SIMPLE[:7], *self.ends, *SIMPLE[7:], *inward]) or self.ends[:1]
+
+    def grid(self, fine: bool) -> list[fmpq]:
+        """Values in increasing order: evenly spread, and crowded toward each end, 0 and 1."""
+        return self._fine_grid if fine else self._coarse_grid
+
+    @cached_property
+    def _coarse_grid(self) -> list[fmpq]:
+        return self._grid(24, _NEAR)
+
+    @cached_property
+    def _fine_grid(self) -> list[fmpq]:
+        return self._grid(360, _NEAR + _FAR)
+
+    def _grid(self, count: int, exponents: tuple[int, ...]) -> list[fmpq]:
+        values = list(self.simple)
+        if self.lo is not None and self.hi is not None:
+            values += [self.lo + self.unit * k / count for k in range(1, count)]
+        start = min([*self.ends, fmpq(0)], key=lambda x: (x not in self, abs(x)))
+        start = start if start in self or not self.ends else min(self.ends, key=abs)
+        # Steps that grow from 1/4 in the coarse grid, and from 1/60 in the fine one.
+        steps = [fmpq(k * (count + 2 * k), count * count // 6) for k in range(1, count)]
+        steps += [fmpq(k) for k in range(1, count)] if self.whole else []
+        steps += [TEN**k * scale for k in exponents for scale in {fmpq(1), self.unit}]
+        values += [start + sign * step for step in steps for sign in (1, -1)]
+        for anchor in (*self.ends, fmpq(0), fmpq(1), fmpq(1, 2)):
+            if anchor in self or anchor in self.ends:
+                scale = self.unit if anchor in self.ends else 1
+                sparse = exponents if anchor in self.ends or anchor == 0 else exponents[1::3]
+                values += [anchor + sign * scale / TEN**k for k in sparse for sign in (1, -1)]
+        return sorted(self._keep(values)) or self.simple
+
+    def random(self, rng: random.Random) -> fmpq:
+        kind = rng.random()
+        if kind < 0.25:
+            return rng.choice(self.simple)
+        if kind < 0.45:
+            return rng.choice(self.grid(fine=False))
+        if self.lo is not None and self.hi is not None:
+            value = self.lo + self.unit * fmpq(rng.randrange(1, 1024), 1024)
+        else:
+            size = fmpq(rng.randrange(32, 64), 32) * fmpq(2) ** round(rng.gauss(0, 2.5))
+            size *= 4 if self.whole else 1
+            inward = 1 if self.lo is not None else -1 if self.ends else rng.choice((1, -1))
+            value = sum(self.ends, fmpq(0)) + inward * size
+        return (self._keep([value]) or self.simple)[0]
+
+    def middle(self, a: fmpq, b: fmpq) -> fmpq:
+        """Halfway, on a logarithmic scale if one is much closer to an end or to 0."""
+        for anchor in (*self.ends, fmpq(0)):
+            near, far = sorted((a - anchor, b - anchor), key=abs)
+            if near * far > 0 and far / near > 8:
+                middle = anchor + near * fmpq(2) ** (magnitude(far / near) // 2)
+                break
+        else:
+            middle = (a + b) / 2
+        return fmpq(middle.floor()) if self.whole else middle

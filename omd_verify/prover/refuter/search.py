@@ -1,0 +1,271 @@
+"""The refuter: three rounds of growing effort, each bounded by work and so repeatable."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from enum import IntEnum
+from functools import cached_property
+from itertools import combinations, islice
+
+from flint import arb, fmpq
+
+from ...kernel.errors import Rejected
+from ...kernel.numeric.enclosure import enclose
+from ...kernel.numeric.point import Point
+from ...kernel.problem import Problem
+from ...kernel.terms import FALSE, ONE, RELATIONS, TRUE, Term, conjuncts, make, num, subterms, var
+from ..closed_forms import closed_form
+from ..deadline import OutOfTime
+from ..sampling import Sampler
+from .guards import guards
+from .landscape import Landscape
+from .numbers import simpler_than
+from .solve import gap, tidy
+from .space import Position, Space, height, pin, spaces, zeros
+from .witnesses import Trial, simplify, try_point
+
+_NEW = var("#new")
+
+
+class Effort(IntEnum):
+    GLANCE = 0  # the simplest points
+    SEARCH = 1  # lines and slices through the domain
+    SCOUR = 2  # many more, out to extreme scales
+
+
+class _Found(Exception):
+    def __init__(self, trial: Trial, space: Space, position: Position) -> None:
+        self.trial, self.space, self.position = trial, space, position
+
+
+def margin(relation: Term) -> Term:
+    """Negative where the relation fails, and zero at a tie."""
+    if relation.op not in RELATIONS:
+        return num(1 if relation is TRUE else -1)
+    size = make("abs", gap(relation))
+    return -size if relation.op == "eq" else size if relation.op == "ne" else gap(relation)
+
+
+class Refuter:
+    """Looks for a point where `problem` is false or undefined.
+
+    `lift` turns a point of `problem` into the kernel's opinion of the user's own claim, when the
+    two differ. The methods raise `OutOfTime`.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        deadline: float,
+        lift: Callable[[Point], Trial | None] | None = None,
+        variables: Sequence[Term] | None = None,
+    ) -> None:
+        self.problem, self.deadline, self.lift = problem, deadline, lift
+        self.variables = problem.variables if variables is None else variables
+        self.spaces = list(islice(spaces(self.variables, problem.given), 4))
+        self.inside: list[tuple[Space, Position]] = []  # points that seem to be in the domain
+        self._tightest: tuple[arb, Space, Position] | None = None
+        self._landscapes: dict[tuple[Space, Term, bool], Landscape] = {}
+        self._slices: dict[Term, list[Space]] = {}
+        self._holes_only = False
+        self._patience = 0  # how many more doubtful points the kernel is asked about
+        self._effort = Effort.GLANCE
+
+    def run(self, effort: Effort) -> Trial | None:
+        """An undefined point if one is found, or else a false one."""
+        self._holes_only = False
+        found = self._attack(conjuncts(self.problem.goal), effort)
+        if (found and found.trial.verdict == "refuted") or (not found and effort):
+            self._holes_only = True
+            with suppress(OutOfTime):
+                level = Effort.SEARCH if found else effort
+                found = self._attack(self._doubtful_guards, level) or found
+        if found is None or self.lift:
+            return found and found.trial
+        return simplify(found.trial, found.space, found.position, self.deadline)
+
+    def finds_any(self, effort: Effort) -> bool:
+        """`run`, for a caller that does not need the point."""
+        return self._attack(conjuncts(self.problem.goal), effort) is not None
+
+    def point_of_domain(self, effort: Effort) -> Point | None:
+        """A point at which the kernel finds every condition true."""
+        anywhere = Problem(FALSE, self.problem.given)
+        for space, position in self.inside:
+            if try_point(anywhere, point := space.exact(position)):
+                return point
+        found = Refuter(anywhere, self.deadline).run(effort)
+        return found and {**dict.fromkeys(self.variables, ONE), **found.point}
+
+    def tightest(self) -> Point | None:
+        """Where the claim came closest to failing, in round numbers."""
+        if self._tightest is None:
+            return None
+        _, space, position = self._tightest
+        rounded = [
+            next((y for y in simpler_than(x) if abs(y - x) <= abs(x) / 10**6 and y in span), x)
+            for x, span in ((x, space.span(i, position)) for i, x in enumerate(position))
+        ]
+        return space.exact(rounded)
+
+    @cached_property
+    def _doubtful_guards(self) -> list[Term]:
+        found = dict.fromkeys(relation for _, relation in guards(self.problem.goal))
+        return [r for r in found if not all(_is_plain(r, space) for space in self.spaces)]
+
+    def _attack(self, relations: Sequence[Term], effort: Effort) -> _Found | None:
+        self._effort = effort
+        try:
+            for relation in relations:
+                for space in self.spaces:
+                    self._patience = (4, 12, 40)[effort]
+                    self._landscape(space, relation).glance(
+                        3 + 2 * len(space.axes) if not effort else 40
+                    )
+            for relation in relations if effort else ():
+                self._search(relation, effort)
+        except _Found as found:
+            return found
+        return None
+
+    def _search(self, relation: Term, effort: Effort) -> None:
+        fine = effort is Effort.SCOUR
+        light = self._holes_only and not fine
+        slices = self.slices_for(relation)
+        for space in slices:
+            self._patience = 4
+            self._landscape(space, relation).glance(6)
+        for space in self.spaces:
+            self._patience = 40 if fine else 12
+            if light and _never_negative(relation, space) and len(space.axes) > 1:
+                continue
+            landscape = self._landscape(space, relation)
+            landscape.explore(12 if fine else 1 if light else 2, fine)
+            self._identify_ties(landscape, relation)
+            if len(space.axes) > 1 and relation.op in RELATIONS and not self._holes_only:
+                self._landscape(space, relation, relative=True).explore(12 if fine else 1, False)
+        if fine and not self._holes_only:
+            for space in (*slices[:8], *self.reshaped()):
+                self._patience = 4
+                self._landscape(space, relation).explore(2, len(space.axes) < 2 and space in slices)
+
+    def _landscape(self, space: Space, relation: Term, relative: bool = False) -> Landscape:
+        key = space, relation, relative
+        if key not in self._landscapes:
+            term = margin(relation)
+            if relative:
+                term /= make("abs", relation.args[0]) + make("abs", relation.args[1])
+            sampler = Sampler([space.inside(term)], space.variables)
+            ties_count = relation.op in ("lt", "gt", "ne")
+
+            def visit(position: Position, value: arb) -> None:
+                if len(self.inside) < 4:
+                    self.inside.append((space, position))
+                if value < 0 or not value.is_finite() or (ties_count and value.is_zero()):
+                    self._confirm(space, position, value)
+                elif self._effort and not (relative or self._holes_only):
+                    self._note_margin(space, position, value)
+
+            measure = lambda values: sampler(values)[0]  # noqa: E731
+            self._landscapes[key] = Landscape(space, measure, self.deadline, visit)
+        landscape = self._landscapes[key]
+        landscape.renew(self.deadline, max_bits=(256, 1024, 4096)[self._effort])
+        return landscape
+
+    def _note_margin(self, space: Space, position: Position, value: arb) -> None:
+        closer = self._tightest is None or value < self._tightest[0]
+        if closer and all(x == 0 or fmpq(1, 10**6) <= abs(x) <= 10**6 for x in position):
+            self._tightest = value, space, position
+
+    def _confirm(self, space: Space, position: Position, value: arb) -> None:
+        # A clear violation may fail too (at a hidden condition, say), so it gets a longer rope.
+        if self._patience <= (-30 if value < 0 and not self._holes_only else 0):
+            return
+        self._patience -= 1
+        point = space.exact(position)
+        bits = max((256, 4096, 16384)[self._effort], 8 * height(position))
+        trial = point is not None and (
+            self.lift(point) if self.lift else try_point(self.problem, point, min(bits, 32768))
+        )
+        if trial and trial.verdict and not (self._holes_only and trial.verdict == "refuted"):
+            raise _Found(trial, space, position)
+
+    def _identify_ties(self, landscape: Landscape, relation: Term) -> None:
+        """A valley that ends at 0 is a violation of a strict claim, if its place can be named."""
+        if relation.op not in ("lt", "gt", "ne"):
+            return
+        space, fine = landscape.space, self._effort is Effort.SCOUR
+        for position, axis in landscape.touching[-3:]:
+            if guess := closed_form(position[axis], 100 if fine else 56, thorough=fine):
+                self._patience = 4
+                for narrower in self.pinning(space, space.variables[axis], guess):
+                    self._landscape(narrower, relation).glance(6)
+
+    def pinning(self, space: Space, variable: Term, value: Term) -> list[Space]:
+        pinned = pin(space.pinned, variable, value)
+        return list(islice(spaces(self.variables, self.problem.given, pinned), 2))
+
+    def slices_for(self, relation: Term) -> list[Space]:
+        """Parts of the domain too thin to be sampled: where a side, a factor or a gap is zero."""
+        if relation not in self._slices:
+            found: list[Space] = []
+            for space in self.spaces:
+                thin = [*_vanishing(relation), *(gap(part) for part in space.loose)]
+                pins = [pair for term in thin for pair in zeros(space, space.inside(term))]
+                pins = [(x, root) for x, root in pins if root.variables <= set(space.variables)]
+                for x, root in list(dict.fromkeys(pins))[:24]:
+                    found += self.pinning(space, x, root)
+            self._slices[relation] = found
+        return self._slices[relation]
+
+    def reshaped(self) -> Iterator[Space]:
+        """Other coordinates: along diagonals and rays, and on a doubly logarithmic scale."""
+        space = self.spaces[0]
+        for x, y in islice(combinations(space.variables, 2), 3):
+            yield from self.pinning(space, y, x + _NEW)
+            yield from self.pinning(space, y, x * _NEW)
+        for axis in space.axes[:3]:
+            power = num(10) ** _NEW
+            if not axis.upper or (axis.lower and not axis.whole):
+                power = make("ceil", power) if axis.whole else power
+                yield from self.pinning(space, axis.variable, power)
+
+
+def _vanishing(relation: Term) -> Iterator[Term]:
+    if relation.op not in RELATIONS:
+        return
+    yield gap(relation)
+    for node in subterms(relation):
+        if node.loose or not node.variables:
+            continue
+        if node.op in ("abs", "sqrt", "pow"):
+            yield node.args[0]
+        elif node.op in ("min", "max"):
+            yield node.args[0] - node.args[1]
+        elif node.op in ("sin", "cos"):
+            yield from (node, node - 1, node + 1)
+        elif node.op in ("floor", "ceil"):
+            yield from (node.args[0] - k for k in (0, 1, 2, -1))
+    if relation.op == "gt" and tidy(relation.args[1]).op == "num":  # the poles of gamma
+        yield gap(relation) + 1
+
+
+def _range_of_gap(relation: Term, space: Space) -> tuple[arb, arb]:
+    try:
+        values = enclose(space.inside(gap(relation)), space.box, partial=True)
+    except Rejected:
+        return arb(-1), arb(1)
+    return values.lo, values.hi
+
+
+def _never_negative(relation: Term, space: Space) -> bool:
+    return _range_of_gap(relation, space)[0] >= 0
+
+
+def _is_plain(relation: Term, space: Space) -> bool:
+    """Does the guard hold by a glance at the bounds?"""
+    lo, hi = _range_of_gap(relation, space)
+    if lo > 0 or (relation.op == "ge" and lo >= 0) or (relation.op == "ne" and hi < 0):
+        return True
+    subject = relation.args[0]
+    strict = (b for a in space.axes if a.variable is subject for b in a.lower if b.strict)
+    return any(bound.term is relation.args[1] for bound in strict)

@@ -1,0 +1,267 @@
+"""The domain of a problem, as variables in order, each bounded by the earlier ones."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from flint import arb, fmpq
+
+from ...kernel.binders import substitute
+from ...kernel.errors import Rejected
+from ...kernel.numeric.enclosure import enclose
+from ...kernel.numeric.interval import INFINITY, MINUS_INFINITY, Interval
+from ...kernel.numeric.point import value_at
+from ...kernel.numeric.precision import precision
+from ...kernel.terms import RELATIONS, ZERO, Term, conjuncts, make, num
+from ..sampling import Sampler, rational
+from .numbers import Span
+from .solve import gap, roots, tidy
+
+# One number for each variable. A number beyond a bound stands for the bound.
+Position: TypeAlias = tuple[fmpq, ...]
+
+_INSIDE = fmpq(1, 2**80)  # how close to an open bound a stray position is put
+_BOUND_BITS = 256
+
+
+class Bound(NamedTuple):
+    term: Term
+    strict: bool
+
+
+@dataclass
+class Axis:
+    variable: Term
+    whole: bool
+    earlier: Sequence[Term]
+    lower: list[Bound] = field(default_factory=list)
+    upper: list[Bound] = field(default_factory=list)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler([bound.term for bound in (*self.lower, *self.upper)], self.earlier)
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        return not any(bound.term.variables for bound in (*self.lower, *self.upper))
+
+    def tightest(self, earlier: Sequence[arb]) -> list[tuple[arb, Bound] | None]:
+        """The greatest lower bound and the least upper one, with their values."""
+        values = iter(self._sampler(earlier))
+        result: list[tuple[arb, Bound] | None] = []
+        for bounds, sign in ((self.lower, 1), (self.upper, -1)):
+            best = None
+            for bound, value in zip(bounds, values, strict=False):
+                if value.is_finite():
+                    lead = 1 if best is None else sign * (value - best[0])
+                    if lead > 0 or (bound.strict and not lead < 0):
+                        best = value, bound
+            result.append(best)
+        return result
+
+    def span(self, earlier: Sequence[arb]) -> Span:
+        ends: list[fmpq | None] = []
+        opens = []
+        for found, sign in zip(self.tightest(earlier), (1, -1), strict=True):
+            end, is_open = None, False
+            if found:
+                value, (term, is_open) = found
+                # A closed end is rounded outward, so that it stands for the bound itself.
+                rounded = value.lower() if (sign > 0) != is_open else value.upper()
+                end = term.value if term.op == "num" else rational(rounded)
+                if self.whole and end is not None:
+                    end = sign * fmpq((sign * end).floor() + 1 if is_open else (sign * end).ceil())
+                    is_open = False
+            ends.append(end)
+            opens.append(is_open)
+        return Span(ends[0], ends[1], opens[0], opens[1], self.whole)
+
+
+class Space:
+    """The points that meet `given`, among those where each of `pinned` is the term it maps to."""
+
+    def __init__(
+        self, variables: Sequence[Term], given: Sequence[Term], pinned: Mapping[Term, Term]
+    ) -> None:
+        self.originals, self.pinned = variables, pinned
+        parts = [self.inside(part) for condition in given for part in conjuncts(condition)]
+        self.conditions = [part for part in parts if part.op in RELATIONS]
+        whole = {part.args[0] for part in parts if part.op == "integer"}
+        free = [v for v in variables if v not in pinned]
+        new = {v for term in pinned.values() for v in term.variables}.difference(free)
+        free += sorted(new, key=lambda v: v.value)
+        self.variables = sorted(free, key=lambda v: v not in whole)
+        self.axes = [Axis(v, v in whole, self.variables[:i]) for i, v in enumerate(self.variables)]
+        self.box: dict[Term, Interval] = {v: Interval.between(None, None) for v in free}
+        self.loose: list[Term] = []  # the conditions that no bound expresses
+        self._spans: dict[tuple[int, Position], Span] = {}
+        self._find_bounds()
+
+    def inside(self, term: Term) -> Term:
+        """`term`, in this space's own variables."""
+        return substitute(term, self.pinned) if self.pinned else term
+
+    def sign_of(self, term: Term) -> int:
+        if term.op == "num":
+            return (term.value > 0) - (term.value < 0)
+        try:
+            values = enclose(term, self.box, partial=True)
+        except Rejected:
+            return 0
+        return (values.lo >= 0) - (values.hi <= 0)
+
+    def _find_bounds(self) -> None:
+        pending = sorted(self.conditions, key=lambda condition: len(condition.variables))
+        self.loose = [condition for condition in pending if not self._add_bound(condition)]
+        # Each variable's bounds must be in order, and that bounds the earlier variables.
+        for axis in reversed(self.axes):
+            for low in axis.lower[:3]:
+                for high in axis.upper[:3]:
+                    if low.term.variables or high.term.variables:
+                        op = "lt" if low.strict or high.strict else "le"
+                        self._add_bound(make(op, low.term, high.term))
+        for axis in self.axes:
+            if not axis.is_fixed:
+                self._narrow_box(axis)
+
+    def _add_bound(self, relation: Term) -> bool:
+        """Returns whether the bounds now say all that the relation does."""
+        axis = next((a for a in reversed(self.axes) if a.variable in relation.variables), None)
+        if axis is None or relation.op in ("eq", "ne"):
+            return False
+        x, strict = axis.variable, relation.op in ("lt", "gt")
+        low, high = gap(relation).args[::-1]
+        plain = x in (low, high) and not (x in low.variables and x in high.variables)
+        if plain:
+            found = [(tidy(low), 1)] if high is x else [(tidy(high), -1)]
+        else:
+            found = roots(high - low, x, self.sign_of)
+        for root, sense in found:
+            if sense:
+                (axis.lower if sense > 0 else axis.upper).append(Bound(root, strict))
+        self._narrow_box(axis)
+        return plain and (low if high is x else high).op in ("num", "var")
+
+    def _narrow_box(self, axis: Axis) -> None:
+        x = axis.variable
+        for bounds in (axis.lower, axis.upper):
+            for bound in bounds:
+                try:
+                    values = enclose(bound.term, self.box, partial=True)
+                except Rejected:
+                    continue
+                lower = bounds is axis.lower
+                side = (
+                    Interval(values.lo, INFINITY) if lower else Interval(MINUS_INFINITY, values.hi)
+                )
+                self.box[x] = side.meet(self.box[x])
+
+    def span(self, index: int, position: Sequence[fmpq]) -> Span:
+        """The values open to a variable, given those before it."""
+        axis = self.axes[index]
+        earlier = () if axis.is_fixed else tuple(position[:index])
+        if (index, earlier) not in self._spans:
+            with precision(_BOUND_BITS + height(earlier)):
+                values = [arb(0)] * index if axis.is_fixed else self.values(earlier)
+                self._spans[index, earlier] = axis.span(values) if values is not None else Span()
+        return self._spans[index, earlier]
+
+    def values(self, position: Sequence[fmpq]) -> list[arb] | None:
+        """The point that a position stands for, at the current precision."""
+        values: list[arb] = []
+        for index, number in enumerate(position):
+            axis = self.axes[index]
+            if axis.is_fixed and _strictly_inside(number, self.span(index, ())):
+                values.append(arb(number))
+                continue
+            placed = _place(axis, number, values)
+            if placed is None:
+                return None
+            values.append(placed[0])
+        return values
+
+    def exact(self, position: Sequence[fmpq]) -> dict[Term, Term] | None:
+        """The same point as closed terms, in the problem's own variables."""
+        values: list[arb] = []
+        point: dict[Term, Term] = {}
+        with precision(_BOUND_BITS + 2 * height(position)):
+            for axis, number in zip(self.axes, position, strict=True):
+                placed = _place(axis, number, values)
+                if placed is None:
+                    return None
+                values.append(placed[0])
+                point[axis.variable] = tidy(substitute(placed[1](), point))
+        return {v: tidy(substitute(self.inside(v), point)) for v in self.originals}
+
+
+def height(position: Sequence[fmpq]) -> int:
+    return max([number.height_bits() for number in position], default=0)
+
+
+def _strictly_inside(x: fmpq, span: Span) -> bool:
+    above = span.lo is None or x > span.lo
+    return above and (span.hi is None or x < span.hi) and (x.q == 1 or not span.whole)
+
+
+def _place(axis: Axis, x: fmpq, earlier: list[arb]) -> tuple[arb, Callable[[], Term]] | None:
+    """Move `x` within its bounds. None if they leave no room."""
+    if axis.whole:
+        span = axis.span(earlier)
+        x = fmpq(x.floor())
+        x = x if x in span else span.lo if span.lo is not None and x < span.lo else span.hi
+        return (arb(x), lambda: num(x)) if x in span else None
+    low, high = axis.tightest(earlier)
+    width = high[0] - low[0] if low and high else arb(1)
+    if low and high and (width < 0 or ((low[1].strict or high[1].strict) and not width > 0)):
+        return None
+    value = arb(x)
+    for found, sign in ((low, 1), (high, -1)):
+        if found and not sign * (value - found[0]) > 0:
+            end, (term, strict) = found
+            if not strict:
+                return end, lambda term=term: term  # type: ignore[misc]
+            step = sign * _INSIDE * (rational(width.min(arb(1)).lower()) or 1)
+            return end + step, lambda term=term, step=step: term + step  # type: ignore[misc]
+    return value, lambda: num(x)
+
+
+def pin(pinned: Mapping[Term, Term], variable: Term, value: Term) -> dict[Term, Term]:
+    moved = {v: substitute(term, {variable: value}) for v, term in pinned.items()}
+    return {**moved, variable: value}
+
+
+def spaces(
+    variables: Sequence[Term], given: Sequence[Term], pinned: Mapping[Term, Term] | None = None
+) -> Iterator[Space]:
+    """Spaces that cover the domain, with as many equations as possible solved."""
+    space = Space(variables, given, pinned or {})
+    parts = [part for condition in given for part in conjuncts(condition)]
+    for equation in (part for part in parts if part.op == "eq"):
+        solutions = zeros(space, space.inside(gap(equation)))
+        if solutions:
+            rest = [part for part in parts if part is not equation]
+            for x, root in solutions:
+                if x is solutions[0][0]:
+                    yield from spaces(variables, rest, pin(space.pinned, x, root))
+            return
+    yield space
+
+
+def zeros(space: Space, term: Term) -> list[tuple[Term, Term]]:
+    """Ways to make `term` zero by giving one variable a value, the plainest first."""
+    found = []
+    for axis in reversed(space.axes):
+        solutions = [root for root, _ in roots(term, axis.variable) if _may_exist(root)]
+        found += [(axis.whole, len(solutions), axis.variable, root) for root in solutions]
+    return [(x, root) for *_, x, root in sorted(found, key=lambda entry: entry[:2])]
+
+
+def _may_exist(root: Term) -> bool:
+    if root.variables or root is ZERO:
+        return True
+    try:
+        value_at(root, {})
+    except Rejected:
+        return False
+    return True

@@ -1,0 +1,169 @@
+"""Statements about partial sums that might be invariants."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from ...kernel.binders import apply, substitute
+from ...kernel.numeric.indices import shifted, split_offset
+from ...kernel.sums.forms import opaque_parts, replace_parts, standard
+from ...kernel.terms import ONE, ZERO, Term, conjuncts, make, num, subterms, var
+from ..refuter.solve import tidy
+
+_T, _X = var("#t"), var("#x")
+_HALF = fmpq(1, 2)
+
+
+def term_at(total: Term, index: Term) -> Term:
+    return standard(apply(total.args[0], index))
+
+
+def up_to(total: Term, high: Term) -> Term:
+    return make("sum", *total.args[:2], shifted(high, 0))
+
+
+def length(total: Term) -> Term:
+    _, low, high = total.args
+    core, offset = split_offset(low)
+    return shifted(high, 1 - offset) if core is ZERO else high - low + 1
+
+
+def either_way(left: Term, right: Term) -> list[Term]:
+    return [make("le", left, right), make("ge", left, right)]
+
+
+def entry_bounds(entry: Term, given: Sequence[Term]) -> list[Term]:
+    """Relations that compare `entry` with something that is the same for every entry."""
+    found = []
+    generic = apply(entry.args[0], _T)
+    for condition in given:
+        for link in conjuncts(apply(condition.args[0], _T)) if condition.op == "forall" else ():
+            if generic in link.args and _T not in substitute(link, {generic: ZERO}).variables:
+                found.append(substitute(link, {generic: entry}))
+    return found
+
+
+def _limits_of(entry: Term, given: Sequence[Term]) -> list[Term]:
+    return [side for link in entry_bounds(entry, given) for side in link.args if side is not entry]
+
+
+def _constant_factor(term: Term) -> tuple[Term, Term]:
+    """`term` as something free of the index, times the rest."""
+    if _T not in term.variables:
+        return term, ONE
+    if term.op in ("mul", "div"):
+        (a, f), (b, g) = map(_constant_factor, term.args)
+        return tidy(make(term.op, a, b)), tidy(make(term.op, f, g))
+    return ONE, term
+
+
+def elementary(
+    total: Term, end: Term, others: Sequence[Term], given: Sequence[Term]
+) -> Iterator[Term]:
+    """Comparisons of a sum with its terms and with other sums. `end` is its last upper limit."""
+    _, low, high = total.args
+    summand = term_at(total, _T)
+    factor, rest = _constant_factor(summand)
+    if rest is ONE:
+        yield make("eq", total, length(total) * factor)
+    for other in others:
+        scale, shape = _constant_factor(term_at(other, _T))
+        if other is not total and other.args[1:] == total.args[1:]:
+            if shape is rest:
+                yield make("eq", tidy(scale * total), tidy(factor * other))
+            yield make("le", total, other)
+    entries = [part for part in opaque_parts(summand) if part.op == "apply"]
+    for extreme in _limits_of(entries[0], given) if entries else ():
+        value = tidy(replace_parts(summand, {entries[0]: extreme}))
+        if _T not in value.variables:
+            yield from either_way(total, length(total) * value)
+    for index in (low, high, *(() if entries else (end,))):
+        yield from either_way(total, length(total) * term_at(total, index))
+    yield from (make("ge", total, term_at(total, index)) for index in (high, low))
+
+
+def potentials(total: Term, given: Sequence[Term]) -> list[Term]:
+    """Functions of the upper limit whose increments might bound the sum's terms."""
+    summand, high = term_at(total, _T), total.args[2]
+    moving = [part for part in dict.fromkeys(opaque_parts(summand)) if _T in part.variables]
+    found = _by_inner_sum(summand, moving, given) if moving else _by_index(summand)
+    return list(dict.fromkeys(standard(substitute(tidy(f), {_T: high})) for f in found))
+
+
+def _by_index(summand: Term) -> Iterator[Term]:
+    from .calculus import antiderivative, antidifference, derivative
+
+    if exact := antidifference(summand, _T):
+        yield exact
+        return
+    following = substitute(summand, {_T: _T + 1})
+    if integral := antiderivative(summand, _T):
+        yield from (substitute(integral, {_T: _T + step}) for step in (0, 1, _HALF))
+        yield integral + summand / 2
+        if slope := derivative(summand, _T):
+            yield integral + summand / 2 + slope / 12
+            yield substitute(integral - slope / 24, {_T: _T + _HALF})
+    # For terms that fall like a geometric sequence, or like a power.
+    for size in (1, 2, 4, 20):
+        yield from (-size * following, -size * _T * summand)
+
+
+def _by_inner_sum(summand: Term, moving: list[Term], given: Sequence[Term]) -> Iterator[Term]:
+    """For a summand w * g(S), where S is a partial sum of the w, the integral of g up to S."""
+    from .calculus import antiderivative, derivative
+
+    inner = next((part for part in moving if part.op == "sum"), None)
+    weight = inner and term_at(inner, _T)
+    entry = weight and next(opaque_parts(weight), None)
+    if inner is None or weight is None or entry is None:
+        return
+    if weight is entry or weight in substitute(summand, {inner: _X}).args:
+        rate: Term | None = substitute(summand, {inner: _X, weight: ONE})
+    else:
+        step = var("#w")
+        slope = derivative(substitute(summand, {inner: _X, weight: step}), step)
+        rate = slope and substitute(slope, {step: ZERO})
+    integral = rate and _T not in rate.variables and antiderivative(tidy(rate), _X)
+    if not rate or not integral:
+        return
+    shapes = [integral, 2 * integral, integral / 2]
+    # A term that sees only the earlier sum is paid for by the largest weight.
+    for limit in _limits_of(entry, given):
+        largest = tidy(replace_parts(weight, {entry: limit}))
+        if largest is not ZERO:
+            shapes += [substitute(integral, {_X: _X - largest}), integral - largest * rate]
+    yield from (substitute(shape, {_X: up_to(inner, _T)}) for shape in shapes)
+
+
+def tangents(total: Term, plain: Term, mean: Term) -> list[Term]:
+    """Jensen's inequality: a sum of g(a) against the tangent of g at `mean`. `plain` sums the a."""
+    from .calculus import derivative
+
+    shape = substitute(term_at(total, _T), {term_at(plain, _T): _X})
+    slope = _T not in shape.variables and derivative(shape, _X)
+    if not slope:
+        return []
+    value, rate = (substitute(part, {_X: mean}) for part in (shape, slope))
+    return either_way(total, length(total) * value + rate * (plain - length(total) * mean))
+
+
+def tails(total: Term, m: Term, given: Sequence[Term]) -> list[Term]:
+    """What the terms of a series after the m-th might add up to."""
+    from .calculus import limit_at_infinity
+
+    found = []
+    for potential in potentials(up_to(total, m), given):
+        bounded = any(part.op == "atan" or part.op == "erf" for part in subterms(potential))
+        found.append(tidy(((bounded and limit_at_infinity(potential, m)) or ZERO) - potential))
+    return found
+
+
+def decays(total: Term, tail: Term, m: Term, start: Term) -> Iterator[tuple[Term, Term]]:
+    """A scale and a power with which `tail` might be shown to vanish. Power 0 is the next term."""
+    from .calculus import limit_at_infinity
+
+    first = substitute(tail, {m: start})
+    yield first / term_at(total, shifted(start, 1)), ZERO
+    if power := limit_at_infinity(-make("log", tail) / make("log", m), m):
+        yield first * (2 * make("abs", start) + 4) ** power, power
+    yield 100 * make("abs", first), num(fmpq(1, 10))

@@ -1,0 +1,244 @@
+"""The routine part of a proof about sums: writing out terms, using conditions, scalar leaves."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from ...kernel.binders import apply
+from ...kernel.codec import encode
+from ...kernel.errors import Rejected
+from ...kernel.numeric.indices import entries_at, literal, shifted, split_offset
+from ...kernel.numeric.point import as_interval, settle, value_at
+from ...kernel.numeric.precision import precision
+from ...kernel.problem import Problem
+from ...kernel.sums.forms import abstraction, opaque_parts, relations, replace_parts, standard
+from ...kernel.sums.rules import INFINITY, apply_rule
+from ...kernel.terms import FALSE, Term, conjunction, conjuncts, make, num, subterms, var
+from ..deadline import OutOfTime, share
+from ..prove import prove
+from ..refuter.search import Effort, Refuter
+from ..refuter.space import Space
+
+Proof: TypeAlias = dict[str, Any]
+Solver: TypeAlias = Callable[[Problem], Proof | None]
+Move: TypeAlias = tuple[str, list[Term]]
+
+_PLAUSIBLE: Proof = {"rule": "plausible"}
+_MAX_WRITTEN, _MAX_ADDED = 40, 30_000  # terms of a sum
+_T = var("#t")
+
+
+class Steps:
+    """While `screening`, a leaf passes if the refuter finds nothing, and no real proof results."""
+
+    def __init__(self, first: int) -> None:
+        self.first = first
+        self.deadline = 0.0
+        self.screening = False
+        self.cut_short = False
+        self.stuck: Problem | None = None  # a leaf that seems true and was not proved
+        self._proofs: dict[Problem, Any] = {}
+        self._hopeless: set[Problem] = set()
+        self._slow: dict[Problem, float] = {}  # the deadline under which each timed out
+        self._seems_true: dict[Problem, bool] = {}
+
+    def screen(self, solver: Solver, claim: Problem) -> bool:
+        saved, self.screening = self.screening, True
+        try:
+            return solver(claim) is not None
+        finally:
+            self.screening = saved
+
+    def subgoals(self, rule: str, claim: Problem, arguments: list[Term]) -> list[Problem] | None:
+        if time.monotonic() > self.deadline:
+            raise OutOfTime
+        try:
+            return apply_rule(rule, claim, arguments, self.first)
+        except Rejected:
+            return None
+
+    def by(
+        self, move: Move, claim: Problem, solver: Solver, last: Solver | None = None
+    ) -> Proof | None:
+        """Apply a rule. `last` solves its last subgoal, and `solver` the others."""
+        left = self.subgoals(move[0], claim, move[1])
+        if left is None:
+            return None
+        tasks = [(solver, goal) for goal in left[:-1]] + [(last or solver, left[-1])]
+        if move[0] in ("induct", "series", "cauchy") and not all(
+            self.screen(*t) for t in tasks[::-1]
+        ):
+            return None
+        proofs = []
+        for solve, goal in tasks:
+            if (proof := solve(goal)) is None:
+                return None
+            proofs.append(proof)
+        return {"rule": move[0], "with": list(map(encode, move[1])), "then": proofs}
+
+    def routine(self, claim: Problem, rest: Solver) -> Proof | None:
+        """Make every routine move, and hand what is left to `rest`."""
+
+        def again(goal: Problem) -> Proof | None:
+            return self.routine(goal, rest)
+
+        if claim.goal.op == "and":
+            return self.by(("split", []), claim, again)
+        for move in _moves(claim):
+            left = self.subgoals(move[0], claim, move[1])
+            if left and all(self.screen(self.leaf, goal) for goal in left[:-1]):
+                return self.by(move, claim, self.leaf, again)
+            if left is None and move == ("evaluate", [claim.goal]) and _is_false(claim.goal):
+                return None
+        return rest(claim)
+
+    def vacuous(self, claim: Problem) -> Proof | None:
+        return self.leaf(Problem(FALSE, claim.given))
+
+    def leaf(self, claim: Problem) -> Proof | None:
+        """Treat sums and entries as variables, with as few conditions as seem to be enough."""
+        for kept in _selections(claim):
+            try:
+                scalar, _ = abstraction(claim, kept)
+            except Rejected:
+                return None
+            if not self._is_plausible(scalar):
+                continue
+            if self.screening:
+                return _PLAUSIBLE
+            if evidence := self._prove(scalar, share(self.deadline, 0.2)):
+                keep = [claim.given.index(part) for part in kept]
+                if evidence["shows"] == "proved" or scalar.goal is FALSE:
+                    return {"rule": "scalar", "keep": keep, "evidence": evidence}
+                return self.vacuous(claim)
+            self.stuck = Problem(claim.goal, tuple(kept))
+            return None
+        return None
+
+    def _is_plausible(self, scalar: Problem) -> bool:
+        if scalar not in self._seems_true:
+            refuter = Refuter(scalar, self.deadline)
+            self._seems_true[scalar] = not refuter.finds_any(Effort.GLANCE) and (
+                self._prove(scalar, time.monotonic() + 0.02) is not None
+                or not refuter.finds_any(Effort.SEARCH)
+            )
+        return self._seems_true[scalar] and scalar not in self._hopeless
+
+    def _prove(self, scalar: Problem, limit: float) -> Any:
+        brief = limit < time.monotonic() + 0.03
+        if scalar not in self._proofs and self._slow.get(scalar) != self.deadline:
+            attempt = prove(scalar, limit)
+            if attempt.certificate:
+                self._proofs[scalar] = attempt.certificate["evidence"]
+            elif not brief:
+                self._slow[scalar] = self.deadline
+                self.cut_short |= attempt.more_time_could_help
+                if not attempt.more_time_could_help:
+                    self._hopeless.add(scalar)
+        return self._proofs.get(scalar)
+
+
+def _is_false(goal: Term) -> bool:
+    with suppress(Rejected):
+        return not settle(lambda at: at.holds(goal), {}, 256)[0]
+    return False
+
+
+def sums_in(*terms: Term) -> list[Term]:
+    return [part for part in dict.fromkeys(opaque_parts(*terms)) if part.op == "sum"]
+
+
+def unknown_sums(claim: Problem) -> list[Term]:
+    known = sums_in(*relations(claim))
+    return [total for total in sums_in(claim.goal) if total not in known]
+
+
+def _count(total: Term) -> int | None:
+    (low, start), (high, end) = map(split_offset, total.args[1:])
+    return end - start + 1 if low is high else None
+
+
+def _moves(claim: Problem) -> Iterator[Move]:
+    sums = [s for s in sums_in(claim.goal, *relations(claim)) if s.args[2] is not INFINITY]
+    unknown = unknown_sums(claim)
+    inner = [part for part in subterms(claim.goal) if part.op == "sum"]
+    short = all(part.loose or (_count(part) or 0) <= _MAX_ADDED for part in inner)
+    if unknown and not claim.goal.variables and short and INFINITY not in subterms(claim.goal):
+        yield "evaluate", [claim.goal]
+    for total in sums:
+        count = _count(total)
+        if count is not None and count <= 0:
+            yield "empty", [total]
+        elif count is not None and count <= _MAX_WRITTEN and claim.goal not in claim.given:
+            yield "unfold", [total, num(count)]
+        elif count and count <= _MAX_ADDED and total in unknown and not total.variables:
+            with suppress(Rejected):
+                yield "evaluate", [_enclosure(total)]
+    for pair in combinations(sums, 2):
+        (core, j), (other_core, k) = (split_offset(total.args[2]) for total in pair)
+        alike = pair[0].args[:2] == pair[1].args[:2] and core is other_core
+        if alike and abs(j - k) <= _MAX_WRITTEN:
+            yield "unfold", [pair[j < k], num(abs(j - k))]
+    yield from _instances(claim)
+
+
+def _enclosure(total: Term) -> Term:
+    with precision(128):
+        values = as_interval(value_at(total, {}, 128))
+    if not abs(values).hi < fmpq(10) ** 300:
+        raise Rejected("the sum is too large to write down")
+    return conjunction(
+        make("le", num(values.lo.fmpq()), total), make("le", total, num(values.hi.fmpq()))
+    )
+
+
+def _instances(claim: Problem) -> Iterator[Move]:
+    """Each condition on sequences, wherever the claim already names all of its entries."""
+    present = [
+        part
+        for part in dict.fromkeys(opaque_parts(claim.goal, *relations(claim)))
+        if part.op == "apply"
+    ]
+    for condition in claim.given:
+        offsets = condition.op == "forall" and entries_at(apply(condition.args[0], _T), _T)
+        for entry, offset in offsets.items() if offsets else ():
+            for seen in present:
+                index = shifted(seen.args[1], -offset)
+                body = standard(apply(condition.args[0], index))
+                named = [part for part in opaque_parts(body) if part.op == "apply"]
+                alike = len(set(offsets.values())) == 1 or all(part in present for part in named)
+                new = not all(link in claim.given for link in conjuncts(body))
+                if seen.args[0] is entry.args[0] and alike and new:
+                    yield "instance", [condition, index]
+
+
+def _unknowns(formula: Term) -> set[Term]:
+    parts = list(opaque_parts(formula))
+    return {*parts, *replace_parts(formula, dict.fromkeys(parts, num(0))).variables}
+
+
+def _selections(claim: Problem) -> Iterator[Sequence[Term]]:
+    """The conditions on the goal's own unknowns, then on their neighbours, then all."""
+    usable = [c for c in relations(claim) if not (c.op == "eq" and c.args[0] is c.args[1])]
+    if claim.goal in usable:
+        yield [claim.goal]
+    unknowns = {condition: _unknowns(condition) for condition in usable}
+    near = _unknowns(claim.goal)
+    wider = near.union(*(names for names in unknowns.values() if names & near))
+    choices = [tuple(c for c in usable if unknowns[c] <= names) for names in (near, wider)]
+    yield from dict.fromkeys([*choices, tuple(usable)])
+
+
+def whole_bound(term: Term, claim: Problem) -> int | None:
+    """An integer that the plain conditions seem to keep `term` at or above."""
+    if (value := literal(term)) is not None:
+        return value
+    plain = [c for c in relations(claim) if not any(opaque_parts(c))]
+    variables = term.variables.union(*(c.variables for c in plain))
+    space = Space(sorted(variables, key=lambda v: (v is not term, v.value)), plain, {})
+    low = space.span(0, ()).lo if space.variables[:1] == [term] else None
+    return None if low is None else int(low.ceil())
