@@ -6,8 +6,7 @@ from typing import Any
 from ..kernel.certificate import Certificate, seal
 from ..kernel.errors import Rejected
 from ..kernel.problem import Problem
-from ..kernel.scalar import clock
-from ..kernel.scalar.clock import OutOfTime
+from ..kernel.scalar.clock import OutOfTime, until
 from ..kernel.scalar.entry import domain, first_goals
 from ..kernel.scalar.goal import Goal
 from ..kernel.scalar.wire import Writer
@@ -15,9 +14,9 @@ from ..kernel.terms import FALSE
 from .plans import Plan
 from .probes import probe
 from .search import Search
-from .wording import describe
+from .wording import conditions, describe
 
-_EMPTINESS_DEPTH = 3.5
+_EMPTINESS_DEPTH = 1.5
 
 
 @dataclass(frozen=True)
@@ -31,33 +30,39 @@ class Attempt:
 
 def prove(problem: Problem, deadline: float, hints: object = ()) -> Attempt:
     """`deadline` is on the clock of `time.monotonic`. The certificate is not checked here."""
-    token = clock.deadline.set(deadline)
     search = Search()
     try:
-        return _prove(problem, search)
+        with until(deadline):
+            found = _search(problem, search)
     except OutOfTime:
-        return Attempt(None, describe(search.stuck) if search.stuck else "the whole claim", True)
+        return Attempt(None, _left(search), more_time_could_help=True)
     except Rejected as refusal:
         return Attempt(None, f"the whole claim, as {refusal}")
     except RecursionError:
         return Attempt(None, "the whole claim, as it is nested too deeply")
-    finally:
-        clock.deadline.reset(token)
+    return _certified(problem, *found, search) if found else Attempt(None, _left(search))
 
 
-def _prove(problem: Problem, search: Search) -> Attempt:
+def _left(search: Search) -> str:
+    if search.stuck is None:
+        return "the whole claim"
+    if search.stuck.expr.rational is not None and conditions(search.stuck):
+        return f"that no point has {conditions(search.stuck)}"
+    return describe(search.stuck)
+
+
+def _search(problem: Problem, search: Search) -> tuple[str, list[Goal]] | None:
+    """The verdict, and the goals that were proved for it."""
     where = domain(problem)
     asked = problem.goal is FALSE
     if asked or where is None or (where.constraints and not probe(where)):
         goals = first_goals(problem, "ill-posed")
         if search.prove(goals, None if asked else _EMPTINESS_DEPTH):
-            return _certified(problem, "ill-posed", goals, search)
+            return "ill-posed", goals
         if asked:
-            return Attempt(None, "that the conditions contradict each other")
+            return None
     goals = first_goals(problem, "proved")
-    if search.prove(goals):
-        return _certified(problem, "proved", goals, search)
-    return Attempt(None, describe(search.stuck) if search.stuck else "the whole claim")
+    return ("proved", goals) if search.prove(goals) else None
 
 
 def _certified(problem: Problem, verdict: str, goals: list[Goal], search: Search) -> Attempt:

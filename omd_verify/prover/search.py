@@ -53,7 +53,7 @@ class Search:
         if self.stuck:
             return False
         for goal in goals:
-            self.stuck, depth = goal, _FIRST_DEPTH
+            self.stuck, depth = goal, min(_FIRST_DEPTH, limit or inf)
             while (needed := self._solve(goal, depth)) is not None:
                 depth = max(depth + 0.7, needed)
                 if depth > (limit or _MAX_DEPTH) or len(self._options) > _MAX_GOALS:

@@ -1,6 +1,8 @@
 """Lets a caller stop the algebra. Checking a certificate sets no deadline."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 
@@ -14,3 +16,12 @@ class OutOfTime(Exception):
 def check_time() -> None:
     if time.monotonic() > deadline.get():
         raise OutOfTime
+
+
+@contextmanager
+def until(moment: float) -> Iterator[None]:
+    token = deadline.set(moment)
+    try:
+        yield
+    finally:
+        deadline.reset(token)

@@ -75,6 +75,8 @@ class Evident:
         if len(m) == 1 and m[0][1] == 1 and m[0][0].kind == "group":
             found = self.termwise(m[0][0].arg) & self._given.get(m, ANY)
             if found not in _SETTLED:
+                found &= self._by_constraints(m[0][0].arg)
+            if found not in _SETTLED:
                 found &= self._polynomial(m[0][0].arg)
         else:
             found = self._monomial(m)
@@ -83,6 +85,15 @@ class Evident:
                 if flip in (NEG, POS):
                     found &= signs.times(self._given.get(unknown, ANY), flip)
         return signs.times(signs.of_number(c), found)
+
+    def _by_constraints(self, polynomial: Expr) -> int:
+        """As a multiple of one constraint, plus terms whose signs are plain."""
+        found, own = ANY, dict(polynomial.terms)
+        for other, allowed in self.constraints:
+            for ratio in dict.fromkeys(own[m] / c for m, c in other.terms if m and m in own):
+                rest = self.termwise(polynomial - other * ratio)
+                found &= signs.plus(signs.times(signs.of_number(ratio), allowed), rest)
+        return found
 
     def cancel(self, m: Monomial, allowed: int) -> tuple[Monomial, int]:
         """What "the sign of m is allowed" says of those of its factors that may change sign."""

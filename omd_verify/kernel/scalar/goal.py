@@ -1,11 +1,13 @@
 """The one judgement, and what it takes for an expression to be defined."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from . import signs
-from .expr import ONE, Atom, Exponent, Expr, power_of, powers
+from .expr import ONE, Atom, Exponent, Expr, TooLarge, power_of, powers
 from .functions import substitute
+from .normal import factored
 from .region import Constraint, Region, region
 from .signs import GE, LE, NE, NEG, POS
 
@@ -22,6 +24,9 @@ def claim(where: Region | None, expr: Expr, allowed: int) -> list[Goal]:
     """The goal in its standard form, or nothing when it is evident."""
     if where is None or where.shows(expr, allowed):
         return []
+    if len(expr.variables) > 1:
+        with suppress(TooLarge):
+            expr = min(expr, factored(expr), key=lambda form: len(form.variables))
     if allowed in (NEG, LE):
         expr, allowed = -expr, signs.negated(allowed)
     return [Goal(where.around(expr), expr, allowed)]

@@ -11,7 +11,7 @@ from . import signs
 from .calculus import linear
 from .evident import Evident
 from .export import constant_sign
-from .expr import Expr, collect, number
+from .expr import Expr, collect, number, power_of
 from .normal import canonical, expand, factor
 from .signs import GE, LE, NE, NEG, NIL, POS
 from .span import LINE, Span
@@ -47,6 +47,8 @@ class Region(Evident):
     def assuming(self, expr: Expr, allowed: int) -> Region | None:
         """A bound on one variable narrows its span. Anything else becomes a constraint."""
         m, c = factor(expr)
+        if allowed in (NIL, NE):
+            m = tuple([pair for pair in m if not self.shows(power_of(*pair), NE)])
         unknown, allowed = self.cancel(m, signs.times(allowed, signs.of_number(c or fmpq(1))))
         rest = collect([(unknown, fmpq(1))]) if c else number(0)
         known = self.sign(rest)

@@ -113,13 +113,10 @@ def forget(goal: Goal, indices: list[int]) -> list[Goal]:
 
 
 @rule
-def widen(goal: Goal, x: str, lo: bool, hi: bool) -> list[Goal]:
-    """Do without a variable's being an integer, and perhaps without its bounds."""
+def relax(goal: Goal, n: str) -> list[Goal]:
+    """Do without a variable's being an integer."""
     where, f, wanted = goal
-    span = where.span(x)._replace(integer=False)
-    span = span._replace(lo=None, lo_closed=False) if lo else span
-    span = span._replace(hi=None, hi_closed=False) if hi else span
-    return claim(where.with_span(x, span), f, wanted)
+    return claim(where.with_span(n, where.span(n)._replace(integer=False)), f, wanted)
 
 
 @rule

@@ -31,7 +31,7 @@ def _mirrors(goal: Goal) -> Iterator[tuple[dict[str, Expr], Expr]]:
 
 def halve(goal: Goal) -> Plans:
     where, f, _ = goal
-    if len(f.variables) > 5:
+    if len(f.variables) > 4 or (where.constraints and not f.rough):
         return
     found = probe(where, f)
     few = None
@@ -42,5 +42,5 @@ def halve(goal: Goal) -> Plans:
         if same and found.seen(by) & NE == NE:
             plan = attempt(rules.symmetry, goal, [*mirror], [*mirror.values()], by, cost=0.05)
             if plan:
-                yield plan.priced(0.05, final=len(mirror) == 1 or f.rough)
+                yield plan.priced(0.05, final=len(f.variables) == 1 or f.rough)
                 return
