@@ -1,0 +1,285 @@
+"""Mirror descent that carries its subgradient along, and so needs no smooth regulariser."""
+
+from ..known import fact, unfold
+from ..lemma import lemma
+from ..methods import algebra, termwise
+from ..proof import Proof
+from .minimisers import subgradient_inequality, tilted_minimiser
+from .mirror_descent import (
+    best_step_size,
+    cost_of_moving,
+    plain_step_size,
+    run_of_steps,
+    step_of_run,
+)
+from .norms import dual_is_norm, norm_nonnegative, norm_zero
+from .strategies import selection, strategy_of_total
+from .subgradients import (
+    BALL,
+    above_tangent,
+    ball_closed,
+    ball_convex,
+    minimiser_subgradient,
+    uniformly_convex_on,
+)
+from .sums import sum_constant, sum_none, sum_step, telescope
+
+GAME = "d n in nat, NW NX Psi in fn"
+NORMS = ["Norm(d, NW)", "Norm(d, NX)"]
+CARRIED = {"theta": "fun t: -eta*sum(g(k), k, 1, t - 1)"}
+SOLVABLE = "forall x in vec: exists w in vec: W(w) and SubgradientOn(d, Psi, W, w, x)"
+
+
+@lemma("eta, g in seq", where=CARRIED, show="theta(1) = zero")
+def _carried_start(p: Proof) -> None:
+    p.qed(sum_none)
+
+
+@lemma(
+    "eta, g in seq, t in nat", ["t >= 1"], where=CARRIED, show="theta(t + 1) = theta(t) - eta*g(t)"
+)
+def _carried_step(p: Proof) -> None:
+    p.qed(sum_step(n="t - 1", f=...))
+
+
+@lemma(
+    "d n in nat, Psi in fn, W in set, eta, g w in seq",
+    where=CARRIED,
+    show="""LazyDescent(d, Psi, W, eta, g, w, n) iff
+        forall t in 1..n + 1: W(w(t)) and SubgradientOn(d, Psi, W, w(t), theta(t))""",
+)
+def lazy_is_dual_averaging(p: Proof) -> None:
+    """Each play minimises Psi plus eta times the total loss so far."""
+    p.let(leads="fun t: W(w(t)) and SubgradientOn(d, Psi, W, w(t), theta(t))")
+    start = p.have(
+        "Minimises(Psi, W, w(1)) iff leads(1)", minimiser_subgradient(v="w(1)"), _carried_start()
+    )
+    run = "LazyDescent(d, Psi, W, eta, g, w, n)"
+    with p.claim(f"{run} implies forall t in 1..n + 1: leads(t)") as forward:
+        p.have(
+            "leads(1) and MirrorSteps(d, Psi, W, fun t: eta, theta, g, w, n)",
+            unfold("LazyDescent"),
+            start,
+        )
+        p.case("t = 1").by("leads(1)")
+        with p.case("t >= 2"):
+            step = p.apply(step_of_run(eta="fun t: eta", t="t - 1"))
+            p.qed(step, p.apply(_carried_step(t="t - 1")))
+    with p.claim(f"(forall t in 1..n + 1: leads(t)) implies {run}") as backward:
+        (leading,) = p.given
+        p.apply(leading(1))
+        with p.claim(
+            "forall t in 1..n: W(w(t + 1)) and SubgradientOn(d, Psi, W, w(t + 1), theta(t) - eta*g(t))"
+        ) as steps:
+            p.qed(p.apply(leading("t + 1")), p.apply(_carried_step))
+        p.apply(run_of_steps(eta="fun t: eta"), steps)
+        p.qed(unfold("LazyDescent"), start)
+    p.qed(forward(t=...), backward)
+
+
+@lemma(
+    "d n in nat, NW Psi in fn, eta",
+    [SOLVABLE],
+    where=BALL,
+    show="""exists A in (real -> seq -> vec): Strategy(NW, A)
+        and forall g in seq: LazyDescent(d, Psi, W, eta, g, fun t: A(t, g), n)""",
+)
+def lazy_descent_exists(p: Proof) -> None:
+    p.let(R="fun x w in vec: W(w) and SubgradientOn(d, Psi, W, w, x)")
+    solves = p.obtain("pick", selection, p.given[0])
+    p.let(A="fun t, g in seq: pick(-eta*sum(g(k), k, 1, t - 1))")
+    p.witness("A")
+    strategy, runs = p.split()
+    strategy.by(strategy_of_total(pick="fun x in vec: pick(-eta*x)"), solves)
+    runs.by(lazy_is_dual_averaging(w="fun t: A(t, g)"), solves)
+
+
+@lemma(
+    "d n in nat, W in set, f in (real -> fn), g w in seq, u in vec",
+    ["n >= 1", "W(u)", "forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t))"],
+    show="n*regret(f, w, u, n) <= sum(dot(d, g(t), w(t) - u), t, 1, n)",
+)
+def linearise(p: Proof) -> None:
+    p.calc(
+        "n*regret(f, w, u, n)",
+        "= sum(f(t, w(t)) - f(t, u), t, 1, n)", unfold("regret"),
+        "<= sum(dot(d, g(t), w(t) - u), t, 1, n)",
+        termwise, p.given[2]("t"), above_tangent(F="f(t)", x="w(t)", g="g(t)", y="u"),
+    )  # fmt: skip
+
+
+@lemma(
+    f"{GAME}, eta S c",
+    [
+        "n >= 1 and eta > 0",
+        "ConvexOn(Psi, W)",
+        SOLVABLE,
+        "forall u v in vec: W(u) and W(v) implies Psi(u) - Psi(v) <= S",
+        """forall w x v y in vec: W(w) and W(v) and SubgradientOn(d, Psi, W, w, x) and NX(y) <= 1
+            implies eta*dot(d, y, w - v) <= c + bregman(d, Psi, v, w, x)""",
+    ],
+    where=BALL,
+    show="DescentAtMost(d, NW, NX, Psi, eta, n, (S + n*c)/(eta*n))",
+)
+def stable_descent(p: Proof) -> None:
+    """It is enough that the divergence pays for each move, up to c."""
+    _, _, solvable, spread, stable = p.given
+    exists = p.apply(lazy_descent_exists, solvable)
+    with p.claim(
+        """forall f in (real -> fn), g w in seq, u in vec:
+            LazyDescent(d, Psi, W, eta, g, w, n) and W(u)
+            and (forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t)) and NX(g(t)) <= 1)
+            implies regret(f, w, u, n) <= (S + n*c)/(eta*n)"""
+    ) as bound:
+        losses = p.given[0][2]
+        p.let(**CARRIED, D="fun t: bregman(d, Psi, u, w(t), theta(t))")
+        leads = p.have(
+            "forall t in 1..n + 1: W(w(t)) and SubgradientOn(d, Psi, W, w(t), theta(t))",
+            lazy_is_dual_averaging(),
+        )
+        with p.claim("forall t in 1..n: eta*dot(d, g(t), w(t) - u) <= c + D(t) - D(t + 1)") as each:
+            pays = p.apply(
+                stable("w(t)", "theta(t)", "w(t + 1)", "g(t)"),
+                leads("t"),
+                leads("t + 1"),
+                losses("t"),
+            )
+            p.qed(pays, unfold("bregman"), p.apply(_carried_step))
+        p.have("D(1) <= S", unfold("bregman"), _carried_start(), spread("u", "w(1)"), leads(1))
+        last = above_tangent(F="Psi", x="w(n + 1)", g="theta(n + 1)", y="u")
+        p.have("D(n + 1) >= 0", unfold("bregman"), last, leads("n + 1"))
+        total = p.calc(
+            "eta*n*regret(f, w, u, n)",
+            "<= eta*sum(dot(d, g(t), w(t) - u), t, 1, n)", p.apply(linearise, losses), "eta > 0",
+            "<= sum(c + D(t) - D(t + 1), t, 1, n)", termwise, each("t"),
+            "<= S + n*c", telescope(f="D"), p.apply(sum_constant),
+        )  # fmt: skip
+        p.qed(algebra, total)
+    p.unfold("DescentAtMost")
+    p.qed(exists, bound)
+
+
+@lemma(
+    f"{GAME}, eta c b",
+    ["DescentAtMost(d, NW, NX, Psi, eta, n, c)", "c <= b"],
+    show="DescentAtMost(d, NW, NX, Psi, eta, n, b)",
+)
+def descent_weaken(p: Proof) -> None:
+    p.qed(unfold("DescentAtMost"))
+
+
+@lemma(
+    f"{GAME}, eta c",
+    ["n >= 1", "DescentAtMost(d, NW, NX, Psi, eta, n, c)"],
+    where=BALL,
+    show="ValueAtMost(d, NW, NX, n, c)",
+)
+def descent_bounds_value(p: Proof) -> None:
+    meaning = p.apply(_descent_meaning)
+    played = p.obtain("A", meaning[0])
+    p.unfold("ValueAtMost")
+    p.witness("A")
+    strategy, bound = p.split()
+    strategy.by()
+    with bound:
+        small = p.given[0][0]
+        p.let(f="fun t, v in vec: dot(d, g(t), v)", w="fun t: A(t, g)")
+        with p.claim(
+            "forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t)) and NX(g(t)) <= 1"
+        ) as linear:
+            p.qed(unfold("SubgradientOn"), small("t"))
+        average = p.apply(meaning[1](), played[1]("g"), linear)
+        p.qed(p.have("regret(f, w, u, n) <= b"), unfold("regret"), "n >= 1")
+
+
+@lemma(
+    f"{GAME}, eta c",
+    ["DescentAtMost(d, NW, NX, Psi, eta, n, c)"],
+    where=BALL,
+    show="""(exists A in (real -> seq -> vec): Strategy(NW, A)
+            and forall g in seq: LazyDescent(d, Psi, W, eta, g, fun t: A(t, g), n))
+        and forall f in (real -> fn), g w in seq, u in vec:
+            LazyDescent(d, Psi, W, eta, g, w, n) and W(u)
+            and (forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t)) and NX(g(t)) <= 1)
+            implies regret(f, w, u, n) <= c""",
+)
+def _descent_meaning(p: Proof) -> None:
+    p.qed(unfold("DescentAtMost"))
+
+
+@lemma(
+    "d in nat, NW Psi in fn",
+    ["Norm(d, NW)", "Local(d, Psi) and Convex(Psi)"],
+    where=BALL,
+    show=SOLVABLE,
+)
+def _convex_is_solvable(p: Proof) -> None:
+    p.let(R="fun w g in vec: Subgradient(d, Psi, w, g)")
+    slopes = p.obtain("grad", selection, fact("subgradients")(F="Psi", x=...))
+    with p.claim("forall w in vec: W(w) implies SubgradientOn(d, Psi, W, w, grad(w))") as tangents:
+        p.unfold("SubgradientOn")
+        p.qed(slopes("w"), subgradient_inequality(F="Psi", x="w", g="grad(w)"))
+    p.apply(
+        tilted_minimiser(member="zero", theta="x"),
+        ball_convex(),
+        ball_closed(),
+        norm_zero(N="NW"),
+        tangents,
+    )
+
+
+SMOOTHLESS = [
+    *NORMS,
+    "n >= 1 and q > 1 and S > 0",
+    "Local(d, Psi) and Convex(Psi)",
+    "Regulariser(d, NW, NX, q, Psi, S)",
+]
+
+
+@lemma(
+    f"{GAME}, q S eta",
+    [*SMOOTHLESS, "eta > 0"],
+    where={**BALL, "p": "q/(q - 1)"},
+    show="DescentAtMost(d, NW, NX, Psi, eta, n, (S + n*eta^p/p)/(eta*n))",
+)
+def _lazy_guarantee_at(p: Proof) -> None:
+    p.have("UniformlyConvex(q, Psi, dual(d, NX), W)", unfold("Regulariser"))
+    p.apply(uniformly_convex_on(F="Psi", N="dual(d, NX)"), dual_is_norm(N="NX"))
+    spread = p.have(
+        "forall u v in vec: W(u) and W(v) implies Psi(u) - Psi(v) <= S", unfold("Regulariser")
+    )
+    with p.claim(
+        """forall w x v y in vec: W(w) and W(v) and SubgradientOn(d, Psi, W, w, x) and NX(y) <= 1
+            implies eta*dot(d, y, w - v) <= eta^p/p + bregman(d, Psi, v, w, x)"""
+    ) as stable:
+        p.apply(cost_of_moving(theta="x", g="y"), ball_convex())
+        p.have("eta^p/p*NX(y)^p <= eta^p/p", algebra, norm_nonnegative(N="NX", x="y"))
+    p.apply(stable_descent(c="eta^p/p"), p.apply(_convex_is_solvable(x=...)), spread, stable)
+
+
+@lemma(
+    f"{GAME}, q S",
+    SMOOTHLESS,
+    show="DescentAtMost(d, NW, NX, Psi, (S/n)^(1 - 1/q), n, 2*(S/n)^(1/q))",
+)
+def lazy_guarantee(p: Proof) -> None:
+    p.let(eta="(S/n)^(1 - 1/q)", p="q/(q - 1)")
+    p.qed(
+        plain_step_size(),
+        _lazy_guarantee_at(),
+        descent_weaken(c="(S + n*eta^p/p)/(eta*n)", b="2*(S/n)^(1/q)"),
+    )
+
+
+@lemma(
+    f"{GAME}, q S",
+    SMOOTHLESS,
+    show="DescentAtMost(d, NW, NX, Psi, (q*S/n)^(1 - 1/q), n, (q*S/n)^(1/q))",
+)
+def lazy_guarantee_tuned(p: Proof) -> None:
+    p.let(eta="(q*S/n)^(1 - 1/q)", p="q/(q - 1)")
+    p.qed(
+        best_step_size(),
+        _lazy_guarantee_at(),
+        descent_weaken(c="(S + n*eta^p/p)/(eta*n)", b="(q*S/n)^(1/q)"),
+    )

@@ -1,0 +1,146 @@
+"""Strategies for the linear game: a play may depend only on the earlier losses."""
+
+from ..known import unfold
+from ..lemma import lemma
+from ..methods import termwise
+from ..proof import Proof
+
+STRATEGY = "NW in fn, A in (real -> seq -> vec)"
+
+
+@lemma(f"{STRATEGY}, t in nat, g in seq", ["Strategy(NW, A)"], show="NW(A(t, g)) <= 1")
+def plays_in_ball(p: Proof) -> None:
+    p.qed(unfold("Strategy"))
+
+
+@lemma(
+    f"{STRATEGY}, t in nat, g h in seq",
+    ["Strategy(NW, A)", "forall k in 1..t - 1: g(k) = h(k)"],
+    show="A(t, g) = A(t, h)",
+)
+def plays_from_the_past(p: Proof) -> None:
+    p.qed(unfold("Strategy"), p.given[1])
+
+
+@lemma(
+    "R in (vec -> set)",
+    ["forall x in vec: exists w in vec: R(x, w)"],
+    show="exists pick in (vec -> vec): forall x in vec: R(x, pick(x))",
+)
+def selection(p: Proof) -> None:
+    (some,) = p.given
+    with p.claim("forall x in vec: R(x, choose(w in vec, R(x, w)))") as chosen:
+        p.choice("choose(w in vec, R(x, w))", some("x"))
+    p.witness("fun x in vec: choose(w in vec, R(x, w))")
+    p.qed(chosen)
+
+
+@lemma(
+    "NW in fn, pick in (vec -> vec)",
+    ["forall x in vec: NW(pick(x)) <= 1"],
+    show="Strategy(NW, fun t, g in seq: pick(sum(g(k), k, 1, t - 1)))",
+)
+def strategy_of_total(p: Proof) -> None:
+    (inside,) = p.given
+    p.unfold("Strategy")
+    in_ball, causal = p.split()
+    in_ball.by(inside("sum(g(k), k, 1, t - 1)"))
+    with causal:
+        p.qed(p.have("sum(g(k), k, 1, t - 1) = sum(h(k), k, 1, t - 1)", termwise, p.given[0]))
+
+
+@lemma(
+    "NW in fn, start in vec, move in (vec -> vec -> vec), push in (real -> seq -> vec)",
+    [
+        "NW(start) <= 1 and forall w x in vec: NW(move(w, x)) <= 1",
+        """forall t in nat, g h in seq: t >= 1 and (forall k in 1..t: g(k) = h(k))
+            implies push(t, g) = push(t, h)""",
+    ],
+    show="""exists A in (real -> seq -> vec): Strategy(NW, A)
+        and (forall g in seq: A(1, g) = start)
+        and forall t in nat, g in seq: t >= 1 implies A(t + 1, g) = move(A(t, g), push(t, g))""",
+)
+def recursive_strategy(p: Proof) -> None:
+    inside, push_causal = p.given
+    at_zero, onward = p.recursion(
+        "A",
+        "fun g in seq: start",
+        """fun t, previous in (seq -> vec), g in seq:
+            if t = 1 then start else move(previous(g), push(t - 1, g))""",
+    )
+    first = p.have("forall g in seq: A(1, g) = start", onward(0, "g"))
+    with p.claim(
+        "forall t in nat, g in seq: t >= 1 implies A(t + 1, g) = move(A(t, g), push(t, g))"
+    ) as later:
+        p.qed(onward("t", "g"))
+    with p.claim("forall t in nat, g in seq: NW(A(t, g)) <= 1") as in_ball:
+        base, step, _ = p.induction("t")
+        base.by(at_zero("g"))
+        with step:
+            with p.case("t = 0"):
+                p.have("A(t + 1, g) = start", onward("t", "g"))
+            with p.case("t >= 1"):
+                p.qed(p.apply(later), inside[1]("A(t, g)", "push(t, g)"))
+    with p.claim(
+        "forall t in nat, g h in seq: (forall k in 1..t - 1: g(k) = h(k)) implies A(t, g) = A(t, h)"
+    ) as causal:
+        base, step, hypothesis = p.induction("t")
+        base.by(at_zero("g"), at_zero("h"))
+        with step:
+            (agree,) = p.given
+            p.case("t = 0").by(onward("t", "g"), onward("t", "h"))
+            with p.case("t >= 1"):
+                same = p.apply(hypothesis, agree), p.apply(push_causal, agree)
+                p.qed(p.apply(later), p.apply(later(g="h")), *same)
+    with p.claim("Strategy(NW, A)"):
+        p.unfold("Strategy")
+        p.qed(in_ball(), causal())
+    p.witness("A")
+    p.qed(first, later)
+
+
+@lemma(
+    f"{STRATEGY}, reply in (real -> vec -> vec)",
+    ["Strategy(NW, A)"],
+    show="exists g in seq: forall t in nat: t >= 1 implies g(t) = reply(t, A(t, g))",
+)
+def play_exists(p: Proof) -> None:
+    """A strategy can be played against an adversary who answers each of its plays."""
+    _, onward = p.recursion(
+        "H",
+        "fun k: zero",
+        "fun t, earlier in seq, k: if k = t then reply(t, A(t, earlier)) else earlier(k)",
+    )
+    p.let(g="fun t: H(t, t)")
+    with p.claim("forall t in nat, k in 1..t: H(t, k) = g(k)") as settled:
+        base, step, hypothesis = p.induction("t")
+        base.by()
+        with step:
+            p.case("k = t + 1").by()
+            with p.case("k <= t"):
+                p.qed(onward("t", "k"), p.apply(hypothesis))
+    p.witness("g")
+    with p.claim("forall t in nat: t >= 1 implies g(t) = reply(t, A(t, g))"):
+        same = p.apply(plays_from_the_past(g="H(t - 1)", h="g"), settled(t="t - 1", k=...))
+        p.qed(p.apply(onward("t - 1", "t")), same)
+
+
+@lemma(
+    f"{STRATEGY}, n in nat, reply other in (real -> vec -> vec), g h in seq",
+    [
+        "Strategy(NW, A)",
+        "forall t in 1..n: g(t) = reply(t, A(t, g)) and h(t) = other(t, A(t, h))",
+        "forall t in 1..n: reply(t) = other(t)",
+    ],
+    show="forall t in 1..n: g(t) = h(t)",
+)
+def play_unique(p: Proof) -> None:
+    _, played, alike = p.given
+    with p.claim("forall m in nat, k in 1..m: m <= n implies g(k) = h(k)") as so_far:
+        base, step, hypothesis = p.induction("m")
+        base.by()
+        with step:
+            same = p.apply(plays_from_the_past(t="k"), hypothesis)
+            both = p.apply(played("k"))
+            p.qed(both[0], both[1], p.apply(alike(t="k")), same)
+    p.qed(so_far("n", "t"))

@@ -1,0 +1,126 @@
+"""Lemma 2: the regret of mirror descent with a uniformly convex regulariser."""
+
+from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive.library.lazy_descent import linearise
+from omd_verify.derive.library.mirror_descent import (
+    best_step_size,
+    bregman_from_minimiser,
+    bregman_nonnegative,
+    cost_of_moving,
+    mirror_descent_exists,
+    plain_step_size,
+    run_stays_inside,
+    tangent_below,
+    three_points,
+)
+from omd_verify.derive.library.norms import dual_is_norm
+from omd_verify.derive.library.subgradients import BALL, ball_convex, uniformly_convex_on
+from omd_verify.derive.library.sums import telescope
+
+from .. import paper
+
+VARIABLES = "d n in nat, NW NX Psi in fn, grad in (vec -> vec), q S"
+SETTING = [
+    "Norm(d, NW) and Norm(d, NX)",
+    "n >= 1 and q > 1 and S > 0",
+    "Differentiable(d, Psi, W, grad) and UniformlyConvex(q, Psi, dual(d, NX), W)",
+    "forall v in vec: W(v) implies 0 <= Psi(v) <= S",
+]
+NAMES = {**BALL, "p": "q/(q - 1)"}
+PLAY = "f in (real -> fn), g w in seq, u in vec"
+RULES = [
+    "MirrorDescent(d, Psi, grad, W, eta, g, w, n) and W(u)",
+    "forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t))",
+    "sum(NX(g(t))^p, t, 1, n)/n <= 1",
+]
+
+
+@lemma(
+    f"{VARIABLES} eta, {PLAY}",
+    [*SETTING, *RULES, "eta > 0"],
+    where=NAMES,
+    show="regret(f, w, u, n) <= (S + n*eta^p/p)/(eta*n)",
+)
+def any_step_size(p):
+    """The appendix's calculation, with w(t + 1) in place of the unprojected point."""
+    values, _, subgradients, small, _ = p.given[3:]
+    p.let(D="fun x y in vec: bregman(d, Psi, x, y, grad(y))", theta="fun t: grad(w(t))")
+    p.have(
+        "Minimises(Psi, W, w(1)) and MirrorSteps(d, Psi, W, fun t: eta, theta, g, w, n)",
+        unfold("MirrorDescent"),
+    )
+    p.apply(ball_convex)
+    p.apply(uniformly_convex_on(F="Psi", N="dual(d, NX)"), dual_is_norm(N="NX"))
+    inside = p.apply(run_stays_inside(eta="fun t: eta", t=...))
+    p.let(cost="fun t: eta^p/p*NX(g(t))^p", drop="fun t: D(u, w(t)) - D(u, w(t + 1))")
+    with p.claim("forall t in 1..n: eta*dot(d, g(t), w(t) - u) <= cost(t) + drop(t)") as each_round:
+        moving = cost_of_moving(w="w(t)", theta="theta(t)", v="w(t + 1)", g="g(t)")
+        p.calc(
+            "eta*dot(d, g(t), w(t) - u)",
+            "= eta*dot(d, g(t), w(t) - w(t + 1)) + eta*dot(d, g(t), w(t + 1) - u)",
+            "<= cost(t) + D(w(t + 1), w(t)) + eta*dot(d, g(t), w(t + 1) - u)",
+            moving, inside("t"), inside("t + 1"), tangent_below(w="w(t)"),
+            "<= cost(t) + drop(t)", three_points(eta="fun t: eta"),
+        )  # fmt: skip
+    budget = p.have("sum(NX(g(t))^p, t, 1, n) <= n", small, "n >= 1")
+    total = p.calc(
+        "eta*n*regret(f, w, u, n)",
+        "<= eta*sum(dot(d, g(t), w(t) - u), t, 1, n)", p.apply(linearise, subgradients), "eta > 0",
+        "<= sum(cost(t) + drop(t), t, 1, n)", termwise, each_round("t"),
+        "= sum(cost(t), t, 1, n) + D(u, w(1)) - D(u, w(n + 1))", telescope(f="fun t: D(u, w(t))"),
+        "<= sum(cost(t), t, 1, n) + Psi(u) - Psi(w(1))",
+        bregman_from_minimiser(w="w(1)"), bregman_nonnegative(w="w(n + 1)"), inside("n + 1"),
+        "<= sum(cost(t), t, 1, n) + S", values("u"), values("w(1)"), inside(1),
+        "<= n*eta^p/p + S", budget, p.have("eta^p/p >= 0", algebra),
+    )  # fmt: skip
+    p.qed(algebra, total)
+
+
+def guarantee(step, bound):
+    """With this step size mirror descent can be run, and every run meets this bound."""
+    return Lemma(
+        VARIABLES,
+        SETTING,
+        where={**NAMES, "eta": step},
+        show=f"""(exists A in (real -> seq -> vec): Strategy(NW, A)
+                and forall g in seq: MirrorDescent(d, Psi, grad, W, eta, g, fun t: A(t, g), n))
+            and forall {PLAY}: ({") and (".join(RULES)}) implies regret(f, w, u, n) <= {bound}""",
+    )
+
+
+def plug_in(p, step_size):
+    values = p.given[3]
+    p.apply(uniformly_convex_on(F="Psi", N="dual(d, NX)"), dual_is_norm(N="NX"))
+    runs, bound = p.split()
+    runs.by(p.apply(mirror_descent_exists))
+    with bound:
+        p.qed(p.apply(any_step_size, values, p.given[0], step_size()), step_size())
+
+
+PRINTED_STEP = "(S/n)^(1 - 1/q)"
+lemma_2 = guarantee(PRINTED_STEP, "2*(S/n)^(1/q)")
+sharper = guarantee("(q*S/n)^(1 - 1/q)", "(q*S/n)^(1/q)")
+
+
+@lemma_2.proof
+def with_printed_step(p):
+    plug_in(p, plain_step_size)
+
+
+@sharper.proof
+def with_best_step(p):
+    plug_in(p, best_step_size)
+
+
+paper["lemma-2"].states(
+    lemma_2,
+    reading="The regulariser is differentiable on W, the algorithm is update (4), and the "
+    "undefined B is 1. S is any positive bound on the regulariser over W, such as its supremum.",
+)
+paper["lemma-2"].variant(
+    "sharper",
+    sharper,
+    replaces="lemma-2",
+    summary="The constant q^(1/q) in place of 2",
+    reading="The step size is (q S/n)^(1/p). The constant q^(1/q) is at most e^(1/e) < 1.45.",
+)
