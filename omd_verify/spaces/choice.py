@@ -28,7 +28,7 @@ def references(*balls: norms.Norm) -> list[Reference]:
     inverses = {fmpq(k, 48) for k in range(49)}
     inverses |= {ball.inverse for ball in balls if isinstance(ball, Reference)}
     inverses |= {1 - inverse for inverse in inverses}
-    families = [norms.Lp, norms.Schatten] if min(shape) > 1 else [norms.Lp]
+    families: list[type[Reference]] = [norms.Lp, norms.Schatten] if min(shape) > 1 else [norms.Lp]
     ordered = sorted(inverses, key=lambda inverse: (abs(inverse - HALF), inverse))
     return [family(shape, inverse) for inverse in ordered for family in families]
 
@@ -59,6 +59,15 @@ def _hull(points: tuple, X: Space, width: float) -> _Square:
     return _square(norms.Hull(X.shape, points, inverse), inverse, reach, width)
 
 
+def _groups(W: norms.Group, X: norms.Norm) -> _Square:
+    rows, columns = W.shape
+    inner, outer = max(W.inner, HALF), max(min(W.outer, _near_one(columns)), HALF)
+    norm, plain = norms.Group(W.shape, inner, outer), norms.Lp(W.shape, max(inner, outer))
+    width = rows ** float(inner - W.inner) * columns ** max(float(outer - W.outer), 0.0)
+    reach = stretch(X.dual, plain) * radius(norm, plain)
+    return _square(norm, plain.inverse, float(reach), width)
+
+
 def _candidates(W: norms.Norm, X: Space) -> Iterator[_Square]:
     assert X.exact is not None
     rows, columns = W.shape
@@ -68,14 +77,7 @@ def _candidates(W: norms.Norm, X: Space) -> Iterator[_Square]:
             yield _square(norm, norm.inverse, float(reach), float(width))
     match W:
         case norms.Group() if W.inner < 1:
-            inner, outer = max(W.inner, HALF), max(min(W.outer, _near_one(columns)), HALF)
-            norm_of_groups = norms.Group(W.shape, inner, outer)
-            width_of_groups = rows ** float(inner - W.inner) * columns ** float(
-                max(outer - W.outer, 0)
-            )
-            plain = norms.Lp(W.shape, max(inner, outer))
-            through = stretch(X.exact.dual, plain) * radius(norm_of_groups, plain)
-            yield _square(norm_of_groups, plain.inverse, float(through), width_of_groups)
+            yield _groups(W, X.exact)
         case norms.Hull() if W.inverse == 1:
             yield _hull(W.points, X, 1)
         case norms.MaxNorm() if rows + columns <= _MOST_SIGNS:

@@ -49,6 +49,12 @@ class Polar(Space):
         raise InputError(f"{self} has no cvxpy form: give that norm as an expression of its own")
 
 
+def _is_convex_scalar(size: object) -> bool:
+    import cvxpy as cp
+
+    return isinstance(size, cp.Expression) and size.is_scalar() and size.is_convex()
+
+
 def custom_space(expression: Callable[[Any], Any], dim: Dimension, name: str = "custom") -> Space:
     """`expression` takes a cvxpy vector, or a matrix if `dim` is a shape, to its norm."""
     import cvxpy as cp
@@ -56,7 +62,7 @@ def custom_space(expression: Callable[[Any], Any], dim: Dimension, name: str = "
     space = Custom(expression, read_dimension(dim), name)
     x = cp.Variable(space.dim)
     size = space.of(x)
-    if not (isinstance(size, cp.Expression) and size.is_scalar() and size.is_convex()):
+    if not _is_convex_scalar(size):
         raise InputError(f"the norm {name} must be a scalar cvxpy expression, convex by its rules")
     for point in (*np.eye(space.dim), np.random.default_rng(0).normal(size=space.dim)):
         x.value = point

@@ -32,7 +32,7 @@ def lp_cone(x: Any, t: Any, inverse: float) -> list[Any]:
     import cvxpy as cp
 
     if inverse in (0, 0.5, 1):
-        return [cp.norm(x, 1 / inverse if inverse else "inf", axis=0) <= t]
+        return [cp.norm(x, round(1 / inverse) if inverse else "inf", axis=0) <= t]
     shares = cp.Variable(x.shape)
     spread = np.ones((x.shape[0], 1)) @ cp.reshape(t, (1, x.shape[1]), order="C")
     flat = [cp.vec(part, order="F") for part in (shares, spread, x)]

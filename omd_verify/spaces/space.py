@@ -85,7 +85,8 @@ class Space:
         import cvxpy as cp
 
         def build(given: Any) -> Any:
-            x, t = cp.Variable(given.shape), cp.Variable(given.shape[1])
+            x = cp.Variable(given.shape)
+            t: Any = cp.Variable(given.shape[1])
             constraints, extra = self.lift(x, t)
             tie: Any = given == x
             extras = [] if extra is None else [extra]
@@ -111,7 +112,7 @@ class Space:
         found: list[Any] = [None] * len(vectors)
         waiting = dict(enumerate(vectors))
         for margin in (1e-15, 1e-12, 1e-9, 1e-7, 1e-5, 1e-3, 0):
-            outside = {}
+            outside: dict[int, Vector] = {}
             hints = self.hints_above(list(waiting.values()))
             for (index, vector), hint in zip(waiting.items(), hints, strict=True):
                 with precision(BITS):

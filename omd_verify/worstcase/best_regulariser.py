@@ -4,7 +4,7 @@ On a grid this is a linear program, whose dual is a weighted set of chords. In a
 martingale that stays in W is such a set: each step splits a point into the ends of a chord.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -30,7 +30,7 @@ from .tree_evidence import best_reference
 from .tree_starts import structured
 from .trees import levels_of
 
-_FINEST = {1: 64, 2: 12}
+_FINEST = {1: 32, 2: 12}
 _TREE_ENTRIES = 2**12
 Chord = tuple[Vector, Vector, fmpq]
 
@@ -52,7 +52,7 @@ def _read(W: Any, X: Any, dim: Dimension | None, p: Formula) -> tuple[Space, Spa
     return W, X, exponent / (exponent - 1)
 
 
-def _certify(W: Space, X: Space, q: Fraction, chords: list[Chord], shares: Vector) -> Any:
+def _certify(W: Space, X: Space, q: Fraction, chords: Sequence[Chord], shares: Vector) -> Any:
     weighted = zip(chord_json(W, X, chords), shares, strict=True)
     evidence = {
         "chords": [{**chord, "share": str(share)} for chord, share in weighted],
@@ -103,7 +103,8 @@ def best_regulariser(
     u, v, middle, k, length = _grid_chords(cells).T
     a, even = k / length, np.minimum(np.arange(len(cells)), np.arange(len(cells))[::-1])
     required = a * (1 - a) * X.support(points[:, u] - points[:, v])[0] ** float(q) / float(q)
-    psi, top, scale = cp.Variable(even.max() + 1, nonneg=True), cp.Variable(), required.max()
+    psi: Any = cp.Variable(even.max() + 1, nonneg=True)
+    top, scale = cp.Variable(), required.max()
     gaps = cp.multiply(a, psi[even[u]]) + cp.multiply(1 - a, psi[even[v]]) - psi[even[middle]]
     convexity: Any = gaps >= required / scale
     solve(cp.Problem(cp.Minimize(top), [convexity, psi <= top]))
@@ -140,7 +141,7 @@ def regulariser_constant(
     W, X, q = _read(W, X, dim, p)
 
     def width(levels: list[Array]) -> float:
-        return float(W.norm(np.array(list(leaves(levels))).T).max())
+        return float(W.norm(np.array(list(leaves([level.tolist() for level in levels]))).T).max())
 
     def variation(levels: list[Array]) -> float:
         total = sum((X.support(level.T)[0] ** float(q)).mean() for level in levels)

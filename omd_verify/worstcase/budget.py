@@ -46,7 +46,7 @@ class Budget:
         self._start = None if seconds is None else time.monotonic()
         self._work, self._progress = 0.0, progress
         self.random = np.random.default_rng(require_count(seed, "the seed", 0, 2**64))
-        self.best = -math.inf
+        self.best, self.share = -math.inf, 0.0
         self.stopped: str | None = None  # why the search ended early
 
     @property
@@ -56,8 +56,9 @@ class Budget:
     def spend(self, microseconds: float) -> None:
         self._work += microseconds / 1e6
         used = self._work if self._start is None else time.monotonic() - self._start
-        self.report(used / self._total)
-        if used > self._total:
+        self.share = used / self._total
+        self.report(self.share)
+        if self.share > 1:
             raise _Spent
 
     def report(self, share: float) -> None:

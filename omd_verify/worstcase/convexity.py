@@ -1,5 +1,6 @@
 """The worst violation of uniform convexity by a given regulariser, with an exact witness."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
@@ -38,7 +39,7 @@ def read_order(q: Formula) -> Fraction:
     return order
 
 
-def chord_json(W: Space, X: Space, chords: list[tuple[Vector, Vector, fmpq]]) -> list[Any]:
+def chord_json(W: Space, X: Space, chords: Sequence[tuple[Vector, Vector, fmpq]]) -> list[Any]:
     us, vs, weights = zip(*chords, strict=True)
     ends = list(zip(W.members(us), W.members(vs), strict=True))
     differences = [minus(*(read_vector(point, W.dim) for point, _ in pair)) for pair in ends]
@@ -87,11 +88,13 @@ class _ChordSearch:
         first, second = axes[:, 0], axes[:, 1] if dim > 1 else -axes[:, 0]
         plain = [(first, -first), (first, second), (first + second, first - second)]
         for generation in count():
-            if generation % 400 == 0:
+            if generation % 300 == 0:
                 fresh = random.standard_normal((2 * dim + 1, width))
                 fresh[:, ::2] *= random.random(fresh[:, ::2].shape) < 2 / dim
                 fresh[:-1, :3], fresh[-1] = np.array([np.concatenate(p) for p in plain]).T, 0.5
                 chords, scores = self._score(fresh)
+            elif generation % 15 == 0:  # the better half of the lines replaces the rest
+                chords, scores = self._score(chords[:, np.argsort(-scores)[np.arange(width) // 2]])
             noise = random.standard_normal(chords.shape) * 10 ** random.uniform(-3, 0, width)
             noise *= random.random(chords.shape) < random.choice([1, 1 / dim], width)
             moved, gains = self._score(chords * random.choice([1, 1, 1.2], width) + noise)

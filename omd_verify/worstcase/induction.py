@@ -35,7 +35,7 @@ def _exact_solver(points: list[Any], moves: list[Any]) -> Solver:
         offsets = [value + shift for value in later]
         rows = [[entry + c for entry in row] for row, c in zip(payoffs, offsets, strict=True)]
         weights, odds = linear_program([fmpq(1)] * len(points), rows)
-        value = 1 / sum(weights)
+        value = 1 / sum(weights, fmpq(0))
         play = mixture([value * weight for weight in weights], points)
         return Saddle(value - shift, play, [value * weight for weight in odds])
 
@@ -46,7 +46,8 @@ def _conic_solver(W: Space, moves: list[Any]) -> Solver:
     import cvxpy as cp
 
     def build(later: Any) -> Any:
-        w, value = cp.Variable((W.dim, later.shape[1])), cp.Variable((1, later.shape[1]))
+        w: Any = cp.Variable((W.dim, later.shape[1]))
+        value: Any = cp.Variable((1, later.shape[1]))
         replies = to_columns(moves).T @ w + later <= np.ones((len(moves), 1)) @ value
         problem = cp.Problem(cp.Minimize(cp.sum(value)), [replies, *W.contains(w)])
         return problem, lambda: np.vstack([value.value, w.value, replies.dual_value])

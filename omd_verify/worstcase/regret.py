@@ -13,7 +13,17 @@ from ..kernel.errors import Rejected
 from ..kernel.numeric.precision import precision
 from ..kernel.terms import Term
 from ..kernel.worstcase import regret as kernel
-from ..kernel.worstcase.exact import BITS, ONE, ZERO, Vector, down, minus, read_vector, times
+from ..kernel.worstcase.exact import (
+    BITS,
+    ONE,
+    ZERO,
+    Vector,
+    down,
+    minus,
+    mixture,
+    read_vector,
+    times,
+)
 from ..spaces import Entropy, Regulariser, SolverFailed, Space, adaptive_steps, psi, read_pair
 from ..spaces.families import space_of
 from ..spaces.rational import to_exact
@@ -67,7 +77,7 @@ def _run(game: Game, learner: kernel.Learner, best: Any, regret: float) -> dict[
     """Evidence for these losses, if the kernel can follow this learner."""
     members = game.X.members([to_exact(z) for z in best])
     losses: list[Vector] = [read_vector(z, game.X.dim) for z, _ in members]
-    total = [sum(column, ZERO) for column in zip(*losses, strict=True)]
+    total = mixture([ONE] * len(losses), losses)
     run = {"losses": members, "hint": game.W.dual.hints_below([total])[0], "bits": BITS}
     # Balls widen with each projection, by up to a few bits a round.
     for bits in (BITS, 4 * BITS, 16 * BITS, 64 * BITS) if learner.closed_form else ():

@@ -11,6 +11,7 @@ from .tree_starts import structured
 from .trees import Ascent, depth_of, final_sums, with_level
 
 _BATCH_ENTRIES = 2**14  # a forest of this size stays in the cache
+_SETTLED_ENTRIES = 2**13
 
 
 @dataclass(frozen=True)
@@ -31,21 +32,31 @@ class TreeSearch:
         self._steps = 12 if ascent.quick else 4
 
     def run(self, depth: int, ceiling: float) -> None:
-        """Grow trees from depth 0 again and again, until the budget ends or `ceiling` is met."""
+        """Grow trees a level at a time, again and again, until the budget or `ceiling` is met."""
+        dim, sweeps = self.ascent.W.dim, count(1)
         for level in range(depth + 1):
-            if self.ascent.W.dim << level <= self._largest_structure:
+            if dim << level <= self._largest_structure:
                 self._climb(structured(self.ascent.W.shape, level), 1)
             if self.budget.best >= ceiling * (1 - 1e-11):
                 return
             self._grow(level, 2 * self._steps)
+            if level and dim << level > _SETTLED_ENTRIES:
+                self._extend(level)
+            # The top of a large tree decides its worth, and is best settled while it is cheap.
+            if 0 < level < depth - 1 and dim << level <= _SETTLED_ENTRIES < dim << (level + 1):
+                while self.budget.share < 0.3:
+                    self._sweep(level, next(sweeps))
         for sweep in count(1) if depth else range(20):
-            cooling = self._steps * min(2 + sweep, 12)
-            for level in range(max(depth - 5, 0) if sweep % 3 else 0, depth + 1):
-                self._grow(level, cooling)
-            for _ in range(2 if depth else 0):
-                self._shake(self._copies([self._by_depth[depth].tree], depth), cooling)
-                self._regrow(depth)
-                self._regrow(depth)
+            self._sweep(depth, sweep)
+
+    def _sweep(self, depth: int, number: int) -> None:
+        cooling = self._steps * min(2 + number, 12)
+        for level in range(max(depth - 5, 0) if number % 3 else 0, depth + 1):
+            self._grow(level, cooling)
+        for _ in range(2 if depth else 0):
+            self._shake(self._copies([self._by_depth[depth].tree], depth), cooling)
+            for level in self.random.integers(depth, size=2).tolist():
+                self._regrow(depth, level)
 
     def _offer(self, found: Candidate) -> None:
         depth = depth_of(found.tree)
@@ -99,16 +110,23 @@ class TreeSearch:
         parent = self._by_depth[max(depth - 1, 0)].tree
         levels = self.random.permutation(depth)[: max(self._entries // parent.size, 1)]
         forest = self._copies([with_level(parent, int(k)) for k in levels] or [parent], depth)
-        self._shake(forest + self._noise(forest.shape, _typical(parent)), cooling)
+        noise = self._noise(forest.shape, _typical(parent))
+        self._shake(forest + noise, cooling)
 
-    def _regrow(self, depth: int) -> None:
-        """Restart all subtrees below one level, and keep each that does better.
+    def _extend(self, depth: int) -> None:
+        """A large tree gets few trials at annealing. This use of one more level cannot lose."""
+        parent = self._by_depth[depth - 1]
+        self._offer(Candidate(parent.gain, with_level(parent.tree, depth - 1)))
+        self._regrow(depth, max(depth - 5, 0))
+
+    def _regrow(self, depth: int, level: int) -> None:
+        """Restart all subtrees below a level, and keep each that does better.
 
         At the price of the current gain, gain - price * cost is a sum over those subtrees, so one
         pass makes as many independent trials as there are subtrees.
         """
         current, ascent = self._by_depth[depth], self.ascent
-        dim, width = ascent.W.dim, 1 << int(self.random.integers(depth))
+        dim, width = ascent.W.dim, 1 << level
         top = current.tree[:, :width]
         roots = final_sums(top[:, :, None]).reshape(dim, 1, width)
         old = np.concatenate([roots, current.tree[:, width:].reshape(dim, -1, width)], axis=1)

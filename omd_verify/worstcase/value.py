@@ -24,7 +24,8 @@ from .induction import induct, state_cost
 from .rademacher import deepest, rademacher_tree
 from .tree_evidence import best_reference, rounded_levels, tree_evidence
 
-MAX_PAYOFFS = 3_000_000
+MAX_PAYOFFS = 8_000_000
+_INNER_PAYOFFS = 200_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +45,7 @@ def _solve(W: Space, X: Space, moves: list[Any], rounds: int, most: int, budget:
     assert W.exact is not None and X.exact is not None
     grid = kernel.lattice(W.exact, X.exact, moves)
     layers, plain = grid.layers(rounds), space_of(kernel.plainest(W.exact))
-    work = sum(map(len, layers[:-1])) * state_cost(plain, len(grid.moves))
+    work = sum(map(len, layers)) * state_cost(plain, len(grid.moves))
     require(work <= most, f"the game passes the limit of {most} payoffs")
     return induct(plain, grid, layers, budget.report)
 
@@ -71,7 +72,7 @@ def _inner_game(W: Space, X: Space, rounds: int, budget: Budget) -> Any:
     for members in _inner_moves(X):
         moves = [read_vector(vector, X.dim) for vector, _ in members]
         try:
-            return {**_solve(W, X, moves, rounds, MAX_PAYOFFS // 20, budget), "moves": members}
+            return {**_solve(W, X, moves, rounds, _INNER_PAYOFFS, budget), "moves": members}
         except Rejected:
             continue
     return None

@@ -129,7 +129,8 @@ class Schatten(Explicit):
         tall = self.shape[0] > self.shape[1]
         gram = matrix.transpose() * matrix if tall else matrix * matrix.transpose()
         singular = []
-        for root, count in gram.charpoly().numer().complex_roots():
+        eigenvalues: list[Any] = gram.charpoly().numer().complex_roots()
+        for root, count in eigenvalues:
             singular += [rounding(power(max(rounding(root.real), ZERO), HALF))] * count
         return lp(singular, self.inverse, rounding)
 

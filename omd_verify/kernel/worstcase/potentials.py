@@ -16,7 +16,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..errors import require
-from .exact import ZERO, minus, read_vector, times
+from .exact import ONE, ZERO, minus, read_vector, times
 
 Product = tuple[Sequence[Any], Sequence[Any]]  # <x, y>, in the coordinates (u, w, z, w')
 _U, _W, _Z, _NEXT = (1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)
@@ -47,7 +47,7 @@ def regret_bound(steps: Sequence[arb], data: Any) -> fmpq:
     for t, (step, (a, b, *multipliers)) in enumerate(zip(steps, rounds, strict=True)):
         require(min(multipliers) >= 0, "a multiplier is negative")
         following = rounds[t + 1][:2] if t + 1 < len(rounds) else (ZERO, ZERO)
-        weights = [1, -a, -b, *following, *multipliers[:PROJECTIONS]]
+        weights = [ONE, -a, -b, *following, *multipliers[:PROJECTIONS]]
         diagonal = multipliers[PROJECTIONS:]
         slack = [[arb(diagonal[i] if i == j else 0) for j in range(4)] for i in range(4)]
         for weight, (x, y) in zip(weights, products(step, t == 0), strict=True):

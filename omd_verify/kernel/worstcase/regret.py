@@ -23,7 +23,7 @@ from ..terms import Term, var
 from .bounds import Found, conclude, formula_text, read_pair
 from .comparison import Reference, certified_type, radius, read_reference
 from .descent import closed_form_loss, projected_loss
-from .exact import BITS, HALF, ONE, Vector, down, evaluate, read_count, up
+from .exact import BITS, HALF, ONE, Vector, down, evaluate, mixture, read_count, up
 from .norms import Lp, Norm
 from .potentials import regret_bound
 
@@ -117,7 +117,7 @@ def run_regret(learner: Learner, losses: list[Vector], run: Any) -> fmpq:
         loss = projected_loss(W, learner.lazy, losses, steps, run["iterates"])
     else:
         raise Rejected("this regulariser's steps cannot be checked on this set")
-    return loss + W.dual.below([sum(column) for column in zip(*losses, strict=True)], run["hint"])
+    return loss + W.dual.below(mixture([ONE] * len(losses), losses), run["hint"])
 
 
 def analysis(learner: Learner, X: Norm, reference: Any) -> fmpq:
@@ -162,10 +162,10 @@ def measure(statement: Any, evidence: Any) -> Found:
         require(has_program(learner, X), "potentials apply only to the Euclidean ball")
         upper = min(upper, regret_bound(learner.steps(), potentials))
     if statement.get("relative"):
-        require(isinstance(learner.step, fmpq), "relative regret needs the adaptive step")
-        require(lower is not None, "relative regret needs a sequence of losses")
+        if lower is None or not isinstance(learner.step, fmpq):
+            raise Rejected("relative regret needs the adaptive step and a sequence of losses")
         ratio = lower / (arb(learner.step).sqrt() * (learner.lengths(losses)[-1] + 1))
-        lower, upper = down(ratio), None
+        return Found(quantity(statement), down(ratio), None)
     return Found(quantity(statement), lower, upper)
 
 
