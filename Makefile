@@ -8,7 +8,7 @@ audit: $(VENV)/test.installed
 	$(BIN)/omd-verify audit --out reports --citations proofs/citations.json
 
 test: $(VENV)/test.installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(VENV)/lint.installed
 	$(BIN)/ruff format --check

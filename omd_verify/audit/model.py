@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 
 from .findings import Finding, Shown
 from .load import Selection
@@ -25,6 +26,11 @@ class Audit:
     def verdict(self, id_: str) -> str | None:
         """None for a claim that is not part of this audit."""
         return self.findings[id_].verdict if id_ in self.findings else None
+
+    @property
+    def digest(self) -> str:
+        """Of the verdicts, so that a stale PDF can be told from its metadata."""
+        return sha256(ascii([(id_, self.verdict(id_)) for id_ in self.claims]).encode()).hexdigest()
 
     def counts(self, claims: Sequence[Claim]) -> Counter[str]:
         return Counter(self.findings[claim.id].verdict for claim in claims)

@@ -58,7 +58,7 @@ class _Scene:
         if len(self.variables) == 1:
             return self._sides(self.variables[0], base)
         pairs = list(combinations(self.variables[:6], 2))
-        x, y = max(pairs, key=lambda pair: self._contrast(*pair, base))
+        x, y = max(pairs, key=lambda pair: self._contrast(pair[0], pair[1], base))
         if self._contrast(x, y, base):
             return self._regions(x, y, base)
         return self._sides(max(self.variables, key=lambda v: self._variety(v, base)), base)

@@ -49,7 +49,7 @@ def _certify(subject: Certifiable) -> Evidence:
     try:
         certificate = subject.certificate()
     except (StepFailed, InputError) as failure:
-        return {"left": [str(failure)]}
+        return {"left": [str(failure)], "seconds": 0}
     return {"certificate": certificate} if certificate else {"left": ["No proof has been given."]}
 
 
@@ -66,7 +66,8 @@ def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Evidence:
         evidence["left"] += ["More time could help."] if cut_short else []
     elif result.witness is not None and not is_slip:
         advised = replace(result, advice_timeout=min(timeout / 10, _ADVICE_SECONDS))
-        if not formula.printed and (repair := advised.repair):
+        # With abbreviations spelt out, a number is no longer one that the author wrote once.
+        if not formula.printed and not formula.where and (repair := advised.repair):
             found = repair.constant.certificate
             evidence["new_number"] = {"certificate": found, "printed": encode(repair.printed)}
         if advised.narrowed:

@@ -9,7 +9,7 @@ from .assess import assess_claim, assess_exhibit
 from .findings import Finding, Shown
 from .paper import Claim, Exhibit
 from .search import search_claim, search_exhibit
-from .store import Evidence, Store, key_of
+from .store import Evidence, Store, key_of, subject_key
 
 _Job = TypeVar("_Job", Claim, Exhibit)
 _Outcome = TypeVar("_Outcome", Finding, Shown)
@@ -23,8 +23,7 @@ class Settler:
     def __init__(
         self, store: Store | None, timeout: float | None = None, reuse: bool = True
     ) -> None:
-        self.store, self.timeout = store, timeout
-        self.earlier: Sequence[Store] = [store] if store and reuse else []
+        self.store, self.timeout, self.reuse = store, timeout, reuse
 
     def settle(self, job: Claim | Exhibit) -> Finding | Shown:
         return self.settle_claim(job)[0] if isinstance(job, Claim) else self.settle_exhibit(job)
@@ -57,11 +56,14 @@ class Settler:
         if self.store and "error" not in evidence:
             self.store.write(key_of(job), evidence)
 
+    def _stored(self, job: Claim | Exhibit) -> list[Evidence | None]:
+        return [self.store.read(key_of(job))] if self.store and self.reuse else []
+
     def _reused(
         self, job: _Job, assess: Callable[[_Job, Evidence], _Outcome], timeout: float = 0
     ) -> tuple[_Outcome, Evidence] | None:
         """The best of the stored evidence. A search that had less time than now does not count."""
-        stored = filter(None, (store.read(key_of(job)) for store in self.earlier))
+        stored = filter(None, self._stored(job))
         for evidence in sorted(stored, key=lambda found: not found.get("certificate")):
             with suppress(Rejected, LookupError, TypeError, ValueError, AttributeError):
                 if evidence.get("seconds", timeout) >= timeout:
@@ -76,15 +78,17 @@ class Merger(Settler):
 
     def __init__(self, shards: Sequence[Store]) -> None:
         super().__init__(None)
-        self.earlier = shards
+        self._found: dict[str, list[tuple[Store, str]]] = {}
+        for shard in shards:
+            for key in shard.listing():
+                self._found.setdefault(key.partition("-")[0], []).append((shard, key))
 
     def require_all(self, claims: Iterable[Claim]) -> None:
-        missing = [c.id for c in claims if not any(key_of(c) in store for store in self.earlier)]
-        if missing:
-            raise Unsettled(
-                f"no shard has evidence for {', '.join(missing)}. "
-                "A shard must come from the same claims and the same omd-verify."
-            )
+        if missing := [claim.id for claim in claims if subject_key(claim) not in self._found]:
+            raise Unsettled(f"no shard has evidence for {', '.join(missing)}")
+
+    def _stored(self, job: Claim | Exhibit) -> list[Evidence | None]:
+        return [shard.read(key) for shard, key in self._found.get(subject_key(job), ())]
 
     def settle_claim(self, claim: Claim) -> tuple[Finding, Evidence]:
         if reused := self._reused(claim, assess_claim):

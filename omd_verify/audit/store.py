@@ -13,6 +13,7 @@ from .files import PACKAGE, packages_around
 from .paper import Claim, Exhibit
 from .subjects import Scalar
 
+# `seconds`, where a search gave up, is how long it had: it is repeated if there is more time.
 Evidence: TypeAlias = dict[str, Any]
 _SUFFIX = ".evidence"
 
@@ -33,23 +34,25 @@ def write_atomically(file: Path, content: bytes) -> None:
 class Store:
     folder: Path
 
-    def __contains__(self, key: str) -> bool:
-        return (self.folder / f"{key}{_SUFFIX}").is_file()
+    def listing(self) -> list[str]:
+        return sorted(file.stem for file in self.folder.glob(f"*{_SUFFIX}"))
 
     def read(self, key: str) -> Evidence | None:
         try:
-            evidence = json.loads((self.folder / f"{key}{_SUFFIX}").read_bytes())
+            evidence = json.loads(self._file(key).read_bytes())
         except (OSError, ValueError, RecursionError):
             return None
         return evidence if isinstance(evidence, dict) else None
 
     def write(self, key: str, evidence: Evidence) -> None:
-        write_atomically(self.folder / f"{key}{_SUFFIX}", json.dumps(evidence).encode())
+        write_atomically(self._file(key), json.dumps(evidence).encode())
 
     def keep_only(self, keys: Collection[str]) -> None:
-        for file in self.folder.glob(f"*{_SUFFIX}"):
-            if file.stem not in keys:
-                file.unlink(missing_ok=True)
+        for key in set(self.listing()).difference(keys):
+            self._file(key).unlink(missing_ok=True)
+
+    def _file(self, key: str) -> Path:
+        return self.folder / f"{key}{_SUFFIX}"
 
     @classmethod
     def all_under(cls, folder: Path) -> list["Store"]:
@@ -58,20 +61,27 @@ class Store:
         ]
 
 
+def subject_key(job: Claim | Exhibit) -> str:
+    """What the evidence is about. A formula keeps this key when it is moved or renamed."""
+    if not (isinstance(job, Claim) and isinstance(job.subject, Scalar)):
+        return _hashed(job.id)
+    forms = [job.subject.leaving_open(name).to_json() for name in (None, *job.subject.printed)]
+    return _hashed([forms, job.is_slip, job.attack and job.id])
+
+
 def key_of(job: Claim | Exhibit) -> str:
-    """Changes whenever a new search could end differently. It is the same on every machine."""
-    parts: list[Any] = [_code_in(PACKAGE)]
-    formula = job.subject if isinstance(job, Claim) and isinstance(job.subject, Scalar) else None
-    if formula:
-        opened = [formula.leaving_open(name).to_json() for name in formula.printed]
-        parts += [formula.statement.to_json(), opened, isinstance(job, Claim) and job.is_slip]
-    if not formula or (isinstance(job, Claim) and job.attack):
-        packages = packages_around(job.source.file)
-        parts += [
-            job.id,
-            _code_in(packages[-1]) if packages else _code_beside(job.source.file.parent),
-        ]
-    return sha256(json.dumps(parts).encode()).hexdigest()[:32]
+    """The subject's key, and then one that changes whenever a search could end differently."""
+    code = [_code_in(PACKAGE)]
+    if not (isinstance(job, Claim) and isinstance(job.subject, Scalar) and not job.attack):
+        file, packages = job.source.file, packages_around(job.source.file)
+        code.append(_code_in(packages[-1]) if packages else _code_beside(file.parent))
+        if not file.is_file():  # a notebook's cell
+            code.append(f"{os.getpid()} {id(job)}")
+    return f"{subject_key(job)}-{_hashed(code)}"
+
+
+def _hashed(data: Any) -> str:
+    return sha256(json.dumps(data).encode()).hexdigest()[:24]
 
 
 @cache

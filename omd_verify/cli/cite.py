@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -11,6 +12,7 @@ import click
 
 from ..audit.files import BUNDLED
 from ..errors import InputError
+from ..report.fields import CITED_FIELDS
 from . import status
 from .audit import json_option
 
@@ -49,7 +51,8 @@ def _default_records(id_: str) -> dict[str, Record]:
     if id_ not in records:
         own = [*Path().glob("audit.json"), *Path().glob("*/audit.json")]
         for file in sorted(own, key=lambda file: file.stat().st_mtime):
-            records |= _records(file)
+            with suppress(InputError):  # another tool's file
+                records |= _records(file)
     return records
 
 
@@ -60,7 +63,8 @@ def _records(source: Path) -> dict[str, Record]:
         return {claim["id"]: claim for claim in run_audit(source).data["claims"]}
     file = source / "audit.json" if source.is_dir() else source
     try:
-        return {claim["id"]: claim for claim in json.loads(file.read_bytes())["claims"]}
+        claims = json.loads(file.read_bytes())["claims"]
+        return {claim["id"]: {key: claim[key] for key in CITED_FIELDS} for claim in claims}
     except (ValueError, LookupError, TypeError) as error:
         raise InputError(f"{file} is not the audit.json of an audit") from error
 
@@ -70,7 +74,7 @@ def _matches(wanted: str, records: Mapping[str, Record]) -> list[Record]:
     name = "-".join(wanted.lower().split())
     for matches in (
         lambda id_: id_ == wanted,
-        lambda id_: records[id_].get("label") == wanted,
+        lambda id_: records[id_]["label"] == wanted,
         lambda id_: f"/{id_.lower()}".endswith(f"/{name}"),
         lambda id_: f"/{id_.lower()}".rpartition("/")[0].endswith(f"/{name}"),
     ):

@@ -72,7 +72,7 @@ def _result(audit: Audit, result: Result) -> Iterator[Block]:
 def _claim(audit: Audit, claim: Claim) -> Iterator[Block]:
     finding = audit.findings[claim.id]
     summary = "" if claim.summary in ("", claim.result.summary) else f" — {claim.summary}"
-    heading = [verdict_badge(audit, claim.id), " ", Strong(short_id(claim)), summary]
+    heading: list[Inline] = [verdict_badge(audit, claim.id), " ", Strong(short_id(claim)), summary]
     yield Heading(3, heading, anchor(claim.id))
     statement = finding.statement
     yield Paragraph([statement]) if isinstance(statement, str) else Equation(statement)

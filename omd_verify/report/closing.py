@@ -20,7 +20,7 @@ def errata(audit: Audit) -> Iterator[Block]:
             "make its result false, and each main claim takes the charitable reading."
         ]
     )
-    rows = [
+    rows: list[list[Line]] = [
         [
             [claim.result.title, ", ", link(claim)],
             [audit.severity(claim) or "ill-posed"],

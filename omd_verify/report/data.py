@@ -5,13 +5,10 @@ from typing import Any
 from ..audit.findings import Formula, certificate_path
 from ..audit.model import Audit
 from ..audit.paper import VERDICTS, Claim
+from .fields import CITED_FIELDS
 from .summary import coverage_figures
 
 FORMAT = 1
-_CITED = (
-    *("id", "title", "summary", "label", "statement", "latex", "verdict", "reading", "repairs"),
-    *("printed_proof", "broken_at", "instead", "facts", "witness"),
-)
 
 
 def to_data(audit: Audit) -> dict[str, Any]:
@@ -43,7 +40,7 @@ def to_data(audit: Audit) -> dict[str, Any]:
 
 def to_citations(audit: Audit) -> dict[str, Any]:
     """The part of the data that `cite` reads."""
-    claims = [{key: claim[key] for key in _CITED} for claim in to_data(audit)["claims"]]
+    claims = [{key: claim[key] for key in CITED_FIELDS} for claim in to_data(audit)["claims"]]
     return {"format": FORMAT, "claims": claims}
 
 

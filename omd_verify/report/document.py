@@ -38,6 +38,7 @@ Line: TypeAlias = Sequence[Inline]
 class Title:
     text: str
     lines: Sequence[str]
+    digest: str
     scripts: bool  # whether the PDF may set _ and ^ in prose as subscripts and superscripts
 
 

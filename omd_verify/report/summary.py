@@ -13,7 +13,7 @@ from .phrases import SEVERITIES, best_value, link, links, offers, verdict_badge
 def summary(audit: Audit) -> Iterator[Block]:
     papers = [selection.paper for selection in audit.selections]
     lines = [f"{p.id}: {p.title}{f' ({p.authors})' if p.authors else ''}" for p in papers]
-    yield Title("What may I cite?", lines, all(paper.scripts for paper in papers))
+    yield Title("What may I cite?", lines, audit.digest, all(paper.scripts for paper in papers))
     yield from _coverage(audit)
     yield from _headlines(audit)
     yield from _counts(audit)
@@ -57,7 +57,7 @@ def _coverage(audit: Audit) -> Iterator[Block]:
 
 
 def _headlines(audit: Audit) -> Iterator[Block]:
-    rows = [
+    rows: list[list[Line]] = [
         [[Strong(label), f" in {result.title}"], *_answer(audit, result, id_)]
         for selection in audit.selections
         for label, id_ in selection.paper.headlines.items()
@@ -112,7 +112,7 @@ def _faults(audit: Audit) -> Iterator[Block]:
     groups: dict[str | None, list[Claim]] = {severity: [] for severity in (*SEVERITIES, None)}
     for claim in audit.errata:
         groups[audit.severity(claim)].append(claim)
-    rows = [
+    rows: list[list[Line]] = [
         [
             [
                 Strong(severity or "ill-posed"),
@@ -134,7 +134,7 @@ def _constants(audit: Audit) -> Iterator[Block]:
         (c, claim) for id_, claim in audit.claims.items() for c in audit.findings[id_].constants
     ]
     found.sort(key=lambda pair: (len(pair[0].printed), pair[0].printed))  # whole numbers, by size
-    rows = [
+    rows: list[list[Line]] = [
         [
             [Strong(c.printed)],
             [link(claim)],

@@ -9,7 +9,7 @@ _SIZE = 12
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def tag(name: str, content: str = "", **attributes: str | float) -> str:
+def tag(name: str, content: str = "", /, **attributes: str | float) -> str:
     shown = {
         key.replace("_", "-"): f"{round(value, 2):g}" if isinstance(value, float) else str(value)
         for key, value in attributes.items()

@@ -64,6 +64,12 @@ lemma_12.variant(
     reading="The statement defines α_p with 20, which the proof never derives.",
 )
 lemma_12.variant(
+    "twelve-when-close",
+    rounded_sum.replace("C", "12"),
+    given=[EXPONENTS, "r - p <= 0.45"],
+    summary="12 does suffice when r − p is at most 0.45",
+)
+lemma_12.variant(
     "alpha",
     "12*D/(r-p) = 20*D/(r-p)",
     given=[EXPONENTS, "D > 0"],
