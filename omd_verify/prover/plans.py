@@ -70,6 +70,11 @@ def attempt(
     return Plan(rule.__name__, arguments, tuple(goals), cost, final)
 
 
+def by(rule: Callable[..., list[Goal]], *arguments: Any) -> Callable[[Goal], Plan | None]:
+    """A rule that waits for its goal, for `Plan.then`."""
+    return lambda goal: attempt(rule, goal, *arguments)
+
+
 def _settle_sign(goal: Goal, expr: Expr, cost: float) -> Plan | None:
     """A limit needs this sign: prove it first, or take each case."""
     if len(goal.where.constraints) > 4 or goal.where.sign(expr) in (NEG, NIL, POS):

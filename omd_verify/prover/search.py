@@ -15,6 +15,8 @@ from .shapes import size
 from .tactics import TACTICS, Tactic
 
 _FIRST_DEPTH, _MAX_DEPTH = 2.5, 24
+_DETOUR = 2  # the extra cost of looking past a final plan
+_MAX_NESTING = 80
 _MAX_GOALS = 30_000  # bounds the memory
 
 
@@ -33,9 +35,16 @@ class _Options:
                 if plan:
                     largest = max([size(goal.expr) for goal in plan.goals()], default=0)
                     growth = log2((largest + 20) / (size(self._goal.expr) + 20))
-                    self._plans.append(plan.priced(plan.cost + max(growth, 0) / 2, plan.final))
+                    self._plans.append(
+                        plan.priced(
+                            plan.cost + (0 if plan.final else max(growth, 0) / 2), plan.final
+                        )
+                    )
                     yield self._plans[-1]
-        except Rejected:  # the tactic built an expression that is too large, or has no value
+        except (
+            Rejected,
+            RecursionError,
+        ):  # the tactic built an expression that is too large, or has no value
             return
 
 
@@ -64,8 +73,8 @@ class Search:
         """None if the goal is proved, and otherwise the least depth that is worth trying."""
         if goal in self.proofs:
             return None
-        if goal in self._open or len(self._open) > 60:
-            return inf
+        if goal in self._open or len(self._open) > _MAX_NESTING:
+            return max(depth, 0) + _DETOUR  # not for ever: another path may reach it afresh
         if depth < self._needs.get(goal, 0):
             return self._needs[goal]
         check_time()
@@ -77,23 +86,26 @@ class Search:
         return needed
 
     def _try_tactics(self, goal: Goal, depth: float) -> float | None:
-        needed = inf
+        needed, toll = inf, 0.0
         options = self._options.setdefault(goal, {})
         for index, (least, tactic) in enumerate(TACTICS):
-            if depth < least:
-                needed = min(needed, least)
+            if depth < least + toll:
+                needed = min(needed, least + toll)
                 continue
             if index not in options:
                 options[index] = _Options(tactic, goal)
             for plan in options[index]:
-                short = self._follow(plan, depth - plan.cost)
+                cost = plan.cost + toll
+                short = self._follow(plan, depth - cost)
                 if short is None:
                     self.proofs[goal] = plan
                     del self._options[goal]
                     return None
-                needed = min(needed, short + plan.cost + 1e-9)
+                needed = min(needed, short + cost + 1e-9)
                 if plan.final and short < inf:
-                    return needed
+                    toll = _DETOUR
+                    if depth < toll:
+                        return min(needed, toll)
         return needed
 
     def _follow(self, plan: Plan, depth: float) -> float | None:

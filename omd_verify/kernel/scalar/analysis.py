@@ -11,7 +11,7 @@ from .goal import Goal, claim, defined, restrict, settle
 from .limits import limit
 from .normal import expand, factored
 from .region import Region
-from .rules import require_inequality, rule
+from .rules import bounds, require_inequality, rule
 from .signs import GE, LE, NE, NIL, POS
 
 
@@ -56,17 +56,23 @@ def monotone(goal: Goal, x: str, side: int, strictness: str | Expr) -> list[Goal
     elif goal.allowed == POS:
         require(not goal.where.span(x).end(side)[1], "monotone: the end itself must be positive")
         if isinstance(strictness, Expr):
-            inner = not strictness.variables and not defined(inside, strictness)
-            require(inner and _holds(inside, x, strictness), "monotone: the point is outside")
+            inner = all(inside.shows(*bound) for bound in bounds(strictness, inside.span(x)))
+            require(inner and strictness.rational is not None, "monotone: not a point of the span")
             goals += claim(inside, fn.substitute(inside, slope, {x: strictness}), POS)
         else:
             rate = POS
     return goals + _at_end(inside, goal.expr, x, side, at_end) + claim(inside, slope, rate)
 
 
-def _holds(inside: Region, x: str, point: Expr) -> bool:
-    lo, hi = inside.span(x)[:2]
-    return all(inside.shows(gap, POS) for gap in (lo and point - lo, hi and hi - point) if gap)
+@rule
+def valley(goal: Goal, x: str, bottom: Expr) -> list[Goal]:
+    """f falls until x reaches `bottom`, and then rises."""
+    inside, goals = _along(goal, x)
+    require(x not in bottom.variables, "valley: the bottom depends on the variable")
+    goals += defined(inside, bottom, given=goal.expr)
+    goals += [g for bound in bounds(bottom, inside.span(x)) for g in claim(inside, *bound)]
+    goals += claim(inside, fn.substitute(inside, goal.expr, {x: bottom}), goal.allowed)
+    return goals + claim(inside, (variable(x) - bottom) * derivative(goal.expr, x), GE)
 
 
 @rule

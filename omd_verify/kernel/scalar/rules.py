@@ -140,7 +140,7 @@ def contrapose(goal: Goal, index: int) -> list[Goal]:
     return restrict(settle(where.keeping(others), [(f, ANY & ~wanted)]), g, ANY & ~allowed)
 
 
-def _bounds(value: Expr, span: Span) -> list[tuple[Expr, int]]:
+def bounds(value: Expr, span: Span) -> list[tuple[Expr, int]]:
     """The constraints that put a value in a span."""
     ends = [
         (span.lo and value - span.lo, span.lo_closed),
@@ -160,7 +160,7 @@ def change(goal: Goal, x: str, old: Expr, t: str, new: Expr, ends: list[Any]) ->
     require(all(end is None or not end.variables for end in (lo, hi)), "change: an end moves")
     require(span.has_interior(), "change: the new range is empty")
     goals = defined(where, new, *[end for end in (lo, hi) if end], given=f)
-    goals += [g for bound in _bounds(new, span) for g in claim(where, *bound)]
+    goals += [g for bound in bounds(new, span) for g in claim(where, *bound)]
     goals += defined(where.with_span(t, span), old, given=f)
     goals += claim(where, fn.substitute(where, old, {t: new}) - variable(x), NIL)
     box = region({**where.spans, t: span.rounded() if where.is_integer(new) else span})
@@ -178,7 +178,7 @@ def eliminate(goal: Goal, x: str, value: Expr) -> list[Goal]:
 
 def _replace(goal: Goal, box: Region, x: str, value: Expr) -> list[Goal]:
     where, f, wanted = goal
-    constraints = [*_bounds(variable(x), where.span(x)), *where.constraints]
+    constraints = [*bounds(variable(x), where.span(x)), *where.constraints]
     inside = settle(box.with_span(x, LINE), constraints, {x: value})
     return claim(inside, fn.substitute(inside, f, {x: value}), wanted) if inside else []
 
@@ -195,7 +195,7 @@ def symmetry(goal: Goal, names: list[str], images: list[Expr], by: Expr) -> list
     goals = defined(where.keeping([]), *kept)
     for x, image in zip(names, images, strict=True):
         require(where.is_integer(image) or not where.span(x).integer, "symmetry: not an integer")
-        goals += [g for bound in _bounds(image, where.span(x)) for g in claim(where, *bound)]
+        goals += [g for bound in bounds(image, where.span(x)) for g in claim(where, *bound)]
     for c, allowed in where.constraints:
         goals += claim(where, fn.substitute(where, c, mirror), allowed)
     require(equal(fn.substitute(where, f, mirror), f), "symmetry: the expression changes")

@@ -14,9 +14,9 @@ from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.region import Region
 from ...kernel.scalar.signs import GE, NE, NEG, NIL, POS
-from ..plans import Plan, Plans, attempt, divided
+from ..plans import Plan, Plans, attempt, by, divided
 from ..probes import direction, seen, slices
-from ..roots import simplest_between
+from ..roots import simplest_between, solve
 from ..shapes import (
     LOG_LIKE,
     atoms,
@@ -154,6 +154,25 @@ def _open_an_end(goal: Goal) -> Plans:
                 return
 
 
+def from_the_bottom(goal: Goal) -> Plans:
+    """The derivative changes sign where one of its factors can be solved."""
+    for x in movable(goal):
+        where = inside(goal, x)
+        for divisor, quotient in quotients(goal, x):
+            slope = derivative(quotient, x)
+            if seen(where, slope) & NE != NE or crossing_side(where, slope, x) > 0:
+                continue
+            for bottom in solve(where, slope, x):
+                if size(bottom) > 40 or seen(where, (variable(x) - bottom) * slope) & NEG:
+                    continue
+                cost = 0.3 + size(bottom) / 40
+                plan = after_dividing(goal, divisor, by(analysis.valley, x, bottom))
+                if not plan and len(goal.expr.variables) > 1:  # it may leave the span
+                    plan = after_dividing(goal, divisor, by(analysis.stationary, x))
+                    cost += 0.5
+                yield plan and plan.priced(cost)
+
+
 def _stages(where: Region, g: Expr, x: str, more: int) -> Iterator[tuple[list[Expr], list[int]]]:
     """The weights and sides by which g might be shown to cross from positive to negative."""
     core = max(bases(g), key=lambda base: (x in base.variables, size(base)), default=ONE)
@@ -215,7 +234,7 @@ def by_unit_steps(goal: Goal) -> Plans:
         ):
             continue
         for divisor, _ in quotients(goal, x):
-            plan = after_dividing(goal, divisor, lambda g, x=x: attempt(analysis.descent, g, x))
+            plan = after_dividing(goal, divisor, by(analysis.descent, x))
             yield plan and plan.priced(0.5)
 
 

@@ -1,13 +1,13 @@
 """Does the same to both sides: takes logs, exponentiates or squares."""
 
 from ...kernel.scalar import rules
-from ...kernel.scalar.expr import HALF, ONE, Expr, add
+from ...kernel.scalar.expr import HALF, ONE, Expr, add, powers
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.signs import GE, LE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt, divided
 from ..probes import direction, seen
-from ..shapes import classes, gather, monomial, size, summands
+from ..shapes import atoms, classes, gather, monomial, size, summands
 
 
 def _has_hard_power(expr: Expr) -> bool:
@@ -26,14 +26,25 @@ def _take_logs(goal: Goal, left: Expr, right: Expr, cost: float) -> Plan | None:
 
 
 def logs_as_written(goal: Goal) -> Plans:
+    """One side is a single product of powers."""
     parts = summands(goal.expr)
-    if goal.allowed in (GE, POS) and len(parts) > 1:
-        for part in parts:
-            way = direction(goal.where, part)
-            if way and _has_hard_power(part) and len(parts) == 2:
-                left, right = (part, part - goal.expr) if way > 0 else (goal.expr - part, -part)
-                yield _take_logs(goal, left, right, 0.7)
-                return
+    hard = [part for part in parts if _has_hard_power(part)]
+    if (
+        goal.allowed in (GE, POS)
+        and len(parts) > 1
+        and hard
+        and (len(hard) == 1 or len(parts) == 2)
+    ):
+        symbolic = any(
+            not isinstance(k, int) and k.variables and a.variables for a, k in powers(*hard)
+        )
+        if (symbolic or len(parts) == 2) and (way := direction(goal.where, part := hard[0])):
+            left, right = (part, part - goal.expr) if way > 0 else (goal.expr - part, -part)
+            yield _take_logs(goal, left, right, 0.2 if symbolic or _has_gamma(goal.expr) else 0.7)
+
+
+def _has_gamma(expr: Expr) -> bool:
+    return any(a.kind == "psi" for a in atoms(expr))
 
 
 def logs(goal: Goal) -> Plans:
@@ -54,7 +65,7 @@ def logs(goal: Goal) -> Plans:
             roots_only = all(isinstance(k, int) or k is HALF for n in view for _, k in n)
             if way:
                 left, right = (part, -rest) if way > 0 else (rest, -part)
-                yield _take_logs(goal, left, right, (0.6 if len(parts) == 2 else 1.6) + roots_only)
+                yield _take_logs(goal, left, right, (0.4 if len(parts) == 2 else 1.6) + roots_only)
 
 
 def squares(goal: Goal) -> Plans:

@@ -29,14 +29,12 @@ def split(goal: Goal, x: str, curve: Expr, cost: float) -> Plan | None:
     return attempt(rules.cases, goal, variable(x) - curve, parts, cost=cost)
 
 
-def _is_tight(goal: Goal, x: str, curve: Expr) -> bool:
-    """Is the expression zero all along the curve? It may be undefined on the curve itself."""
+def _vanishes_on(goal: Goal, expr: Expr, x: str, curve: Expr) -> bool:
     found = probe(goal.where, goal.expr)
-    found = found.select(
-        [i for i, plain in enumerate(found.plain) if plain][: 6 if len(found.columns) > 1 else 1]
-    )
+    rows = [i for i, plain in enumerate(found.plain) if plain]
+    found = found.select(rows[: 6 if len(found.columns) > 1 else 1])
     moved = Probe({**found.columns, x: found.values(curve)}, found.plain)
-    return moved.seen(goal.expr) & (NEG | NIL | POS) == NIL
+    return moved.seen(expr) & (NEG | NIL | POS) == NIL
 
 
 def crossing(
@@ -90,7 +88,7 @@ def at_equality(goal: Goal) -> Plans:
     for x in movable(goal):
         for curve in _guesses(goal, x):
             gap = variable(x) - curve
-            if _crosses(goal, x, curve) and _is_tight(goal, x, curve):
+            if _crosses(goal, x, curve) and _vanishes_on(goal, goal.expr, x, curve):
                 if not any(equal(gap, old) or equal(gap, -old) for old in done):
                     yield split(goal, x, curve, 0.4 + 0.3 * len(done))
                     done.append(gap)
@@ -108,7 +106,8 @@ def _turning(goal: Goal, x: str) -> Iterator[tuple[Expr, float]]:
         rate = derivative(f, x)
         for _ in range(2):
             rate = derivative(rate, x)
-            yield from ((root, 1.8) for root in solve(where, rate, x))
+            for root in solve(where, rate, x):
+                yield root, 0.4 if _vanishes_on(goal, derivative(f, x), x, root) else 1.8
 
 
 def at_turning_points(goal: Goal) -> Plans:
