@@ -6,15 +6,10 @@ such as `‖g‖` or `f(x_k)`, spells a term that we cannot interpret.
 
 import re
 
-GREEK = dict(
-    zip(
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
-        "tau upsilon phi chi psi omega varphi vartheta varrho ell "
-        "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
-        "αβγδεζηθικλμνξπρστυϕχψωφϑϱℓΓΔΘΛΞΠΣΥΦΨΩ",
-        strict=True,
-    )
-)
+_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho
+    sigma tau upsilon phi chi psi omega varphi vartheta varrho ell
+    Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυϕχψωφϑϱℓΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
 # Accents and fonts end a name: `\hat\mu_t` is `mu_hat_t`, and `\mathcal{R}` is `R_cal`.
 # With each are its commands in LaTeX and in Typst.
 ACCENTS = {

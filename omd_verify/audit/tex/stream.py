@@ -65,7 +65,8 @@ class Stream:
         return self._until("]", command) if self.accept("[") else None
 
     def _until(self, closing: str, opening: Token) -> list[Token]:
-        tokens, depth = [], 0
+        tokens: list[Token] = []
+        depth = 0
         while token := self.take():
             if depth == 0 and token.kind == closing:
                 return tokens

@@ -1,5 +1,6 @@
 """Read each number, name, bracket, function and sum, and hand them to the grammar."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -8,13 +9,14 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, subterms, var
 from . import uninterpreted
 from .context import Context, Scope
 from .cursor import Cursor
+from .decorations import take_name
 from .functions import Head, unknown
 from .grammar import Piece, checked, combine
 from .items import Item, Items, has_terms, inside, is_name, scripts_end, split, term_end
-from .limits import MAX_DIGITS, MAX_NESTING, MAX_SIZE
+from .limits import MAX_DEPTH, MAX_DIGITS, MAX_NESTING, MAX_SIZE, TOO_DEEP
 from .nesting import pair_bars
 from .spelling import spell
-from .variables import Variables, check_transpose, take_name
+from .variables import Variables, check_transpose
 
 _OPERATORS = {
     **{"+": "SIGN", "-": "SIGN", "*": "TIMES", "·": "TIMES", "/": "SLASH"},
@@ -27,10 +29,12 @@ _TOP = Scope()
 def expression(items: Items, context: Context, scope: Scope = _TOP) -> Term:
     """`items`, which is not empty, as a real number."""
     context.steps += len(items)
-    if context.nesting > 2 * MAX_NESTING:
+    if context.nesting > MAX_NESTING + 1:
         raise items[0].error(f"a formula may be nested at most {MAX_NESTING} deep")
     if context.steps > MAX_SIZE:
         raise items[0].error(f"a formula may have at most {MAX_SIZE:,} parts, with its definitions")
+    if len(items) > 12 * MAX_DEPTH:  # known without the work of reading it
+        raise items[12 * MAX_DEPTH].error(TOO_DEEP)
     context.nesting += 1
     try:
         return _Atoms(items, context, scope).term()
@@ -166,27 +170,27 @@ class _Atoms:
         term = self.read(group, group.items)
         if group.text in _FENCES:
             return make(_FENCES[group.text], term), "fenced"
-        following = cursor.peek(1)
-        if cursor.sees("_", "^") and following and [i.kind for i in inside(following)] == ["+"]:
-            if cursor.sees("_") or following.kind == "group" or group.source.tex:
-                cursor.index += 2
-                return make("max", term, ZERO), "closed"
-        if group.text == "{" and has_terms(pair_bars(group.items)):
-            if not any(item.kind == "infix" for item in group.items):
-                return term, "unseen sum"
-        return term, "closed"
+        if self._sees_positive_part():
+            cursor.index += 2
+            return make("max", term, ZERO), "closed"
+        unseen = group.text == "{" and not any(item.kind == "infix" for item in group.items)
+        return term, "unseen sum" if unseen and has_terms(pair_bars(group.items)) else "closed"
+
+    def _sees_positive_part(self) -> bool:
+        cursor, script = self.cursor, self.cursor.peek(1)
+        if not cursor.sees("_", "^") or script is None or spell(inside(script)) != "+":
+            return False
+        return cursor.sees("_") or script.source.tex or not cursor.peek(2)  # not (x)^+2
 
     def _fraction(self, command: Item) -> tuple[Term, str]:
         top, bottom = self.cursor.arguments(command, 2)
         if command.text == "binom":
             self._count(lower := self.read(bottom))
             return make("binomial", self.read(top), lower), "closed"
-        if all(spell(inside(part))[:1] == "d" for part in (top, bottom)):
-            if len(inside(bottom)) > 1 and inside(bottom)[1].kind == "letter":
-                if "d" not in self.context.numbers or spell(inside(top)) == "d":
-                    raise command.unsupported(
-                        r"this looks like a derivative: if not, write d \cdot"
-                    )
+        above, below = inside(top), inside(bottom)
+        differentials = [item.text for item in (*above[:1], *below[:1])] == ["d", "d"]
+        if differentials and [item.kind for item in below[1:2]] == ["letter"]:
+            raise command.unsupported(r"this looks like a derivative: if not, write d \cdot")
         term = self.read(top) / self.read(bottom)
         return term, "numeric fraction" if all(a.op == "num" for a in term.args) else "closed"
 
@@ -241,7 +245,7 @@ class _Atoms:
         else:
             term = head.applied([self.read(group, argument) for argument in arguments])
         piece = Piece("ATOM", item, cursor.previous, checked(term, item), "call")
-        single = is_name(group.items) or len(group.items) == 1 and group.items[0].kind == "number"
+        single = is_name(group.items) or (len(group.items) == 1 and group.items[0].kind == "number")
         doubtful = head.name == "log" and item.source.tex and cursor.sees("^")
         if doubtful and (not single or group.text == "{"):
             piece.shape, piece.argument = "log of a bracket", Piece("", group, cursor.previous)
@@ -281,12 +285,12 @@ class _Atoms:
             cursor.script()
         if body == len(items):
             raise command.source.error(items[-1].end, "this sum has no term")
-        cursor.index = term_end(items, body)
         index, low, high = limits
+        cursor.index = uninterpreted.body_end(items, body, {index[0].text})
         uninterpreted.check_reach(items, start, cursor.index, {index[0].text})
-        if start and items[start - 1].kind == "/":
-            if slash := next((i for i in items[body : cursor.index] if i.kind in "/·*"), None):
-                raise slash.ambiguous("a part of the sum in the denominator", "a further factor")
+        signs = [item for item in items[body : cursor.index] if item.kind in ("/", "·", "*")]
+        if signs and start and items[start - 1].kind == "/":
+            raise signs[0].ambiguous("a part of the sum in the denominator", "a further factor")
         term = self._series(items[body : cursor.index], index, low, high)
         for limit in term.args[1:]:
             self._count(limit)
@@ -306,7 +310,7 @@ class _Atoms:
 
 
 def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
-    """The index and its limits, from `_{t=1}^n`, `_{1 \\le t \\le n}`, `_{t \\ge 1}` or `_{t \\in [n]}`."""
+    """The index and its limits, from t=1 to n, 1 ≤ t ≤ n, t ≥ 1 or t ∈ [n]."""
     marks = {mark.kind: inside(s) for mark, s in zip(scripts[::2], scripts[1::2], strict=False)}
     if "_" not in marks or len(scripts) != 2 * len(marks):
         return None
@@ -321,8 +325,7 @@ def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
     elif high is None and form == ["le", "le"]:
         found = sides[1], sides[0], sides[2]
     elif high is None and form == ["ge"]:
-        found = sides[0], sides[1], [Item("infinity", "∞", first.source, first.at, first.end)]
-    elif high is None and form == ["in"] and len(sides[1]) == 1 and sides[1][0].is_group("["):
-        if is_name(count := sides[1][0].items):
-            found = sides[0], [Item("number", "1", first.source, first.at, first.end)], count
+        found = sides[0], sides[1], [replace(first, kind="infinity", text="∞")]
+    elif high is None and form == ["in"] and re.fullmatch(r"\[\w+\]", spell(sides[1])):
+        found = sides[0], [replace(first, kind="number", text="1")], sides[1][0].items
     return found if found and is_name(found[0]) else None

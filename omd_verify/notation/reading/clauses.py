@@ -18,11 +18,15 @@ def is_link(item: Item, *texts: str) -> bool:
 
 
 def is_relation(item: Item) -> bool:
-    return item.kind in ("relation", "integer")
+    return item.kind in ("relation", "adjective")
 
 
 def is_separator(item: Item) -> bool:
     return item.kind == "," or is_link(item, "break")
+
+
+def _ends_clause(item: Item) -> bool:
+    return item.kind in (",", "link")
 
 
 def formula_items(source: Source) -> list[Item]:
@@ -51,10 +55,14 @@ def _unbracketed(items: Items) -> list[Item]:
     for index, item in enumerate(items):
         if item.kind == "link" and item.text in _REFUSED_LINKS:
             raise item.unsupported(_REFUSED_LINKS[item.text])
+        if item.kind == "prose":
+            raise item.error(f"cannot read the word `{item.text}`: state conditions as formulas")
         if item.is_group("({") and _stands_alone(items, index):
             if result and result[-1].kind not in ("link", ","):
                 result.append(replace(item, kind="link", text="break", items=[]))
-            if any(is_relation(part) for part in result) and not is_link(result[-1], "implies", "and", "for", "then"):
+            if any(is_relation(part) for part in result) and not is_link(
+                result[-1], "implies", "and", "for", "then"
+            ):
                 result.append(replace(item, kind="link", text="where", items=[]))
             result += _unbracketed(item.items)
         else:
@@ -63,7 +71,7 @@ def _unbracketed(items: Items) -> list[Item]:
 
 
 def _stands_alone(items: Items, index: int) -> bool:
-    """Whether this bracket holds a condition, as in `(x > 0)`, and not an event, as in `P(X > 0)`."""
+    """Whether this bracket holds a condition, and not an event such as that of `P(X > 0)`."""
     group = items[index]
     if not any(map(is_relation, group.items)):
         return False
@@ -100,7 +108,7 @@ def is_bound(items: Items) -> bool:
     sides, relations = split(items, is_relation)
     if not relations:
         return is_name(items) or is_constant(items)
-    if relations[0].text in ("in", "integer"):
+    if relations[0].text == "in" or relations[0].kind == "adjective":
         return True
     unbarred = [[item for item in side if item.kind != "bar"] for side in sides]
     simple = all(is_name(side) or is_constant(side) for side in unbarred)
@@ -170,7 +178,7 @@ def _end_of_preamble(items: list[Item]) -> int:
         if is_link(item, "then"):
             return index
     cuts = [i for i, item in enumerate(items[:-1]) if is_separator(item) or is_link(item, "row")]
-    parts, _ = split(items[1:], lambda item: item.kind in (",", "link"))
+    parts, _ = split(items[1:], _ends_clause)
     if cuts and (len(cuts) == 1 or all(is_bound(part) for part in parts[:-1] if part)):
         return cuts[-1]
     raise items[0].error("put a colon between these conditions and the claim")
@@ -180,10 +188,11 @@ def _check_one_claim(tail: list[Item]) -> None:
     """Refuse `for x > 0, and another claim for x < 0`."""
     stretches, links = split(tail[1:], lambda item: is_link(item, "for"))
     for before, link, after in zip(stretches, links, stretches[1:], strict=False):
-        parts, _ = split(before, lambda item: item.kind in (",", "link"))
-        ranged = any(map(is_relation, split(after, is_separator)[0][0]))
+        parts, _ = split(before, _ends_clause)
+        ranged = any(map(is_relation, split(after, _ends_clause)[0][0]))
         if len(parts) > 1 and ranged and not is_bound(parts[-1]):
             raise link.error(_SEVERAL_CLAIMS)
-    if row := next((item for item in tail if is_link(item, "row")), None):
-        if not is_bound(split(tail[tail.index(row) + 1 :], is_separator)[0][0]):
-            raise row.error(_SEVERAL_CLAIMS)
+    parts, ends = split(tail, _ends_clause)
+    for end, part in zip(ends, parts[1:], strict=True):
+        if is_link(end, "row") and not is_bound(part):
+            raise end.error(_SEVERAL_CLAIMS)

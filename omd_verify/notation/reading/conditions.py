@@ -1,9 +1,9 @@
 """Conditions: chains, lists such as `a, b > 0`, and membership of intervals and sets."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
-from ...kernel.terms import RELATIONS, Term, conjunction, make
+from ...kernel.terms import RELATIONS, ZERO, Term, conjunction, make
 from .atoms import expression
 from .clauses import is_link, is_relation
 from .context import Context, Scope
@@ -12,6 +12,7 @@ from .sets import enumerated, membership
 from .spelling import spell
 
 _DIRECTIONS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
+_ADJECTIVES = {"positive": "gt", "nonnegative": "ge", "negative": "lt", "nonzero": "ne"}
 _HIDES_A_CONSTANT = ("lesssim", "gtrsim", "asymp", "ll", "gg", "propto")
 
 
@@ -38,7 +39,7 @@ def link(left: Items, relation: Item, right: Items, context: Context, scope: Sco
 def check_chain(sides: list[list[Item]], relations: list[Item]) -> None:
     """Refuse what looks like a chain only because two formulas ran together."""
     for index, (side, relation) in enumerate(zip(sides[1:], relations[1:], strict=False)):
-        if not side:
+        if not side and relation.kind != "adjective":
             raise relation.error("two relations in a row: write <=, >= or \\Rightarrow")
         if "ne" in (relation.text, relations[index].text):
             raise relation.error("a chain cannot hold ≠: state that part by itself")
@@ -105,7 +106,7 @@ def _chains(items: Items, quantifier: bool, indices: set[str]) -> list[_Chain]:
             raise constant[0].error("expected a variable here; decimals take a point, as in 0.5")
     if waiting:
         last = chains[-1].sides[-1] if chains else []
-        if last and all(map(is_name, [*last, *waiting])):
+        if last and all(map(is_name, [*last, *waiting])) and chains[-1].relations[-1].text != "in":
             last += waiting
         elif not (quantifier and not chains and all(map(is_name, waiting))):
             raise waiting[0][0].error("expected a condition, such as x > 0 or n integer")
@@ -116,7 +117,7 @@ def subscript_letters(items: Items) -> set[str]:
     """The letters inside subscripts and inside the brackets of `a[t]`."""
     found: set[str] = set()
     for run in [items, *(item.items for item in walk(items))]:
-        for before, item in zip(run, run[1:], strict=False):
+        for before, item in pairwise(run):
             if before.kind == "_" or (item.is_group("[") and before.kind in ("letter", "quoted")):
                 found |= letters(inside(item))
     return found
@@ -156,11 +157,11 @@ def _merged(first: _Chain, second: _Chain) -> bool:
 
 def _terms(chain: _Chain, context: Context, scope: Scope) -> list[Term]:
     first, (members, *others) = chain.relations[0], chain.sides
-    if first.text in ("in", "integer") or len(others[0]) > 1 and first.text == "eq":
+    if any(relation.kind == "adjective" for relation in chain.relations):
+        return _described(chain, context, scope)
+    if first.text == "in" or (first.text == "eq" and any(spell(x) == "..." for x in others[0])):
         if len(others) > 1:
             raise chain.relations[1].error("start a new condition before this")
-        if first.text == "integer":
-            return _integers(first, members, others[0][0], context, scope)
         if not all(members) or not all(others[0]):
             raise first.error("expected a variable and a set, as in x \\in (0, 1]")
         if first.text == "eq":
@@ -174,12 +175,17 @@ def _terms(chain: _Chain, context: Context, scope: Scope) -> list[Term]:
     return terms
 
 
-def _integers(
-    word: Item, before: list[Items], after: Items, context: Context, scope: Scope
-) -> list[Term]:
-    """`n integer`, `m, n integer` or `integer(n)`."""
-    if all(before) == bool(after):
-        raise word.error("write this as `n integer`")
-    return [make("integer", expression(part, context, scope)) for part in before if part] or [
-        make("integer", expression(after, context, scope))
-    ]
+def _described(chain: _Chain, context: Context, scope: Scope) -> list[Term]:
+    """`n integer`, `m, n positive integers`, `integer(n)` or `integer n`."""
+    described = [members for members in chain.sides if any(members)]
+    if len(described) != 1 or any(word.kind != "adjective" for word in chain.relations):
+        raise chain.relations[-1].error("write this as `n integer`, apart from other conditions")
+    terms = []
+    for value in (expression(member, context, scope) for member in described[0] if member):
+        for word in chain.relations:
+            if word.text == "real":
+                context.reals.add(value)
+            else:
+                op = _ADJECTIVES.get(word.text)
+                terms.append(make(op, value, ZERO) if op else make("integer", value))
+    return terms

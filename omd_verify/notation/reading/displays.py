@@ -13,12 +13,12 @@ from .clauses import formula_items
 from .conditions import link
 from .context import Context, Definition, Scope
 from .cursor import Cursor
+from .decorations import take_name
 from .items import is_name, letters, split
 from .limits import MAX_SIZE, size
 from .reader import Sides, read_conditions, settle, statement_links, with_implied
 from .sequences import Condition, quantify
 from .source import FormulaError, Source, sources
-from .variables import take_name
 
 
 @dataclass(frozen=True)

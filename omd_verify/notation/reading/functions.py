@@ -50,8 +50,6 @@ def unknown(item: Item) -> FormulaError:
     written = item.written()
     if item.text in ADVICE:
         return item.unsupported(ADVICE[item.text])
-    if item.kind == "prose":
-        return item.error(f"cannot read the word `{written}`: state conditions as formulas")
     if item.kind == ",":
         return item.error("a comma cannot stand here; decimals take a point, as in 0.5")
     if item.kind != "unknown" or not written.startswith("\\"):

@@ -5,18 +5,15 @@ import unicodedata
 
 from ..names import GREEK
 
-_COMMANDS = dict(
-    pair.split("=")
-    for pair in """≤=le ⩽=le ≦=le ≥=ge ⩾=ge ≧=ge ≠=ne ≈=approx ≃=simeq ∼=sim ≍=asymp ∝=propto ≪=ll
+_COMMANDS = """≤=le ⩽=le ≦=le ≥=ge ⩾=ge ≧=ge ≠=ne ≈=approx ≃=simeq ∼=sim ≍=asymp ∝=propto ≪=ll
     ≫=gg ≲=lesssim ≳=gtrsim ∈=in ∊=in ∉=notin ∀=forall ∃=exists ⇒=implies ⟹=implies ⇔=iff ⟺=iff
     →=to ∞=infty ×=times ·=cdot ⋅=cdot ∙=cdot ÷=div ∧=wedge ∨=vee √=surd ∑=sum ∏=prod ∫=int ∇=nabla
     ∂=partial ±=pm ∓=mp ‖=Vert ∥=Vert ⌊=lfloor ⌋=rfloor ⌈=lceil ⌉=rceil ⟨=langle ⟩=rangle 〈=langle
     〉=rangle …=dots ⋯=dots ⊤=top ∖=setminus ≔=coloneqq ∆=Delta ϵ=epsilon ɛ=epsilon φ=phi ϕ=phi
-    ⋆=star †=dagger""".split()
-)
+    ⋆=star †=dagger"""
 _SPELLINGS = {
     **{letter: f"\\{name} " for name, letter in GREEK.items()},
-    **{char: f"\\{name} " for char, name in _COMMANDS.items()},
+    **{pair[0]: f"\\{pair[2:]} " for pair in _COMMANDS.split()},
     **dict.fromkeys("−–‐‑", "-"),
     **dict.fromkeys("′’ʹ", "'"),
     **dict.fromkeys("⁄∕", "/"),

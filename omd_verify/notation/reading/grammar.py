@@ -91,9 +91,11 @@ class _Rules:
         sign, operand = parts
         if sign.first.kind == "+":
             return operand
-        result = _result("neg", "signed", sign, operand, _visible(operand))
-        result.argument = operand
-        return result
+        first = operand.argument if operand.shape == "run" and operand.argument else operand
+        term = checked(_negated(_visible(operand), first.term), sign.first)
+        return Piece(
+            "", sign.first, operand.last, term, "signed", operand.tail or operand, None, operand
+        )
 
     def multiply(self, parts: list[Piece]) -> Piece:
         left, _, right = parts
@@ -171,6 +173,11 @@ class _Rules:
         result = _result("pow", shape, base, exponent, _visible(base), exponent.term)
         result.tail, result.argument = None, exponent
         return result
+
+
+def _negated(product: Term, first: Term) -> Term:
+    """The sign goes to the first factor, so that `-2x` is the same term as `-2*x`."""
+    return -first if product is first else _negated(product.args[0], first) * product.args[1]
 
 
 def _head(call: Piece) -> str:

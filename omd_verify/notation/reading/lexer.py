@@ -9,11 +9,13 @@ from .glyphs import respell
 from .items import Item
 from .limits import MAX_LENGTH
 from .nesting import nest
+from .remarks import remark_end
 from .source import FormulaError, Source
 
 _TOKEN = re.compile(
     r"""\s*(?:
-      (?P<number>\d{1,3}(?:(?:\\,|\{,\})\d{3})+(?!\d)(?:\.\d+)? | \d+(?:\.\d+|\.(?=\s*[-+*/)^]))? | \.\d+)
+      (?P<number>\d{1,3}(?:(?:\\,|\{,\})\d{3})+(?!\d)(?:\.\d+)?
+                | \d+(?:\.\d+|\.(?=\s*[-+*/)^]))? | \.\d+)
     | (?P<letters>[A-Za-z]+)
     | (?P<quoted>"[^"\n]+")
     | (?P<sign>\\\\(?:\*?\[-?[\d.]+\s*[a-z]{2}\])? | \\[A-Za-z]+ | \\. | <==?> | ==> | [<>=!:]= | =:
@@ -26,10 +28,13 @@ _POWER_OF_TEN = re.compile(r"[eE][-+]?\d+", re.ASCII)
 _LOOKS_LIKE_A_LABEL = re.compile(r"[a-z]{3}|[ijk]{2}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPTIONAL_STAR = re.compile(r"\*?\s*")
-_ROW_END = re.compile(r"\\\\|\\end\b|$")
-_PROSE = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)|s\.t\.|[A-Za-z]+|\\[ ,;]|[^\s~]", re.DOTALL)
-_REASON = re.compile(r"[\s(\[]*(?:(since|because|as)|by|using|from|see)\b", re.IGNORECASE)
-_CONDITION = re.compile(r"\b(?:if|for|when|whenever|where|provided|assuming|given|with)\b", re.I)
+_PROSE = re.compile(
+    r"\$([^$]*)\$|\\\((.*?)\\\)|s\.t\.|(?:non-)?[A-Za-z]+|\\[ ,;]|[^\s~]", re.DOTALL
+)
+_ACCENTABLE = ("letter", "word", "set", "operator")
+_ONE_NAME = re.compile(
+    r"(\\[A-Za-z]+\s*\{?\s*)*(\\[A-Za-z]+|[A-Za-z1])[\s}]*([_^].*|'*)", re.DOTALL
+)
 
 
 def lex(source: Source) -> list[Item]:
@@ -113,15 +118,19 @@ class _Lexer:
 
     def _letters(self, run: str, at: int) -> None:
         source = self.source
-        whole = _ALPHANUMERIC.match(self.text, at)[0]  # type: ignore[index]
+        whole = next(_ALPHANUMERIC.finditer(self.text, at))[0]
         if self._after("_"):
             if not source.letters or (not source.tex and _is_label(run)):
                 return self._label(at)
             if _is_label(run):
                 readings = f"_{{{run}}} or _{{{run[0]}}} {run[1:]}"
-                raise self.error(at, f"this is ambiguous: it may mean {readings}. Write one")
+                raise self.error(
+                    at, f"this is ambiguous: it may mean {readings}. Write one of them"
+                )
             self.position = at + 1
             return self.emit("letter", run[0], at, at + 1)
+        if run in ("a", "an") and self._after("filler") and self.items[-1].text == "is":
+            return None
         if not source.letters or whole in symbols.FUNCTION_NAMES:
             run, self.position = whole, at + len(whole)
         if symbol := self._known(run, at):
@@ -143,8 +152,8 @@ class _Lexer:
         symbol = symbols.WORDS.get(run)
         if symbol is None or following in ("_", "'", "^"):
             return None
-        if symbol[0] == "filler":
-            return symbol if self._after("link") else None
+        if symbol[0] == "filler" and run != "is" and not self._after("link"):
+            return None
         spaced = at == 0 or self.text[at - 1].isspace()
         return symbol if len(run) > 2 or spaced or not self.source.letters else None
 
@@ -158,9 +167,7 @@ class _Lexer:
         if symbol := symbols.SIGNS.get(sign):
             if at not in self.unseen:
                 self.emit(*symbol, at, self.position)
-        elif sign in symbols.IGNORED or not sign[1:].strip() and len(sign) > 1:
-            pass
-        else:
+        elif sign not in symbols.IGNORED and not sign[1:].isspace():
             self._command(sign, at)
 
     def _star(self, at: int) -> None:
@@ -176,7 +183,10 @@ class _Lexer:
         self.emit("*", "*", at, at + 1)
 
     def _command(self, command: str, at: int) -> None:
-        if command in symbols.OPENING_SIZES or command in symbols.CLOSING_SIZES:
+        if command == r"\not" and self.text.startswith("=", self.position):
+            self.position += 1
+            self.emit("relation", "ne", at, self.position)
+        elif command in symbols.OPENING_SIZES or command in symbols.CLOSING_SIZES:
             self._delimiter("open" if command in symbols.OPENING_SIZES else "close", at)
         elif command in symbols.DROPPED:
             self._argument()
@@ -195,7 +205,7 @@ class _Lexer:
 
     def _argument(self) -> tuple[int, int]:
         """Step over a TeX argument, and give the span inside its braces."""
-        start = _OPTIONAL_STAR.match(self.text, self.position).end()  # type: ignore[union-attr]
+        start = next(_OPTIONAL_STAR.finditer(self.text, self.position)).end()
         if self.text[start : start + 1] != "{":
             found = re.compile(r"\\[A-Za-z]+|.", re.DOTALL).match(self.text, start)
             if not found:
@@ -269,35 +279,25 @@ class _Lexer:
         start, stop = self._argument()
         content, end = self.text[start:stop], self.position
         word = content.strip()
-        if self._after("_", "^") or (len(self.items) > 1 and self.items[-2].kind in ("_", "^")):
-            if self._after("_", "^", "open") and word.isalnum():
-                return self.emit(
-                    "word" if word != "T" else "unknown", _TRANSPOSE.get(word, word), at, end
-                )
-        if word in symbols.FUNCTION_NAMES:
+        script = next((x.kind for x in self.items[:-3:-1] if x.kind != "open"), "")
+        set_apart = self._after("gap") and self.items[0] is not self.items[-1]
+        if script == "^" and word == "T":
+            self.emit("unknown", "⊤", at, end)
+        elif word in symbols.FUNCTION_NAMES:
             self.emit("function", symbols.FUNCTION_NAMES[word], at, end)
-        elif self._is_remark(content):
-            if (reason := _REASON.match(content)) and reason[1]:
-                self.position = _ROW_END.search(self.text, end).start()  # type: ignore[union-attr]
-        elif word in symbols.WORDS or not _ALPHANUMERIC.fullmatch(word):
+        elif script in ("_", "^") and word.isalnum() and not word.isdigit() and word != "e":
+            self.emit("word", word, at, end)
+        elif after := remark_end(content, self.text, end, set_apart, self.source.in_paper):
+            self.position = after
+        elif word in symbols.WORDS or not _ALPHANUMERIC.fullmatch(content):
             self._prose(start, stop)
             self.position = end
         elif word.isdigit():
             self.emit("number", word, at, end)
+        elif word in ("E", "P", "Pr", "Var"):
+            self.emit("operator", word, at, end)
         else:
-            kind = "operator" if word in ("E", "P", "Pr", "Var") else "word"
-            self.emit("letter" if kind == "word" and len(word) == 1 else kind, word, at, end)
-
-    def _is_remark(self, content: str) -> bool:
-        """Whether this text justifies a step, as `(by Jensen)` does, and claims nothing."""
-        if _CONDITION.search(content) or not self.items:
-            return False
-        if _REASON.match(content):
-            return True
-        rest = self.text[self.position : _ROW_END.search(self.text, self.position).start()]  # type: ignore[union-attr]
-        last = not re.sub(r"\\(label|tag)\{[^}]*\}|\\nonumber|\\notag|[\s.,]", "", rest)
-        set_apart = self._after("gap") or content.strip().startswith("(")
-        return last and set_apart and "$" not in content and content.strip() not in symbols.WORDS
+            self.emit("letter" if len(word) == 1 else "word", word, at, end)
 
     def _prose(self, start: int, stop: int) -> None:
         for found in _PROSE.finditer(self.text, start, stop):
@@ -306,19 +306,16 @@ class _Lexer:
                 if any(command in piece for command in symbols.TEXT_COMMANDS):
                     raise self.error(found.start(), "text inside a formula inside text")
                 self.scan(*found.span(found.lastindex))
+            elif piece in ("a", "an") and self._after("filler"):
+                pass
             elif piece == "s.t.":
                 self.emit("link", "where", *found.span())
-            elif symbol := symbols.WORDS.get(piece.lower()) or symbols.SIGNS.get(piece):
+            elif symbol := symbols.WORDS.get(
+                piece.lower().replace("non-", "non")
+            ) or symbols.SIGNS.get(piece):
                 self.emit(*symbol, *found.span())
             elif not piece.startswith("\\") or len(piece) == 1:
                 self.emit("prose", piece, *found.span())
-
-
-_ACCENTABLE = ("letter", "word", "set", "operator")
-_TRANSPOSE = {"T": "⊤"}
-_ONE_NAME = re.compile(
-    r"(\\[A-Za-z]+\s*\{?\s*)*(\\[A-Za-z]+|[A-Za-z1])[\s}]*([_^].*|'*)", re.DOTALL
-)
 
 
 def _is_label(run: str) -> bool:

@@ -9,9 +9,11 @@ MAX_NESTING = 50  # brackets, functions and definitions inside one another
 MAX_DEPTH = 150  # operations above one another; each + in a long sum counts
 MAX_SIZE = 50_000  # operations, once definitions are written out
 MAX_DIGITS = 2_000  # in one number, and in the exponent's effect on it
-MAX_EXPONENT = 10**18  # a constant exponent
+MAX_EXPONENT_DIGITS = 18  # in a constant exponent
 MAX_POWER_DIGITS = 1_000_000  # the value of a constant power or factorial
+MAX_UNINTERPRETED = 500  # symbols in one term that we cannot interpret
 
+TOO_DEEP = f"a formula may be at most {MAX_DEPTH} operations deep: bracket a long sum in parts"
 _OPERATIONS = {
     "add": arb.__add__,
     "sub": arb.__sub__,
@@ -33,18 +35,17 @@ _OPERATIONS = {
 def excess(term: Term) -> str | None:
     """Which limit the outermost operation of `term` passes, if any."""
     if term.depth > MAX_DEPTH:
-        return f"a formula may be at most {MAX_DEPTH} operations deep: bracket a long sum in parts"
-    if term.op == "pow":
-        base, exponent = term.args
-        if base.op == "var" and exponent.op == "num" and exponent.value < 1000:
-            return None
-        size = _estimate(exponent, {})
-        if size is not None and abs(size) > MAX_EXPONENT:
-            return f"an exponent may be at most 10^{len(str(MAX_EXPONENT)) - 1}"
-    if term.op in ("pow", "factorial", "gamma"):
-        value = _estimate(term, {})
-        if value is not None and abs(abs(value).log_base(10)) > MAX_POWER_DIGITS:
-            return f"a constant may have at most {MAX_POWER_DIGITS:,} digits"
+        return TOO_DEEP
+    if term.op not in ("pow", "factorial", "gamma"):
+        return None
+    base, count = term.args[0], _estimate(term.args[-1], {})
+    if count is None:
+        return None
+    if term.op == "pow" and abs(count) > 10**MAX_EXPONENT_DIGITS:
+        return f"an exponent may be at most 10^{MAX_EXPONENT_DIGITS}"
+    value = _estimate(base, {})
+    if value is not None and abs(count * abs(value).log_base(10)) > MAX_POWER_DIGITS:
+        return f"a constant may have at most {MAX_POWER_DIGITS:,} digits"
     return None
 
 

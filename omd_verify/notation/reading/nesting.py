@@ -77,7 +77,7 @@ def _separator(kept: list[Item], spacing: list[Item], following: Item) -> list[I
         return []
     if kept[-1].kind == ",":
         kept.pop()
-    elif not ends_operand(kept, len(kept) - 1) and kept[-1].kind not in ("bar", "integer"):
+    elif not ends_operand(kept, len(kept) - 1) and kept[-1].kind not in ("bar", "adjective"):
         return []
     return [replace(row or spacing[0], kind="link", text="row" if row else "break")]
 

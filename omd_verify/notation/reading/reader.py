@@ -116,7 +116,7 @@ def _stated_indices(items: list[Item]) -> list[str]:
 
 
 def with_implied(goal: Term, given: list[Term], context: Context) -> Problem:
-    """Add what the notation itself says: that a norm is not negative, or that n! needs a whole n."""
+    """Add what the notation itself says, such as that a norm is not negative."""
     if context.counts or context.implied:
         used = Problem(goal, tuple(given)).variables
         counts = [x for x in context.counts if x in context.upper_limits or x not in context.reals]

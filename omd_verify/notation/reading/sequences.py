@@ -8,6 +8,7 @@ from flint import fmpq
 from ...kernel.binders import abstract, apply
 from ...kernel.terms import REAL, ZERO, Term, conjuncts, make, subterms, var
 from .items import Item, is_name, letters
+from .source import Source
 from .spelling import spell
 
 
@@ -19,18 +20,19 @@ class Condition:
 
 
 def quantify(goal: Term, conditions: list[Condition], upper_limits: set[Term]) -> list[Condition]:
-    """Bind each condition's index. A range for that index is dropped, where that changes nothing."""
-    own = [_index(condition, goal, upper_limits) for condition in conditions]
-    indices: dict[Item, list[Term | None]] = {}  # for each stretch of text
+    """Bind each condition's index. A range for it is dropped, where that changes nothing."""
+    own = [_index(condition, upper_limits) for condition in conditions]
+    indices: dict[Source, list[Term | None]] = {}  # a range counts only in the same text
     for condition, index in zip(conditions, own, strict=True):
-        indices.setdefault(condition.place, []).append(index)
+        indices.setdefault(condition.place.source, []).append(index)
     result = []
     for condition, index in zip(conditions, own, strict=True):
         term = condition.term
         ranged = [
             other
-            for other in indices[condition.place]
-            if other in term.variables and (other not in goal.variables or other in condition.stated)
+            for other in indices[condition.place.source]
+            if other in term.variables
+            and (other not in goal.variables or other in condition.stated)
         ]
         if index is not None:
             result.append(replace(condition, term=make("forall", abstract(index, term))))
@@ -44,13 +46,11 @@ def quantify(goal: Term, conditions: list[Condition], upper_limits: set[Term]) -
     return result
 
 
-def _index(condition: Condition, goal: Term, upper_limits: set[Term]) -> Term | None:
+def _index(condition: Condition, upper_limits: set[Term]) -> Term | None:
     places = [part.args[1] for part in subterms(condition.term) if part.op == "apply"]
     named = [part for part in subterms(*places) if part.op == "var" and part.type == REAL]
     # Beside a sum up to n, a[n] is its last entry.
     free = [x for x in named if x in condition.stated or x.value == "t" or x not in upper_limits]
-    if len(free) > 1:
-        free = [x for x in free if x in condition.stated or x not in goal.variables]
     if len(free) > 1:
         raise condition.place.unsupported("a condition on a sequence may have one index only")
     return free[0] if free else None

@@ -1,5 +1,7 @@
 """Membership of intervals and of the usual sets, as inequalities."""
 
+from itertools import pairwise
+
 from ...kernel.terms import ONE, ZERO, Term, conjunction, make
 from .atoms import expression
 from .context import Context, Scope
@@ -52,7 +54,7 @@ def _is_abstract(where: Items) -> bool:
     """Whether this is a set of vectors, or one that only has a name."""
     if where[0].kind in ("letter", "word"):
         return not (where[0].text in "RNZ" and not where[0].source.tex)
-    powers = [inside(b) for a, b in zip(where, where[1:], strict=False) if a.kind == "^"]
+    powers = [inside(b) for a, b in pairwise(where) if a.kind == "^"]
     return any(power and power[0].kind in ("letter", "number") for power in powers)
 
 
@@ -132,7 +134,7 @@ def _listed(
     dots = spelled.index("...") if "..." in spelled else len(entries)
     start, end = spelled[:dots], entries[dots + 1 :]
     whole = all(text.removeprefix("-").isdigit() and len(text) < 10 for text in start)
-    counts = whole and all(int(b) == int(a) + 1 for a, b in zip(start, start[1:], strict=False))
+    counts = whole and all(int(b) == int(a) + 1 for a, b in pairwise(start))
     if not start or len(end) > 1 or not (counts or len(start) == 1 < len(entries)):
         raise where.unsupported("a listed set must be consecutive integers, or \\{-1, 1\\}")
     low = expression(entries[0], context, scope)

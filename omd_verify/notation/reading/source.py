@@ -50,6 +50,7 @@ class Source:
     tex: bool  # a script is one character, as in TeX
     letters: bool  # `xy` is a product, not a name
     plain: bool  # surely the plain notation, where `2e-1` is 0.2
+    in_paper: bool
 
     def error(
         self, position: int, reason: str, kind: type[FormulaError] = FormulaError
@@ -71,7 +72,7 @@ def sources(texts: Sequence[str], from_tex: bool = False) -> list[Source]:
     for text, unquoted in zip(texts, bare, strict=True):
         tex = (from_tex and not result) or (any_typeset and bool(_LATEX.search(unquoted)))
         letters = tex or (any_typeset and not _keeps_words(unquoted))
-        result.append(Source(text, tex, letters, any_plain and not letters))
+        result.append(Source(text, tex, letters, any_plain and not letters, from_tex))
     return result
 
 

@@ -3,7 +3,7 @@
 Two terms may share a spelling only if they are the same term. The converse is only a convenience.
 """
 
-from collections.abc import Callable
+import re
 
 from ..names import HOLE
 from .items import Item, Items, inside
@@ -21,15 +21,13 @@ _RELATIONS = {
 _COMMANDS = {"sum": "∑", "sqrt": "√", "surd": "√", "prod": "∏"}
 _BRACES = {"⦃": "{", "⦄": "}"}
 
-Hole = Callable[[Items, bool], bool]  # given some items and whether they are a whole script
+OFFSET = re.compile(r"[A-Za-z][-+]\d+")
 
 
-def _no_hole(items: Items, is_script: bool) -> bool:
-    return False
-
-
-def spell(items: Items, hole: Hole = _no_hole) -> str:
-    """`items` as text, with a mark in place of each letter or subscript that `hole` picks."""
+def spell(items: Items, hole: str | None = None) -> str:
+    """`items` as text, with a mark in place of each item or bracket's content spelt as `hole`."""
+    if hole and spell(items) == hole:
+        return HOLE
     text = ""
     index = 0
     while index < len(items):
@@ -37,13 +35,12 @@ def spell(items: Items, hole: Hole = _no_hole) -> str:
         index += 1
         if item.kind in ("_", "^") and rest:
             index += 1
-            whole = item.kind == "_" and hole(inside(rest[0]), True)
-            piece = item.kind + _script(HOLE if whole else spell(inside(rest[0]), hole))
+            piece = item.kind + _script(spell(inside(rest[0]), hole))
         elif item.text == "frac" and len(rest) == 2 and all(p.kind != "number" for p in rest):
             index += 2
             piece = "({}/{})".format(*(spell([part], hole) for part in rest))
         else:
-            piece = HOLE if hole([item], False) else _item(item, hole)
+            piece = HOLE if item.text == hole else _item(item, hole)
         touching = text[-1:].isalnum() and piece[:1].isalnum()
         text += " " * (touching or text.endswith(",")) + piece
     return text
@@ -58,7 +55,7 @@ def _script(text: str) -> str:
     return text if text == "*" or (text.isalnum() and text.isascii()) else f"{{{text}}}"
 
 
-def _item(item: Item, hole: Hole) -> str:
+def _item(item: Item, hole: str | None) -> str:
     if item.is_group("{"):
         inner = spell(item.items, hole)
         return inner if len(item.items) == 1 else f"({inner})"

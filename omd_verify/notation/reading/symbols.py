@@ -6,6 +6,10 @@ from ..names import ACCENTS, GREEK
 Symbol = tuple[str, str]  # an item's kind and text
 
 
+def _set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 def _all(names: str, kind: str, text: str | None = None) -> dict[str, Symbol]:
     return {name: (kind, text or name.lstrip("\\")) for name in names.split()}
 
@@ -23,9 +27,10 @@ WORDS: dict[str, Symbol] = {
     **_all("for forall if when whenever", "link", "for"),
     **_all("where with given provided assuming such", "link", "where"),
     **_all("and implies then or iff", "link"),
-    **_all("all every each any that is an are holds", "filler"),
-    **_all("integer integers", "integer", "integer"),
+    **_all("all every each any that is are holds", "filler"),
+    **_all("integer integers", "adjective", "integer"),
     "in": ("relation", "in"),
+    **_all("positive nonnegative negative nonzero real", "adjective"),
     "some": ("link", "exists"),
     **_all("infinity inf oo", "infinity", "∞"),
 }
@@ -105,22 +110,22 @@ CLOSERS = {
     "‖": "‖",
 }
 
-IGNORED = frozenset(
+IGNORED = _set(
     r"""\, \; \: \! \> ~ $ \( \) \[ \] \enspace \thinspace \displaystyle \textstyle \scriptstyle
-    \limits \nolimits \nonumber \notag \qedhere \big \Big \bigg \Bigg \middle \bigm \Bigm \allowbreak
-    \displaybreak \mathstrut \strut \small \footnotesize \rm \mathop \mathrel \mathbin \smash
-    \boxed \ensuremath \lefteqn \MoveEqLeft""".split()
+    \limits \nolimits \nonumber \notag \qedhere \big \Big \bigg \Bigg \middle \bigm \Bigm
+    \allowbreak \displaybreak \mathstrut \strut \small \footnotesize \rm \mathop \mathrel \mathbin
+    \smash \boxed \ensuremath \lefteqn \MoveEqLeft"""
 )
 # These vanish together with their first argument.
-DROPPED = frozenset(
+DROPPED = _set(
     r"""\tag \label \phantom \hphantom \vphantom \hspace \vspace \mspace \color \textcolor
-    \overset \underset \stackrel \intertext \shortintertext \footnote \eqref \ref \cref""".split()
+    \overset \underset \stackrel \intertext \shortintertext \footnote \eqref \ref \cref"""
 )
-OPENING_SIZES = frozenset(r"\left \mleft \bigl \Bigl \biggl \Biggl".split())
-CLOSING_SIZES = frozenset(r"\right \mright \bigr \Bigr \biggr \Biggr".split())
-TEXT_COMMANDS = frozenset(
+OPENING_SIZES = _set(r"\left \mleft \bigl \Bigl \biggl \Biggl")
+CLOSING_SIZES = _set(r"\right \mright \bigr \Bigr \biggr \Biggr")
+TEXT_COMMANDS = _set(
     r"""\text \textrm \textnormal \textup \textit \textsf \textsc \texttt \mbox \mathrm \mathit
-    \mathsf \mathtt \operatorname""".split()
+    \mathsf \mathtt \operatorname"""
 )
 ACCENT_COMMANDS = {
     **{rf"\{command}": accent for accent, (command, _) in ACCENTS.items()},
@@ -132,9 +137,9 @@ SPECIAL_LETTERS: dict[str, Symbol] = {
     **{f"{name}_bb": ("set", name) for name in "RNZ"},
     **_all("E_bb P_bb V_bb I_bb 1_bb E_bold P_bold 1_bold", "operator"),
 }
-DISPLAYS = frozenset(
+DISPLAYS = _set(
     "equation align aligned alignat alignedat flalign gather gathered split multline eqnarray "
-    "displaymath math".split()
+    "displaymath math"
 )
 
 # What to say about things that are good mathematics, but not ours.

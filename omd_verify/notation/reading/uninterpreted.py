@@ -1,6 +1,8 @@
 """Terms that we cannot interpret, such as norms and expectations, as real variables."""
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from ...kernel.binders import abstract, apply
 from ...kernel.terms import ONE, VECTOR, ZERO, Term, make, var
@@ -19,10 +21,11 @@ from .items import (
     term_end,
     walk,
 )
-from .source import FormulaError
-from .spelling import spell
+from .limits import MAX_UNINTERPRETED
+from .spelling import OFFSET, spell
 
-_PROBABILITIES = ("P", "Pr", "P_bb", "P_bold", "1_bb", "1_bold", "I_bb")
+_PROBABILITIES = ("P", "Pr", "P_bb", "P_bold")
+_INDICATORS = ("1_bb", "1_bold", "I_bb")
 _BINDERS = ("sup", "inf", "lim", "limsup", "liminf", "prod", "sum", "min", "max")
 
 
@@ -43,16 +46,25 @@ def variable(items: Items, context: Context, scope: Scope, read: Callable[[Items
 
 def _bounds(items: Items, term: Term) -> Iterator[Term]:
     head = items[0]
-    whole = scripts_end(items, 1) + (head.kind != "group") == len(items)
-    if whole and (head.is_group("‖|") or head.text in ("Var", "V_bb")):
+    operator = head.text if head.kind == "operator" else ""
+    rest = items[scripts_end(items, 1) :]
+    applied = len(rest) == 1 and rest[0].is_group("([⦃")
+    if (head.is_group("‖|") and not rest) or (applied and operator in ("Var", "V_bb")):
         yield make("ge", term, ZERO)
-    elif whole and head.kind == "operator" and head.text in _PROBABILITIES:
+    indicates = operator in _INDICATORS and (applied or not rest) and _is_event(items)
+    if indicates or (applied and operator in _PROBABILITIES):
         yield make("and", make("le", ZERO, term), make("le", term, ONE))
+
+
+def _is_event(items: Items) -> bool:
+    return any(item.kind == "relation" for item in walk(items))
 
 
 def _name(
     items: Items, context: Context, scope: Scope, read: Callable[[Items], Term]
 ) -> tuple[str, Term | None]:
+    if sum(1 for _ in walk(items)) > MAX_UNINTERPRETED:
+        raise items[0].error(f"an uninterpreted term may have at most {MAX_UNINTERPRETED} symbols")
     named = letters(items)
     if named & set(scope.parameters) or _hidden(named, context) & set(scope.indices) - named:
         raise items[0].unsupported("this term cannot be interpreted, and depends on a definition")
@@ -60,45 +72,26 @@ def _name(
     indices = sorted(named & set(scope.indices) - own)
     if len(indices) > 1:
         raise items[0].unsupported("an uninterpreted term may depend on one summation index only")
-    for template, index in _templates(items, indices[0] if indices else None):
-        if indices or template in context.sequences:
-            try:
-                return template, read(index)
-            except FormulaError:
-                continue
+    for index in _index_candidates(items):
+        template = spell(items, hole=spell(index))
+        whole = indices and indices[0] in letters(index) and not _mentions(template, indices[0])
+        if whole or (not indices and template in context.sequences):
+            return template, read(index)
+    if indices:
+        raise items[0].unsupported("cannot tell how this term depends on the summation index")
     name = spell(items)
     return f"({name})" if is_plain(name) else name, None
 
 
-def _templates(items: Items, index: str | None) -> Iterator[tuple[str, Items]]:
-    """Ways to see `items` as a sequence's entry: a spelling with a hole, and what fills it."""
-    flat = [items, *(item.items for item in walk(items) if item.items)]
-    scripts = [
-        inside(b) for run in flat for a, b in zip(run, run[1:], strict=False) if a.kind == "_"
-    ]
-    for script in scripts:
-        text = spell(script)
-
-        def same(part: Items, is_script: bool, text: str = text) -> bool:
-            return is_script and spell(part) == text
-
-        template = spell(items, same)
-        if index is None or (index in letters(script) and template == _also(items, same, index)):
-            yield template, script
-    candidates = [item for item in walk(items) if item.kind == "letter"]
-    for item in candidates:
-        if index in (None, item.text):
-            yield _also(items, lambda part, is_script: False, item.text), [item]
+def _index_candidates(items: Items) -> Iterator[Items]:
+    """What a term may be indexed by: the `t+1` of `f(x_{t+1})`, or any letter or number."""
+    groups = (item.items for item in walk(items) if item.is_group("({"))
+    yield from (content for content in groups if OFFSET.fullmatch(spell(content)))
+    yield from ([item] for item in walk(items) if item.kind in ("letter", "number"))
 
 
-def _also(items: Items, hole: Callable[[Items, bool], bool], letter: str) -> str:
-    """The spelling with `hole`, and with a hole for `letter` too."""
-
-    def either(part: Items, is_script: bool) -> bool:
-        is_letter = not is_script and part[0].kind == "letter" and part[0].text == letter
-        return is_letter or hole(part, is_script)
-
-    return spell(items, either)
+def _mentions(spelling: str, letter: str) -> bool:
+    return letter in re.findall(r"[A-Za-z0-9]+", spelling)
 
 
 def _hidden(named: set[str], context: Context) -> set[str]:
@@ -126,6 +119,8 @@ def operator_end(cursor: Cursor) -> int:
     items, start = cursor.items, cursor.index - 1
     operator = items[start]
     body = scripts_end(items, start + 1)
+    if operator.text in _INDICATORS and body > start + 1 and _is_event(items[start:body]):
+        return body
     if body == len(items):
         raise operator.source.error(items[-1].end, f"something must follow `{operator.written()}`")
     if operator.text not in _BINDERS and items[body].is_group("([⦃"):
@@ -133,11 +128,23 @@ def operator_end(cursor: Cursor) -> int:
         powered = scripts_end(items, body + 1) > body + 1
         if not powered or (items[body].text == "[" and not has_terms(items[body].items)):
             return body + 1
-    if operator.text.startswith("1_") and body > start + 1:
-        return body
     end = term_end(items, body)
     if operator.text in _BINDERS:
         check_reach(items, start, end, _bound_letters(items[start:]))
+    return end
+
+
+def body_end(items: Items, body: int, bound: set[str]) -> int:
+    """Where a sum's term ends: at + or -, or at a second sum over the same index."""
+    end = term_end(items, body)
+    for index in range(body + 1, end):
+        if items[index].text == "sum" and _bound_letters(items[index : index + 3]) == bound:
+            limits = [
+                *inside(items[index + 2])[1:],
+                *items[index + 3 : scripts_end(items, index + 1)],
+            ]
+            if not bound & letters(limits):
+                return index - (items[index - 1].kind in ("·", "*", "/"))
     return end
 
 
@@ -159,28 +166,28 @@ def check_reach(items: Items, start: int, end: int, bound: set[str]) -> None:
 
 def _free_letters(items: Items) -> set[str]:
     free: set[str] = set()
+    bound: set[str] = set()
     for index, item in enumerate(items):
-        if item.text in _BINDERS and (bound := _bound_letters(items[index:])):
-            return free | _free_letters(items[index + 1 :]) - bound
-        free |= {item.text} if item.kind == "letter" else _free_letters(item.items)
+        if item.text in _BINDERS:
+            bound |= _bound_letters(items[index : index + 3])
+        free |= ({item.text} if item.kind == "letter" else _free_letters(item.items)) - bound
     return free
 
 
 def inner_products(items: list[Item]) -> list[Item]:
     """Make one item of each product with a transpose in it, such as `g^\\top (x - y)`."""
-    for index, item in enumerate(items):
-        script = inside(items[index + 1]) if item.kind == "^" and index + 1 < len(items) else []
-        if index and [part.text for part in script] == ["⊤"]:
+    index = 1
+    while index + 1 < len(items):
+        if items[index].kind == "^" and [part.text for part in inside(items[index + 1])] == ["⊤"]:
             start, end = _vector_start(items, index), scripts_end(items, index)
             if end == len(items) or not starts_operand(items[end]):
-                raise item.unsupported("a transpose needs a vector after it")
+                raise items[index].unsupported("a transpose needs a vector after it")
             while end < len(items) and starts_operand(items[end]):
                 end = scripts_end(items, end + 1)
-            first = items[start]
-            whole = Item(
-                "product", "", first.source, first.at, items[end - 1].end, items[start:end]
-            )
-            return [*items[:start], whole, *inner_products(items[end:])]
+            whole = replace(items[start], kind="product", text="", end=items[end - 1].end)
+            whole.items, index = items[start:end], start
+            items[start:end] = [whole]
+        index += 1
     return items
 
 

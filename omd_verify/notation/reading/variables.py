@@ -1,8 +1,8 @@
-"""Names: their decorations, and whether each is a number, a sequence or a function."""
+"""Whether a name is a number, a sequence, a function or something defined."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...kernel.binders import apply
 from ...kernel.terms import VECTOR, Term, make, var
@@ -10,118 +10,17 @@ from ..names import FACTOR_LETTERS, FUNCTION_LETTERS, GREEK, stem
 from . import uninterpreted
 from .context import Context, Definition, Scope
 from .cursor import Cursor
+from .decorations import Name, take_name
 from .functions import unknown_function
-from .items import Item, Items, has_terms, inside, is_name, letters, split, starts_operand, walk
-from .spelling import label, spell
+from .items import Item, Items, has_terms, is_name, letters, split, walk
+from .spelling import OFFSET, spell
 from .symbols import FUNCTION_NAMES
 
 Read = Callable[[Items, Scope], Term]
 
 _ORDERS = ("O", "o", "Omega", "omega", "Theta")
-_ITERATION = re.compile(r"[A-Za-z]|\d+|[tkij][-+]\d+")
-_OFFSET = re.compile(r"[A-Za-z][-+]\d+")
 _PIECE = re.compile(r"[A-Za-z](?:_[A-Za-z0-9])?")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}|(?=.*[AEIOU])[A-Z]{3,}")
-
-
-@dataclass
-class Name:
-    item: Item
-    start: int
-    front: str  # with accents and a star
-    subscript: list[Item] = field(default_factory=list)
-    back: str = ""  # a raised label, and primes
-
-    @property
-    def family(self) -> str:
-        """The name without its subscript."""
-        return self.front + self.back
-
-    @property
-    def full(self) -> str:
-        return self.front + (label(self.subscript) if self.subscript else "") + self.back
-
-
-def take_name(cursor: Cursor) -> Name:
-    """A letter with all the scripts that belong to its name. A power is left for later."""
-    item = cursor.take()
-    name = Name(item, cursor.index - 1, item.text)
-    raised = primes = ""
-    while cursor.sees("'", "_", "^"):
-        if cursor.sees("'"):
-            primes += cursor.take().text
-        elif cursor.sees("_"):
-            name.front += label(name.subscript) if name.subscript else ""
-            mark = cursor.items[cursor.index]
-            name.subscript = inside(cursor.script())
-            _check_sign_label(item, mark, name.subscript)
-            if not name.subscript:
-                raise mark.error("this subscript is empty")
-        elif (text := _raised_label(cursor, item)) is not None:
-            cursor.index += 2
-            if text == "*":
-                name.front += "_star"
-            elif text.startswith("'"):
-                primes += text
-            else:
-                raised += f"^{{({text})}}"
-        elif cursor.sees("_", ahead=2) and cursor.peek(3) and _is_short_power(cursor):
-            items, at = cursor.items, cursor.index
-            items[at : at + 4] = [*items[at + 2 : at + 4], *items[at : at + 2]]
-        else:
-            break
-    name.back = raised + primes
-    return name
-
-
-def _is_short_power(cursor: Cursor) -> bool:
-    exponent = cursor.items[cursor.index + 1]
-    return exponent.source.tex or exponent.kind != "letter"
-
-
-def _check_sign_label(base: Item, mark: Item, script: Items) -> None:
-    if len(script) == 1 and script[0].kind in ("+", "-"):
-        name, sign = base.written(), "-" * (script[0].kind == "-")
-        raise mark.ambiguous(f"\\max({sign}{name}, 0)", f"a variable of its own, such as {name}'")
-
-
-def _raised_label(cursor: Cursor, base: Item) -> str | None:
-    """The superscript at the cursor, if it is a label and not a power."""
-    mark, argument = cursor.items[cursor.index], cursor.peek(1)
-    if argument is None or mark.text == "**":
-        return None
-    script = inside(argument)
-    if script and all(item.kind == "'" for item in script):
-        return "'" * len(script)
-    if len(script) != 1:
-        return None
-    only = script[0]
-    if (
-        argument is not only
-        or not cursor.peek(2)
-        or not starts_operand(cursor.items[cursor.index + 2])
-    ):
-        _check_sign_label(base, mark, script)
-    if only.kind == "*":
-        return "*"
-    if only.text == "†":
-        return "dagger"
-    if base.text == "e":
-        return None
-    if only.kind == "word" or (
-        only.kind == "function" and only.text in ("min", "max") and argument is not only
-    ):
-        return only.text
-    if argument is only or not only.is_group("("):
-        return None
-    text = spell(only.items)
-    if _ITERATION.fullmatch(text) or text in GREEK:
-        return text
-    if _OFFSET.fullmatch(text):
-        raise mark.ambiguous(
-            f"the power {base.written()}^{{{text}}}", f"{base.written()}_{{{text}}}"
-        )
-    return None
 
 
 class Variables:
@@ -146,7 +45,7 @@ class Variables:
                 return self._bracketed_entry(name, cursor.take())
             if self._is_call(name, group):
                 cursor.take()
-                if name.full == "Gamma":
+                if name.full == "Gamma" and group.items:
                     return make("gamma", self.read(group.items, self.scope))
                 return self.opaque(cursor.items[name.start : cursor.index])
         if definition:
@@ -178,18 +77,14 @@ class Variables:
             if varies or (name.family in context.sequences and _is_index(name.subscript)):
                 return self._entry(name.family, self.read(name.subscript, self.scope))
         if context.sequences and (name.subscript or name.back):
-            entry = self.opaque_entry(cursor.items[name.start : cursor.index])
-            if entry:
+            # x_{1,i} or w^{(1)}, where the same form is summed over elsewhere.
+            entry = self.opaque(cursor.items[name.start : cursor.index])
+            if entry.op == "apply":
                 return entry
         context.factors.add(full)
         if not cursor.bracket("(["):
             context.numbers.add(full)
         return var(full)
-
-    def opaque_entry(self, items: Items) -> Term | None:
-        """`x_{1,i}` or `w^{(1)}` as an entry, where the same form is summed over elsewhere."""
-        term = self.opaque(items)
-        return term if term.op == "apply" else None
 
     def _entry(self, family: str, index: Term) -> Term:
         self.context.sequences.add(family)
@@ -211,7 +106,7 @@ class Variables:
             return False
         if not group.source.letters or name.item.kind == "quoted":
             return True
-        indexed = letters(group.items) & set(self.scope.indices) and _OFFSET.fullmatch(
+        indexed = letters(group.items) & set(self.scope.indices) and OFFSET.fullmatch(
             spell(group.items)
         )
         return len(group.items) == 1 or bool(indexed and name.full not in self.context.numbers)
@@ -225,7 +120,7 @@ class Variables:
             reason = "big-O notation hides a constant, so it cannot be checked: state the constant"
             raise name.item.unsupported(reason)
         single = is_name(group.items) or [item.kind for item in group.items] == ["number"]
-        if _has_separator(group) or (single and (not is_number or full == "pi")):
+        if not group.items or _has_separator(group) or (single and (not is_number or full == "pi")):
             self._check_function_name(name, last)
             context.functions.add(name.family)
             return True
@@ -310,9 +205,9 @@ class Variables:
 def check_transpose(cursor: Cursor, context: Context) -> None:
     """At `^T`: before another factor, it is a power only if T is a number elsewhere."""
     mark, following = cursor.items[cursor.index], cursor.items[cursor.index + 2]
-    if following.kind in ("letter", "group") or following.text == "∇":
-        if context.settled() and context.words.get("T", set()) <= {"^"}:
-            raise mark.ambiguous(r"the transpose ^\top", r"the power ^{T} \cdot")
+    vector = following.kind in ("letter", "group") or following.text == "∇"
+    if vector and context.settled() and context.words.get("T", set()) <= {"^"}:
+        raise mark.ambiguous(r"the transpose ^\top", r"the power ^{T} \cdot")
 
 
 def _is_index(subscript: Items) -> bool:
@@ -342,11 +237,11 @@ def _recurs(name: Name, group: Item) -> bool:
     """Whether the bracket uses the same letter as a number, as in `h(1-h)`."""
     if name.subscript or name.back:
         return False
-    items = list(walk(group.items))
-    followers = [*items[1:], None]
     return any(
-        item.kind == "letter" and item.text == name.front and not (after and _decorates(after))
-        for item, after in zip(items, followers, strict=True)
+        item.kind == "letter"
+        and item.text == name.front
+        and (after is group or not _decorates(after))
+        for item, after in pairwise([*walk(group.items), group])
     )
 
 

@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from ...kernel.terms import REAL, VECTOR, Term, make, num
+from ...kernel.terms import FUNCTIONS, REAL, VECTOR, Term, num
 from ..names import FACTOR_LETTERS, FUNCTION_LETTERS, HOLE, stem
 from .styles import TEXT, Style
 from .typeset_names import takes_script
@@ -33,6 +33,7 @@ class Piece(NamedTuple):
 
 
 _FENCES = ("sqrt", "abs", "floor", "ceil", "binomial")
+_WRITTEN_AS_CALLS = {*FUNCTIONS, "min", "max"} - {*_FENCES, "factorial"}
 _TALL = (r"\frac", r"\sum", r"\binom", r"\left")
 
 
@@ -59,11 +60,11 @@ class Arithmetic:
 
     def _num(self, term: Term) -> Piece:
         top, bottom = term.value.p, term.value.q
-        if top < 0:
-            return self.piece(make("neg", num(-term.value)))
         places = _decimal_places(int(bottom))
         if places is None:
             return self.piece(num(top) / num(bottom))
+        if top < 0:
+            return self.piece(-num(-term.value))
         digits = str(top * 10**places // bottom)
         if places > len(digits) + 8:
             level = Level.PRODUCT if self.style.typeset else Level.ATOM
@@ -82,9 +83,9 @@ class Arithmetic:
 
     def _neg(self, term: Term) -> Piece:
         inner = self.piece(term.args[0])
-        if self.style.typeset and inner.level in (Level.SERIES, Level.PRODUCT):
-            if not inner.text.startswith("-"):
-                return Piece(self.style("neg", inner.text), inner.level)
+        product = inner.level in (Level.SERIES, Level.PRODUCT) and not inner.text.startswith("-")
+        if self.style.typeset and product:
+            return Piece(self.style("neg", inner.text), inner.level)
         return Piece(self.style("neg", self.fit(inner, Level.POWER)), Level.SIGNED)
 
     def _add(self, term: Term) -> Piece:
@@ -115,6 +116,8 @@ class Arithmetic:
             return self.slash(term)
         if top.op == "neg":
             return self.piece(-(top.args[0] / bottom))
+        if top.op == "num" and top.value < 0:
+            return self.piece(-(num(-top.value) / bottom))
         return Piece(self.style("div", self.show(top), self.show(bottom)), Level.POWER)
 
     def slash(self, term: Term) -> Piece:
@@ -139,7 +142,9 @@ class Arithmetic:
         if style.typeset and op in _FENCES:
             return Piece(style(op, *map(self.show, term.args)))
         if style.typeset and op == "factorial":
-            return Piece(style(op, self.show(term.args[0], Level.ATOM)), Level.POWER)
+            operand = self.show(term.args[0], Level.ATOM)
+            call = term.args[0].op in _WRITTEN_AS_CALLS
+            return Piece(style(op, self.group(operand) if call else operand), Level.POWER)
         known = style.typeset and op in style.forms
         return self.call(style(op) if known else style("operator", op), term.args)
 
@@ -165,9 +170,6 @@ class Arithmetic:
             return True
         function = head.type == VECTOR and stem(head.value) in FUNCTION_LETTERS - {"g"}
         return self.style.typeset and index.type == REAL and index.depth <= 2 and not function
-
-
-_WRITTEN_AS_CALLS = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")
 
 
 def _decimal_places(denominator: int) -> int | None:

@@ -101,5 +101,5 @@ def takes_script(name: str, script: str) -> bool:
     """Whether `_` or `^` can go straight onto this name, with no brackets around it."""
     symbols = _symbols(name, _Latex()) or [_Symbol("")]
     last = symbols[-1]
-    enclosed = len(symbols) == 1 or name[0] in "‖⟨|" or name[-1] == ")" and name[1:2] in "(_"
+    enclosed = len(symbols) == 1 or name[0] in "‖⟨|" or (name[-1] == ")" and name[1:2] in "(_")
     return enclosed and not (last.below if script == "_" else last.above or last.primes)
