@@ -150,7 +150,7 @@ def line(span: Span) -> tuple[list[arb], list[bool]]:
     """Increasing points of a span, crowded toward its ends, and whether each is plain."""
     with precision(BITS):
         lo, hi = (None if end is None else value_at(end) for end in span[:2])
-        points = _integers(lo, hi) if span.integer else _reals(lo, hi)
+        points = _integers(span) if span.integer else _reals(lo, hi)
         for simple in map(arb, () if span.integer else (-1, 0, 0.5, 1, 2)):
             if (lo is None or simple > lo) and (hi is None or simple < hi):
                 points.append((simple, True))
@@ -179,15 +179,16 @@ def _reals(lo: arb | None, hi: arb | None) -> list[tuple[arb, bool]]:
     return [(end + way * unit * d, plain and unit < 2) for d, plain in steps]
 
 
-def _integers(lo: arb | None, hi: arb | None) -> list[tuple[arb, bool]]:
+def _integers(span: Span) -> list[tuple[arb, bool]]:
+    lo, hi = (None if end is None else int(end.floor()) for end in span.outer())
     steps = (*range(1, 13), 15, 20, 31, 50, 101, 1000, 10**4 + 1, 10**6, 10**12 + 1)
-    found = {} if lo is not None or hi is not None else {0: True}
-    for end, way in ((lo, 1), (hi, -1)):
-        if end is not None or found.get(0):
-            start = 0 if end is None else int(end.unique_fmpz())
-            found |= {start + way * d: abs(start) + d < 13 for d in steps}
+    starts = [(end, way) for end, way in ((lo, 1), (hi, -1)) if end is not None] or [
+        (0, 1),
+        (1, -1),
+    ]
+    found = dict.fromkeys(start + way * d for start, way in starts for d in steps)
     inside = [n for n in found if (lo is None or n > lo) and (hi is None or n < hi)]
-    return [(arb(n), found[n]) for n in inside]
+    return [(arb(n), abs(n) < 13) for n in inside]
 
 
 def _scatter(where: Region, names: list[str], count: int, seed: int) -> Probe:

@@ -193,7 +193,7 @@ def _substitute(where: Region, expr: Expr, values: tuple[tuple[str | Atom, Expr]
                 where, a.kind, [_substitute(where, arg, values) for arg in a.args], a.value
             )
         else:
-            base = power_of(a)
+            base = number(int(a.value)) if a.kind == "whole" else power_of(a)
         if isinstance(k, int):
             return base**k
         return positive_power(where, base, canonical(_substitute(where, k, values)))

@@ -25,10 +25,10 @@ from . import (
 Tactic: TypeAlias = Callable[[Goal], Plans]
 
 TACTICS: list[tuple[float, Tactic]] = [
+    (0, slack.equalities),
     (0, hypotheses.drop_idle),
     (0, factors.signed_as_written),
     (0, boxes.at_a_glance),
-    (0.1, slack.equalities),
     (0.2, factors.other_relations),
     (0.3, boxes.short_subdivision),
     (2.5, boxes.long_subdivision),

@@ -41,7 +41,7 @@ def drop_idle(goal: Goal) -> Plans:
         if plan and idle == everything:
             return
     yield _without(goal, everything, 0.2)
-    if len(everything) > 1:
+    if len(everything) > 1 and len(probe(where, f)) > 8:
         dropped: list[int] = []
         for i in reversed(everything):
             plan = _without(goal, [*dropped, i], 0)

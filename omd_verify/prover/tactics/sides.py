@@ -1,7 +1,7 @@
 """Does the same to both sides: takes logs, exponentiates or squares."""
 
 from ...kernel.scalar import rules
-from ...kernel.scalar.expr import HALF, ONE, Expr, add, powers
+from ...kernel.scalar.expr import HALF, ONE, Expr, add
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.signs import GE, LE, NEG, NIL, POS
@@ -29,22 +29,24 @@ def logs_as_written(goal: Goal) -> Plans:
     """One side is a single product of powers."""
     parts = summands(goal.expr)
     hard = [part for part in parts if _has_hard_power(part)]
-    if (
-        goal.allowed in (GE, POS)
-        and len(parts) > 1
-        and hard
-        and (len(hard) == 1 or len(parts) == 2)
-    ):
-        symbolic = any(
-            not isinstance(k, int) and k.variables and a.variables for a, k in powers(*hard)
-        )
-        if (symbolic or len(parts) == 2) and (way := direction(goal.where, part := hard[0])):
+    if goal.allowed not in (GE, POS) or len(parts) < 2 or not hard:
+        return
+    part = max(hard, key=_tangle)
+    alone = all(_tangle(other) < min(_tangle(part), 2) for other in parts if other is not part)
+    if len(parts) == 2 or (alone and _tangle(part) > 1):
+        if way := direction(goal.where, part):
             left, right = (part, part - goal.expr) if way > 0 else (goal.expr - part, -part)
-            yield _take_logs(goal, left, right, 0.2 if symbolic or _has_gamma(goal.expr) else 0.7)
+            yield _take_logs(goal, left, right, 0.2 if _tangle(part) > 1 else 0.7)
 
 
-def _has_gamma(expr: Expr) -> bool:
-    return any(a.kind == "psi" for a in atoms(expr))
+def _tangle(term: Expr) -> int:
+    """2 or 3 if the variables are mixed up in a power, so that a log would untangle them."""
+    worst = 0
+    for a, k in term.terms[0][0]:
+        if not isinstance(k, int):
+            in_exponent = any(b.kind not in ("var", "group") and b.variables for b in atoms(k))
+            worst = max(worst, 3 if in_exponent else 2 if a.variables and k.variables else 1)
+    return worst
 
 
 def logs(goal: Goal) -> Plans:

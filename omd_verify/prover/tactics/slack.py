@@ -23,7 +23,14 @@ def equalities(goal: Goal) -> Plans:
             yield attempt(rules.cases, goal, min(parts, key=size), [NIL, NE], cost=0.3)
             continue
         lines = {x: line for x in sorted(h.variables) if (line := linear(h, x))}
-        for x in sorted(lines, key=lambda x: (size(lines[x][0]), where.span(x).integer)):
+        for x in sorted(
+            lines,
+            key=lambda x: (
+                not where.shows(lines[x][0], NE),
+                where.span(x).integer,
+                size(lines[x][0]),
+            ),
+        ):
             slope, rest = lines[x]
             if where.shows(slope, NE):
                 yield attempt(
