@@ -1,4 +1,4 @@
-"""Deciding a scalar claim: the refuter and the prover take turns, and the kernel has the last word."""
+"""Deciding a claim: the refuter and the prover take turns, and the kernel has the last word."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -78,8 +78,8 @@ class _Contest:
         self.refuter = refuter_for(self.problem, self.deadline)
         last_chance = share(self.deadline, 1 - _CHECKING)
         for effort, seconds in turns:
-            # The longest round must leave the prover some time.
-            self.refuter.deadline = share(self.deadline, 0.35) if effort else self.deadline
+            prover_waits = effort and (self.attempt is None or self.attempt.more_time_could_help)
+            self.refuter.deadline = share(self.deadline, 0.4 if prover_waits else 0.9)
             trial = within(self.deadline, lambda: self.refuter.run(effort))  # noqa: B023
             if trial:
                 return Result.from_certificate(trial.certificate())

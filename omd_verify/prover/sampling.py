@@ -12,7 +12,6 @@ from ..kernel.terms import Term, subterms, var
 
 NAN = arb.nan()
 _LONGEST = 200_000  # terms of a sum
-_LARGEST = 20_000  # bits
 
 
 def _power(x: arb, y: arb) -> arb:
@@ -128,12 +127,12 @@ class _Sum:
         return partial[count]
 
 
-def rational(ball: arb) -> fmpq | None:
-    """The midpoint, unless it is too long to write down."""
+def rational(ball: arb, largest: int = 20_000) -> fmpq | None:
+    """The midpoint, unless its exponent is beyond `largest`."""
     if not ball.is_finite():
         return None
     mantissa, exponent = ball.mid().man_exp()
-    return mantissa * fmpq(2) ** int(exponent) if abs(exponent) < _LARGEST else None
+    return mantissa * fmpq(2) ** int(exponent) if abs(exponent) < largest else None
 
 
 def approximate(term: Term, bits: int = 128) -> fmpq | None:

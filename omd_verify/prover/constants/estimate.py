@@ -5,6 +5,7 @@ values fail, so that the best constant is the greatest threshold, and -1 when la
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,6 +16,7 @@ from ...kernel.numeric.point import Point, denial
 from ...kernel.numeric.precision import precision
 from ...kernel.problem import Problem
 from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, conjuncts, make
+from ..deadline import OutOfTime
 from ..refuter.landscape import Landscape, Measure
 from ..refuter.search import Refuter
 from ..refuter.solve import gap, roots
@@ -67,20 +69,10 @@ class Estimator:
         return 0
 
     def peak(self, sign: int, thorough: bool, start: Point | None = None) -> Peak | None:
-        landscapes = self._main(sign)
-        for landscape in landscapes:
-            landscape.explore(6 if thorough else 2, thorough)
-            numbers = [start and approximate(start[v], 512) for v in landscape.space.variables]
-            if start and None not in numbers:
-                landscape.polish(tuple(numbers))
-        for source, search in self._searches.items():
-            for space in search.slices_for(make("ge", source.slack, ZERO)):
-                landscapes += self._on(source, space, sign, lambda land: land.glance(6))
-            for space in search.reshaped() if thorough else ():
-                landscapes += self._on(source, space, sign, lambda land: land.explore(1, False))
-        ranked = [land for land in landscapes if land.scores and land.lowest().is_finite()]
-        for landscape in sorted(ranked, key=Landscape.lowest)[: 2 if thorough else 1]:
-            landscape.polish(landscape.best())
+        """The worst threshold found, in the time that there is."""
+        with suppress(OutOfTime):
+            self._explore(sign, thorough, start)
+        ranked = self._ranked(sign)
         if not ranked:
             return None
         # A plainer space is preferred unless another is clearly better.
@@ -91,6 +83,25 @@ class Estimator:
             value = rational(winner.lowest().max(arb(-(2**4000))))
         position = min((p for p, s in winner.scores.items() if not s.value > near), key=height)
         return Peak(-sign * (value or fmpq(0)), winner.space, position)
+
+    def _explore(self, sign: int, thorough: bool, start: Point | None) -> None:
+        for source, search in self._searches.items():
+            for space in search.slices_for(make("ge", source.slack, ZERO)):
+                self._on(source, space, sign, lambda land: land.glance(6))
+            for space in search.reshaped() if thorough else ():
+                self._on(source, space, sign, lambda land: land.explore(1, False))
+        for landscape in self._main(sign):
+            landscape.explore(3 if thorough else 2, thorough and len(self.variables) < 2)
+            numbers = [start and approximate(start[v], 512) for v in landscape.space.variables]
+            if start and None not in numbers:
+                landscape.polish(tuple(numbers))
+        for landscape in sorted(self._ranked(sign), key=Landscape.lowest)[: 1 + thorough]:
+            landscape.polish(landscape.best())
+
+    def _ranked(self, sign: int) -> list[Landscape]:
+        """Those with some threshold, the plainest spaces first."""
+        found = [land for key, some in self._landscapes.items() if key[2] == sign for land in some]
+        return [land for land in found if land.scores and land.lowest().is_finite()]
 
     def _main(self, sign: int) -> list[Landscape]:
         pairs = [(source, space) for source, s in self._searches.items() for space in s.spaces]

@@ -130,6 +130,11 @@ class Landscape:
         for position in islice(self.simple_positions(), points):
             self.score(position)
 
+    def sample(self, points: int) -> None:
+        self.glance(points // 3)
+        for _ in range(points - points // 3):
+            self.score(self._random_position())
+
     def explore(self, starts: int, fine: bool) -> None:
         """Search along lines, and downhill, from the best points so far and from random ones."""
         axes = range(len(self.space.axes))
@@ -138,9 +143,7 @@ class Landscape:
             if axes:
                 self.line(self.best(), 0, fine)
             return
-        self.glance(30 * starts)
-        for _ in range(40 * starts):
-            self.score(self._random_position())
+        self.sample(75 * starts)
         for turn in range(starts):
             position = self.best() if turn == 0 else self._promising(4 if turn % 2 else 1)
             order = self._rng.sample(axes, len(axes))

@@ -87,6 +87,19 @@ class Refuter:
         """`run`, for a caller that does not need the point."""
         return self._attack(conjuncts(self.problem.goal), effort) is not None
 
+    def finds_by_sampling(self, points: int) -> bool:
+        """Between a glance and a search, for callers with many claims to sift."""
+        if all(len(space.axes) < 2 for space in self.spaces):
+            return self.finds_any(Effort.SEARCH)
+        try:
+            for relation in conjuncts(self.problem.goal):
+                for space in self.spaces:
+                    self._patience = 4
+                    self._landscape(space, relation).sample(points)
+        except _Found:
+            return True
+        return False
+
     def point_of_domain(self, effort: Effort) -> Point | None:
         """A point at which the kernel finds every condition true."""
         anywhere = Problem(FALSE, self.problem.given)

@@ -1,6 +1,6 @@
 """The domain of a problem, as variables in order, each bounded by the earlier ones."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -23,6 +23,7 @@ Position: TypeAlias = tuple[fmpq, ...]
 
 _INSIDE = fmpq(1, 2**80)  # how close to an open bound a stray position is put
 _BOUND_BITS = 256
+_LARGEST_END = 4000  # bits; a bound beyond this is met only by moving onto it
 
 
 class Bound(NamedTuple):
@@ -69,7 +70,7 @@ class Axis:
                 value, (term, is_open) = found
                 # A closed end is rounded outward, so that it stands for the bound itself.
                 rounded = value.lower() if (sign > 0) != is_open else value.upper()
-                end = term.value if term.op == "num" else rational(rounded)
+                end = term.value if term.op == "num" else rational(rounded, _LARGEST_END)
                 if self.whole and end is not None:
                     end = sign * fmpq((sign * end).floor() + 1 if is_open else (sign * end).ceil())
                     is_open = False
@@ -191,7 +192,7 @@ class Space:
                 if placed is None:
                     return None
                 values.append(placed[0])
-                point[axis.variable] = tidy(substitute(placed[1](), point))
+                point[axis.variable] = tidy(substitute(placed[1] or num(number), point))
         return {v: tidy(substitute(self.inside(v), point)) for v in self.originals}
 
 
@@ -204,15 +205,18 @@ def _strictly_inside(x: fmpq, span: Span) -> bool:
     return above and (span.hi is None or x < span.hi) and (x.q == 1 or not span.whole)
 
 
-def _place(axis: Axis, x: fmpq, earlier: list[arb]) -> tuple[arb, Callable[[], Term]] | None:
-    """Move `x` within its bounds. None if they leave no room."""
+def _place(axis: Axis, x: fmpq, earlier: list[arb]) -> tuple[arb, Term | None] | None:
+    """Move `x` within its bounds. Gives its value, and a term for it if it is not `x` itself.
+
+    None if the bounds leave no room.
+    """
     if axis.whole:
         span = axis.span(earlier)
-        x = fmpq(x.floor())
-        x = x if x in span else span.lo if span.lo is not None and x < span.lo else span.hi
-        return (arb(x), lambda: num(x)) if x in span else None
+        whole = fmpq(x.floor())
+        whole = whole if whole in span else min(span.ends, key=lambda end: abs(end - x))
+        return (arb(whole), None if whole == x else num(whole)) if whole in span else None
     low, high = axis.tightest(earlier)
-    width = high[0] - low[0] if low and high else arb(1)
+    width = high[0] - low[0] if low and high else None
     if low and high and (width < 0 or ((low[1].strict or high[1].strict) and not width > 0)):
         return None
     value = arb(x)
@@ -220,10 +224,13 @@ def _place(axis: Axis, x: fmpq, earlier: list[arb]) -> tuple[arb, Callable[[], T
         if found and not sign * (value - found[0]) > 0:
             end, (term, strict) = found
             if not strict:
-                return end, lambda term=term: term  # type: ignore[misc]
+                return end, term
+            if width is None:
+                step = sign * _INSIDE
+                return end + step * (1 + abs(end)), term + step * (1 + make("abs", term))
             step = sign * _INSIDE * (rational(width.min(arb(1)).lower()) or 1)
-            return end + step, lambda term=term, step=step: term + step  # type: ignore[misc]
-    return value, lambda: num(x)
+            return end + step, term + step
+    return value, None
 
 
 def pin(pinned: Mapping[Term, Term], variable: Term, value: Term) -> dict[Term, Term]:

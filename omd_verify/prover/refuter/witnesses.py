@@ -45,7 +45,9 @@ def simplify(trial: Trial, space: Space, position: Position, deadline: float) ->
     """A simpler point with the same verdict. Later variables follow their bounds at first."""
     for index in [*range(len(position))] * (1 + (len(position) > 1)):
         span = space.span(index, position)
-        for x in simpler_than(position[index]):
+        place = position[index]
+        place = place if place in span else min(span.ends, key=lambda end: abs(end - place))
+        for x in simpler_than(place):
             if x in span and (x.q == 1 or not span.whole) and time.monotonic() < deadline:
                 moved = (*position[:index], x, *position[index + 1 :])
                 if better := _same_verdict(trial, space.exact(moved)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from ...kernel.binders import apply, substitute
+from ...kernel.binders import abstract, apply, substitute
 from ...kernel.numeric.indices import shifted, split_offset
 from ...kernel.sums.forms import opaque_parts, replace_parts, standard
 from ...kernel.terms import ONE, ZERO, Term, conjuncts, make, num, subterms, var
@@ -44,7 +44,8 @@ def entry_bounds(entry: Term, given: Sequence[Term]) -> list[Term]:
 
 
 def _limits_of(entry: Term, given: Sequence[Term]) -> list[Term]:
-    return [side for link in entry_bounds(entry, given) for side in link.args if side is not entry]
+    links = entry_bounds(entry, given) if entry.op == "apply" else []
+    return [side for link in links for side in link.args if side is not entry]
 
 
 def _constant_factor(term: Term) -> tuple[Term, Term]:
@@ -66,11 +67,10 @@ def elementary(
     factor, rest = _constant_factor(summand)
     if rest is ONE:
         yield make("eq", total, length(total) * factor)
+    elif factor is not ONE:
+        yield make("eq", total, factor * make("sum", abstract(_T, rest, "t"), low, high))
     for other in others:
-        scale, shape = _constant_factor(term_at(other, _T))
         if other is not total and other.args[1:] == total.args[1:]:
-            if shape is rest:
-                yield make("eq", tidy(scale * total), tidy(factor * other))
             yield make("le", total, other)
     entries = [part for part in opaque_parts(summand) if part.op == "apply"]
     for extreme in _limits_of(entries[0], given) if entries else ():
@@ -86,7 +86,8 @@ def potentials(total: Term, given: Sequence[Term]) -> list[Term]:
     """Functions of the upper limit whose increments might bound the sum's terms."""
     summand, high = term_at(total, _T), total.args[2]
     moving = [part for part in dict.fromkeys(opaque_parts(summand)) if _T in part.variables]
-    found = _by_inner_sum(summand, moving, given) if moving else _by_index(summand)
+    found = [*_by_inner_sum(summand, moving, given), *_by_differences(summand, moving, given)]
+    found = found if moving else list(_by_index(summand))
     return list(dict.fromkeys(standard(substitute(tidy(f), {_T: high})) for f in found))
 
 
@@ -106,6 +107,23 @@ def _by_index(summand: Term) -> Iterator[Term]:
     # For terms that fall like a geometric sequence, or like a power.
     for size in (1, 2, 4, 20):
         yield from (-size * following, -size * _T * summand)
+
+
+def _by_differences(summand: Term, moving: list[Term], given: Sequence[Term]) -> Iterator[Term]:
+    """For a summand that compares an entry with the one before, the later entry's part of it."""
+    for later in moving:
+        earlier = standard(substitute(later, {_T: _T - 1}))
+        if later.op != "apply" or earlier not in moving:
+            continue
+        yield from (replace_parts(summand, {earlier: limit}) for limit in _limits_of(later, given))
+        others = [part for part in moving if part not in (earlier, later)]
+        extremes = [{}] if not others else [{others[0]: x} for x in _limits_of(others[0], given)]
+        for neutral in (ZERO, ONE):
+            own = replace_parts(summand, {earlier: neutral})
+            own -= replace_parts(own, {later: neutral})
+            level = replace_parts(summand, {earlier: neutral, later: neutral})
+            for extreme in extremes:
+                yield replace_parts(own + _T * level, extreme)
 
 
 def _by_inner_sum(summand: Term, moving: list[Term], given: Sequence[Term]) -> Iterator[Term]:

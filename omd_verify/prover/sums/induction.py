@@ -149,7 +149,7 @@ class Induction:
                 )
 
             chosen = kept
-            if chosen and enough(chosen):
+            if chosen and enough(chosen) and (own is None or self.suffices(*chosen, own)):
                 for fact in reversed(kept):
                     fewer = [other for other in chosen if other is not fact]
                     chosen = fewer if enough(fewer) else chosen

@@ -10,7 +10,7 @@ from ...kernel.numeric.indices import first_index, literal, shifted, split_offse
 from ...kernel.problem import Problem
 from ...kernel.sums.forms import opaque_parts, problem_of, relations, replace_parts
 from ...kernel.sums.rules import INFINITY
-from ...kernel.terms import FALSE, ONE, ZERO, Term, conjunction, make, num, var
+from ...kernel.terms import FALSE, ONE, ZERO, Term, conjunction, conjuncts, make, num, var
 from ...notation import to_text
 from ..deadline import OutOfTime
 from ..prove import Attempt
@@ -62,6 +62,18 @@ class SumProver:
                 if heads
                 else self._light(claim)
             )
+        for condition in claim.given:
+            # From 0 <= a[t] <= G, that 0 <= G.
+            links = conjuncts(apply(condition.args[0], ONE)) if condition.op == "forall" else []
+            if len(links) == 2 and all(link.op in ("le", "lt") for link in links):
+                op = "le" if links[0].op == links[1].op == "le" else "lt"
+                fact = make(op, links[0].args[0], links[1].args[1])
+                if fact.variables and not any(opaque_parts(fact)) and fact not in claim.given:
+                    first = partial(
+                        self.steps.by, ("instance", [condition, ONE]), solver=self.steps.leaf
+                    )
+                    if self.steps.screen(first, Problem(fact, claim.given)):
+                        return self.steps.by(("have", [fact]), claim, first, self.proof)
         return self.steps.routine(claim, self._full)
 
     def _light(self, claim: Problem) -> Proof | None:

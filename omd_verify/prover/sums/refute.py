@@ -26,7 +26,7 @@ from .prove import SumProver, fresh
 from .steps import sums_in
 
 _T = var("#t")
-_LENGTHS = ((), (10, 30, 100, 300), (1000, 3000, 10_000))
+_LENGTHS = ((), (10, 100), (1000, 10_000))
 # The shapes of long sequences, from the index and the length. Each is tried at several scales.
 _SHAPES: list[Callable[[Term, Term], Term]] = [
     lambda t, n: ONE,
@@ -94,11 +94,12 @@ class SumRefuter:
         return None
 
     def _candidates(self, problem: Problem, effort: Effort) -> Iterator[Point]:
-        if any(total.args[2] is INFINITY for total in self.sums):
+        if INFINITY in subterms(problem.goal, *problem.given):
             yield from self._simple_points(self.scalars, 8) if not self.sequences else ()
         elif self.sequences:
-            yield from self._short_sequences(problem, effort)
-            yield from self._long_sequences(problem, effort)
+            searches = self._short_sequences, self._long_sequences
+            for search in searches[::-1] if effort is Effort.SCOUR else searches:
+                yield from search(problem, effort)
         elif found := self._explicit(problem, effort):
             yield found
 
@@ -110,13 +111,14 @@ class SumRefuter:
     def _explicit(self, problem: Problem, effort: Effort) -> Point | None:
         """Sums with no parameter share their partial sums, so they can be followed much further."""
         shared = not any(total.args[0].variables or total.args[0].loose for total in self.sums)
-        longest = ((300, 3000, 100_000) if shared else (20, 40, 400))[effort]
+        longest = ((1000, 30_000, 0) if shared else (20, 40, 400))[effort]
         caps = [
             make("le", s.args[2] - s.args[1], num(longest))
             for s in sums_in(problem.goal, *self.plain)
         ]
-        return self._search(
-            Problem(problem.goal, (*problem.given, *caps)), min(effort, Effort.SEARCH)
+        capped = Problem(problem.goal, (*problem.given, *caps))
+        return (
+            self._search(capped, Effort.SEARCH if shared or effort else effort) if longest else None
         )
 
     def _simple_points(self, variables: list[Term], count: int) -> list[dict[Term, Term]]:
@@ -192,7 +194,7 @@ class SumRefuter:
             6 < needed <= 10**5
         )
         for size in sorted(sizes):
-            for shape in _SHAPES[: 3 if size > 1000 else None]:
+            for shape in _SHAPES[: 3 if size >= 1000 else None]:
                 formula = shape(_T + (1 - self.first), num(size))
                 values = {
                     v: abstract(_T, var(f"#{v.value}") * formula, "t") for v in self.sequences

@@ -29,6 +29,7 @@ Move: TypeAlias = tuple[str, list[Term]]
 
 _PLAUSIBLE: Proof = {"rule": "plausible"}
 _MAX_WRITTEN, _MAX_ADDED = 40, 30_000  # terms of a sum
+_BRIEF = 0.05  # seconds
 _T = var("#t")
 
 
@@ -110,7 +111,11 @@ class Steps:
                 continue
             if self.screening:
                 return _PLAUSIBLE
-            if evidence := self._prove(scalar, share(self.deadline, 0.2)):
+            evidence = self._prove(scalar, time.monotonic() + _BRIEF)
+            if not evidence and Refuter(scalar, self.deadline).finds_any(Effort.SEARCH):
+                self._seems_true[scalar] = False
+                continue
+            if evidence := evidence or self._prove(scalar, share(self.deadline, 0.2)):
                 keep = [claim.given.index(part) for part in kept]
                 if evidence["shows"] == "proved" or scalar.goal is FALSE:
                     return {"rule": "scalar", "keep": keep, "evidence": evidence}
@@ -121,15 +126,13 @@ class Steps:
 
     def _is_plausible(self, scalar: Problem) -> bool:
         if scalar not in self._seems_true:
+            tautology = scalar.goal.op == "eq" and scalar.goal.args[0] is scalar.goal.args[1]
             refuter = Refuter(scalar, self.deadline)
-            self._seems_true[scalar] = not refuter.finds_any(Effort.GLANCE) and (
-                self._prove(scalar, time.monotonic() + 0.02) is not None
-                or not refuter.finds_any(Effort.SEARCH)
-            )
+            self._seems_true[scalar] = not refuter.finds_by_sampling(20 if tautology else 90)
         return self._seems_true[scalar] and scalar not in self._hopeless
 
     def _prove(self, scalar: Problem, limit: float) -> Any:
-        brief = limit < time.monotonic() + 0.03
+        brief = limit < time.monotonic() + _BRIEF
         if scalar not in self._proofs and self._slow.get(scalar) != self.deadline:
             attempt = prove(scalar, limit)
             if attempt.certificate:
