@@ -1,0 +1,181 @@
+"""The maxima of independent copies of Z bound its weak L_p norm, the supremum of t^p P(Z > t)."""
+
+from ..lemma import lemma
+from ..methods import algebra, termwise
+from ..proof import Proof
+from .builtin import rounding
+from .laws import IS_LAW
+from .reals import power_monotone
+from .samples import (
+    SOME,
+    VARIABLE,
+    iid_compare,
+    none_exceeds,
+    odds_add_up,
+    some_monotone,
+    tail_is_probability,
+    union_bound,
+)
+from .sums import term_below_sum
+
+MAXIMA = {
+    **SOME,
+    # The chance that the largest of n copies, scaled by n^(-1/p), exceeds R.
+    "large": """fun n R: iid(m, w, Z, n,
+        fun z in vec: if (exists i in 1..n: n^(-1/p)*z(i) > R) then 1 else 0)""",
+}
+MOMENTS = {
+    **SOME,
+    "moment": "fun n: iid(m, w, Z, n, fun z in vec: abs(n^(-1/p)*sup(z(i), i in 1..n, true))^q)",
+}
+
+
+@lemma("x y", ["x >= 0", "y > 0"], show="exists n in nat: n*y <= x < (n + 1)*y")
+def _quotient(p: Proof) -> None:
+    rounded = p.apply(rounding(a="x/y"))
+    p.have("floor(x/y) > -1", rounded)
+    p.witness("floor(x/y)")
+    p.qed(rounded)
+
+
+@lemma("n p t R", ["n >= 1", "p > 0", "t > 0", "n^(-1/p)*t <= R"], show="t^p <= R^p*n")
+def _unscale(p: Proof) -> None:
+    p.have("n^(-1/p)*t > 0")
+    p.qed(
+        algebra,
+        p.have("(n^(-1/p)*t)^p = t^p/n", algebra),
+        p.apply(power_monotone(x="n^(-1/p)*t", y="R", k="p")),
+    )
+
+
+@lemma(
+    f"{VARIABLE}, n in nat, p R",
+    [*IS_LAW, "n >= 1", "p > 0", "R >= 0", "forall k in 1..m: Z(k) <= R"],
+    where=MAXIMA,
+    show="large(n, R) <= 0",
+)
+def never_large(p: Proof) -> None:
+    p.have("tail(R) = 0", termwise, p.given[4]())
+    shrinks = p.have("0 < n^(-1/p) <= 1", algebra)
+    scaled = p.have("forall x: n^(-1/p)*x > R implies x > R", algebra, shrinks)
+    p.apply(some_monotone(A="fun x: n^(-1/p)*x > R", B="fun x: x > R"), scaled)
+    p.qed(p.apply(union_bound(c="R")), "tail(R) = 0")
+
+
+@lemma(
+    f"{VARIABLE}, n in nat, p t R",
+    [*IS_LAW, "n >= 1", "p > 0", "t > 0", "large(n, R) < some(n, t)"],
+    where=MAXIMA,
+    show="t^p <= max(R, 0)^p*n",
+)
+def _below_threshold(p: Proof) -> None:
+    p.suffices("n^(-1/p)*t <= R", _unscale(R="max(R, 0)"))
+    beyond = p.contradiction()
+    scaled = p.have("forall x: x > t implies n^(-1/p)*x > R", beyond)
+    p.apply(some_monotone(A="fun x: x > t", B="fun x: n^(-1/p)*x > R"), scaled)
+
+
+@lemma(
+    f"{VARIABLE}, p delta R t",
+    [
+        *IS_LAW,
+        "p > 0",
+        "0 < delta < 1",
+        "forall n in nat: n >= 1 implies large(n, R) <= delta",
+        "t > 0",
+    ],
+    where=MAXIMA,
+    show="t^p*tail(t) <= max(R, 0)^p*max(1, 2*log(1/(1 - delta)))",
+)
+def weak_norm_from_maxima(p: Proof) -> None:
+    """Take just enough copies for one of them to exceed t with a chance above delta."""
+    rarely = p.given[3]
+    p.let(L="log(1/(1 - delta))")
+    p.have("L > 0", algebra)
+    p.have("max(R, 0)^p >= 0", algebra)
+    p.have("max(1, 2*L) >= 1 and max(1, 2*L) >= 2*L")
+    p.apply(tail_is_probability(c="t"))
+    p.case("tail(t) = 0").by("tail(t) = 0")
+    with p.case("tail(t) > 0"):
+        enough = p.obtain("n", _quotient(x="L", y="tail(t)"))
+        p.have("exp(-(n + 1)*tail(t)) < 1 - delta", algebra, enough[-1])
+        p.apply(_below_threshold(n="n + 1"), rarely("n + 1"), none_exceeds(n="n + 1", c="t"))
+        with p.claim("(n + 1)*tail(t) <= max(1, 2*L)") as few:
+            p.case("n = 0").by("n = 0")
+            p.case("n > 0").by("n >= 1", enough)
+        p.calc(
+            "t^p*tail(t)",
+            "<= max(R, 0)^p*(n + 1)*tail(t)", "t^p <= max(R, 0)^p*(n + 1)",
+            "<= max(R, 0)^p*max(1, 2*L)", few,
+        )  # fmt: skip
+
+
+@lemma("n in nat, z in vec, j in 1..n", show="z(j) <= sup(z(i), i in 1..n, true)")
+def _below_maximum(p: Proof) -> None:
+    bounded = p.have(
+        "forall k in 1..n: z(k) <= sum(abs(z(t)), t, 1, n)", term_below_sum(f="abs(z)")
+    )
+    upper, _ = p.supremum("sup(z(i), i in 1..n, true)", "j", "sum(abs(z(t)), t, 1, n)", bounded)
+    p.qed(upper("j"))
+
+
+@lemma(
+    f"{VARIABLE}, n in nat, p q t",
+    [*IS_LAW, "n >= 1", "p > 0", "q > 0", "t > 0"],
+    where=MOMENTS,
+    show="(n^(-1/p)*t)^q*some(n, t) <= moment(n)",
+)
+def _markov_for_maximum(p: Proof) -> None:
+    p.let(top="fun z in vec: sup(z(i), i in 1..n, true)", a="(n^(-1/p)*t)^q")
+    p.let(F="fun z in vec: if (exists i in 1..n: z(i) > t) then 1 else 0")
+    p.let(G="fun z in vec: abs(n^(-1/p)*top(z))^q")
+    with p.claim("forall z in vec: a*F(z) <= G(z)") as below:
+        p.have("G(z) >= 0", algebra)
+        with p.claim("(exists i in 1..n: z(i) > t) implies a <= G(z)"):
+            p.obtain("j", p.given[0])
+            p.have("0 <= n^(-1/p)*t <= n^(-1/p)*top(z)", p.have("t <= top(z)", _below_maximum()))
+            p.apply(power_monotone(x="n^(-1/p)*t", y="abs(n^(-1/p)*top(z))", k="q"))
+    p.apply(iid_compare(b=1, c=0), below)
+
+
+@lemma(
+    f"{VARIABLE}, p q K t",
+    [*IS_LAW, "p > 0", "q > 0", "forall n in nat: n >= 1 implies moment(n)^(1/q) <= K", "t > 0"],
+    where=MOMENTS,
+    show="t^p*tail(t) <= (2^(1/q)*K)^p",
+)
+def weak_norm_from_moments(p: Proof) -> None:
+    """Among about 1/P(Z > t) copies, one exceeds t at least half of the time."""
+    bounded = p.given[3]
+    p.apply(tail_is_probability(c="t"))
+    p.apply(
+        iid_compare(
+            n=1,
+            F="fun z in vec: 0",
+            G="fun z in vec: abs(sup(z(i), i in 1..1, true))^q",
+            a=0,
+            b=1,
+            c=0,
+        )
+    )
+    p.have("K >= 0", bounded(1))
+    p.case("tail(t) = 0").by("tail(t) = 0")
+    with p.case("tail(t) > 0"):
+        count = p.obtain("n", _quotient(x=1, y="tail(t)"))
+        p.have("n > 0", count)
+        often = p.have("some(n, t) >= 1/2", algebra, p.apply(odds_add_up(c="t")), count[-1])
+        p.let(x="n^(-1/p)*t")
+        p.have("x > 0")
+        half = p.have("x^q/2 <= moment(n)", p.apply(_markov_for_maximum), often)
+        p.apply(power_monotone(x="x^q/2", y="moment(n)", k="1/q"), half)
+        below = p.have("(x^q/2)^(1/q) <= K", bounded())
+        p.calc(
+            "x",
+            "= 2^(1/q)*(x^q/2)^(1/q)", algebra,
+            "<= 2^(1/q)*K", below,
+        )  # fmt: skip
+        p.calc(
+            "t^p*tail(t)",
+            "<= (2^(1/q)*K)^p*n*tail(t)", p.apply(_unscale(R="2^(1/q)*K")),
+            "<= (2^(1/q)*K)^p", "n*tail(t) <= 1",
+        )  # fmt: skip

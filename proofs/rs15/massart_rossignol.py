@@ -1,0 +1,42 @@
+"""The weak-variance inequality: Massart's lemma at each outcome, then Jensen's inequality."""
+
+from omd_verify.derive import lemma
+from omd_verify.derive.library.finite_class import massart
+from omd_verify.derive.library.laws import IS_LAW, LAW, MEAN, mean_monotone, mean_root
+from omd_verify.derive.library.maxima import coordinate_below_linf, linf_nonnegative
+
+from . import paper
+
+
+# Z(t, k) is the value of Z_t at outcome k.
+@lemma(
+    f"{LAW}, d n in nat, Z in (real -> seq)",
+    [*IS_LAW, "d >= 1"],
+    where={
+        **MEAN,
+        "largest": "fun k: E(linf(d, sum(s(t)*Z(t, k), t, 1, n)), s, n)",
+        "variance": "fun k: linf(d, sum(Z(t, k)^2, t, 1, n))",
+    },
+    show="mean(largest) <= sqrt(2*log(2*d)*mean(variance))",
+)
+def massart_rossignol(p):
+    p.let(X="2*log(2*d)*variance")
+    with p.claim("forall k: largest(k) <= sqrt(X(k))") as each:
+        columns = p.have(
+            "forall j in 1..d: sum(Z(t, k, j)^2, t, 1, n) <= variance(k)",
+            coordinate_below_linf(x="sum(Z(t, k)^2, t, 1, n)", k="j"),
+        )
+        p.apply(massart(z="fun t: Z(t, k)", V="variance(k)"), columns)
+    nonnegative = p.have("forall k: X(k) >= 0", linf_nonnegative(x="sum(Z(t, k)^2, t, 1, n)"))
+    p.calc(
+        "mean(largest)",
+        "<= mean(sqrt(X))", p.apply(mean_monotone(X="largest", Y="sqrt(X)"), each),
+        "<= sqrt(2*log(2*d)*mean(variance))", p.apply(mean_root, nonnegative),
+    )  # fmt: skip
+
+
+paper["massart-rossignol"].states(
+    massart_rossignol,
+    reading="The joint law of the Z_t is finitely supported, and the signs are independent of it. "
+    "The Z_t need not be independent, identically distributed or centred.",
+)

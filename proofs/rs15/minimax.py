@@ -1,0 +1,250 @@
+"""The minimax step: some strategy has regret at most the largest mean norm of a martingale.
+
+No minimax theorem is needed. In two dimensions or more, steps at right angles to the sum so far
+reach sqrt(n), which gradient descent matches. On the line, the random walk is its own potential.
+"""
+
+from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive.library.conditioning import SPACE
+from omd_verify.derive.library.finite_class import signed_sum_last
+from omd_verify.derive.library.line import line_dot
+from omd_verify.derive.library.sign_processes import tree_as_differences
+from omd_verify.derive.library.strategies import plays_from_the_past, recursive_strategy, selection
+from omd_verify.derive.library.sums import (
+    sum_none,
+    sum_single,
+    sum_step,
+    vector_sum_none,
+    vector_sum_step,
+)
+
+from . import paper
+from .gradient_descent import EUCLID, gradient_descent_strategy
+
+TREES_AT_MOST = """forall x in tree: Predictable(x) and (forall t, s in vec: square(x(t, s)) <= 1)
+    implies E(sqrt(square(sum(s(t)*x(t, s), t, 1, n))), s, n) <= c"""
+REGRET_AT_MOST = """exists A in (real -> seq -> vec): Strategy(square, A) and
+    forall z in seq, u in vec: (forall t in 1..n: square(z(t)) <= 1) and square(u) <= 1
+    implies sum(dot(d, A(t, z) - u, z(t)), t, 1, n) <= c"""
+# U(l, x) is the mean distance from 0 after l random steps from x.
+WALK = {
+    "U": "fun l x: E(abs(x + sum(s(t), t, 1, l)), s, l)",
+    "slope": "fun l x: (U(l, x + 1) - U(l, x - 1))/2",
+}
+
+
+@lemma(
+    "d in nat, x in vec",
+    ["d >= 2"],
+    where=EUCLID,
+    show="exists y in vec: square(y) = 1 and dot(d, x, y) = 0",
+)
+def perpendicular(p):
+    p.let(plane="fun a b i: if i = 1 then a else if i = 2 then b else 0")
+    with p.claim("forall a b, v in vec: dot(d, v, plane(a, b)) = a*v(1) + b*v(2)") as product:
+        p.calc(
+            "dot(d, v, plane(a, b))",
+            "= sum((if i = 1 then a*v(1) else 0) + (if i = 2 then b*v(2) else 0), i, 1, d)",
+            termwise,
+            "= a*v(1) + b*v(2)", sum_single("d", 1, "a*v(1)"), sum_single("d", 2, "b*v(2)"),
+        )  # fmt: skip
+    with p.case("x(1) = 0"):
+        p.witness("plane(1, 0)")
+        p.qed(product(1, 0, "x"), product(1, 0, "plane(1, 0)"))
+    with p.case("x(1) != 0"):
+        p.let(a="-x(2)/sqrt(x(1)^2 + x(2)^2)", b="x(1)/sqrt(x(1)^2 + x(2)^2)")
+        p.have("a^2 + b^2 = 1", algebra, p.have("x(1)^2 > 0", p.given[0]))
+        p.witness("plane(a, b)")
+        p.qed(product(v="x"), product(v="plane(a, b)"))
+
+
+@lemma(
+    "d in nat",
+    ["d >= 2"],
+    where=EUCLID,
+    show="""exists x in tree: Predictable(x) and (forall t, s in vec: square(x(t, s)) = 1)
+        and forall n in nat, s in vec: Signs(s) implies square(sum(s(t)*x(t, s), t, 1, n)) = n""",
+)
+def spiral(p):
+    p.let(R="fun x y in vec: square(y) = 1 and dot(d, x, y) = 0")
+    turns = p.obtain("turn", selection, p.apply(perpendicular(x=...)))
+    # The running sum is a strategy that reads the signs as its losses.
+    p.let(move="fun y g in vec: y + g(1)*turn(y)", push="fun t, g in seq: g(t)")
+    with p.claim(
+        """forall t in nat, g h in seq: t >= 1 and (forall k in 1..t: g(k) = h(k))
+            implies g(t) = h(t)"""
+    ) as causal:
+        p.apply(p.given[0][1]("t"))
+    sums = p.obtain("A", recursive_strategy(NW="fun y in vec: 0", start="zero"), causal)
+    p.let(S="fun t, s in vec: A(t, fun k i: s(k))")
+    p.let(x="fun t, s in vec: turn(S(t, s))")
+    with p.claim(
+        """forall n in nat, s in vec: Signs(s) implies
+            sum(s(t)*x(t, s), t, 1, n) = S(n + 1, s) and square(S(n + 1, s)) = n"""
+    ) as grows:
+        base, step, hypothesis = p.induction("n")
+        base.by(sums[1]("fun k i: s(k)"), vector_sum_none(x="fun t: s(t)*x(t, s)"))
+        with step:
+            before = p.apply(hypothesis)
+            after = p.apply(sums[2]("n + 1", "fun k i: s(k)"))
+            sign = p.have("s(n + 1) = 1 or s(n + 1) = -1", unfold("Signs"))
+            total, length = p.split()
+            total.by(p.apply(vector_sum_step(x="fun t: s(t)*x(t, s)")), before[0], after)
+            length.by(after, turns("S(n + 1, s)"), sign)
+    p.witness("x")
+    predictable, unit, length = p.split()
+    with predictable:
+        p.unfold("Predictable")
+        same = plays_from_the_past(NW="fun y in vec: 0", g="fun k i: s(k)", h="fun k i: r(k)")
+        p.qed(p.apply(same, p.given[-1]))
+    unit.by(turns("S(t, s)"))
+    with length:
+        p.qed(p.apply(grows)[0])
+
+
+@lemma("d n in nat, c", ["d >= 2", "n >= 1", TREES_AT_MOST], where=EUCLID, show=REGRET_AT_MOST)
+def in_the_plane(p):
+    trees = p.given[2]
+    tree = p.obtain("x", spiral)
+    p.apply(trees, tree[1])
+    p.have("E(sqrt(square(sum(s(t)*x(t, s), t, 1, n))), s, n) = sqrt(n)", termwise, tree[2]())
+    regret = p.obtain("A", gradient_descent_strategy)[1]
+    p.witness("A")
+    strategy, bound = p.split()
+    strategy.by()
+    with bound:
+        p.apply(regret, *p.given)
+
+
+@lemma("l in nat, x", where=WALK, show="-1 <= slope(l, x) <= 1")
+def slope_bounded(p):
+    for side in p.split():
+        side.by(termwise)
+
+
+@lemma(
+    "l in nat, x z", ["-1 <= z <= 1"], where=WALK, show="U(l, x + z) <= U(l + 1, x) + z*slope(l, x)"
+)
+def walk_convex(p):
+    chord = p.have("forall y: abs(y + z) <= (1 + z)/2*abs(y + 1) + (1 - z)/2*abs(y - 1)", algebra)
+    p.calc(
+        "U(l, x + z)",
+        "<= (1 + z)/2*U(l, x + 1) + (1 - z)/2*U(l, x - 1)",
+        termwise, chord("x + sum(s(t), t, 1, l)"),
+        "= U(l + 1, x) + z*slope(l, x)",
+        signed_sum_last(n="l", a="fun t: 1", f="fun y: abs(x + y)"),
+    )  # fmt: skip
+
+
+@lemma(
+    "l r in nat, z in vec",
+    ["forall t in 1..l: -1 <= z(t) <= 1"],
+    where={**WALK, "S": "fun l: sum(z(k), k, 1, l)"},
+    show="U(r, S(l)) <= U(l + r, 0) + sum(z(t)*slope(l + r - t, S(t - 1)), t, 1, l)",
+)
+def walk_potential(p):
+    """After l rounds, with r to go."""
+    base, step, hypothesis = p.induction("l")
+    base.by(p.apply(sum_none(f="z")), sum_none(f="fun t: z(t)*slope(r - t, S(t - 1))"))
+    with step:
+        (small,) = p.given
+        p.apply(hypothesis(r="r + 1"), small)
+        p.apply(walk_convex(l="r", x="S(l)", z="z(l + 1)"), small("l + 1"))
+        p.have("U(r, S(l + 1)) = U(r, S(l) + z(l + 1))", termwise, sum_step(n="l", f="z"))
+        p.qed(sum_step(n="l", f="fun t: z(t)*slope(l + 1 + r - t, S(t - 1))"))
+
+
+@lemma("d n in nat, c", ["d = 1", TREES_AT_MOST], where={**EUCLID, **WALK}, show=REGRET_AT_MOST)
+def on_the_line(p):
+    _, trees = p.given
+    with p.claim("forall x y in vec: dot(d, x, y) = x(1)*y(1)") as product:
+        p.qed(line_dot(w="y"), "d = 1")
+    p.let(x="fun t, s in vec, i: 1")
+    p.apply(trees, p.have("Predictable(x)", unfold("Predictable")), product("fun i: 1", "fun i: 1"))
+    with p.claim("forall y: sqrt(square(fun i: y)) = abs(y)") as length:
+        p.qed(algebra, product("fun i: y", "fun i: y"))
+    p.have(
+        "E(sqrt(square(sum(s(t)*x(t, s), t, 1, n))), s, n) = U(n, 0)",
+        termwise,
+        length("sum(s(t), t, 1, n)"),
+    )
+    p.let(S="fun z in seq, l: sum(z(k, 1), k, 1, l)")
+    p.let(play="fun t y: if t <= n then -slope(n - t, y) else 0")
+    p.let(A="fun t, z in seq, i: play(t, S(z, t - 1))")
+    p.witness("A")
+    strategy, bound = p.split()
+    with strategy:
+        p.unfold("Strategy")
+        inside, causal = p.split()
+        with inside:
+            bounded = p.have("-1 <= A(t, g, 1) <= 1", slope_bounded(l="n - t", x="S(g, t - 1)"))
+            p.qed(algebra, bounded, product("A(t, g)", "A(t, g)"))
+        with causal:
+            p.qed(p.have("S(g, t - 1) = S(h, t - 1)", termwise, p.given[0]()))
+    with bound:
+        small = p.have("forall t in 1..n: square(z(t)) <= 1", p.given[0])
+        with p.claim("forall v in vec: square(v) <= 1 implies -1 <= v(1) <= 1") as interval:
+            p.qed(algebra, p.given[0], product("v", "v"))
+        steps = p.have("forall t in 1..n: -1 <= z(t, 1) <= 1", small(), interval("z(t)"))
+        p.have("U(0, S(z, n)) = abs(S(z, n))", termwise, sum_none(f="s"))
+        p.calc(
+            "sum(dot(d, A(t, z) - u, z(t)), t, 1, n)",
+            "= sum(-z(t, 1)*slope(n - t, S(z, t - 1)) - u(1)*z(t, 1), t, 1, n)",
+            termwise, product("A(t, z) - u", "z(t)"),
+            "<= sum(-z(t, 1)*slope(n - t, S(z, t - 1)), t, 1, n) + abs(S(z, n))",
+            p.apply(interval("u")),
+            "<= c", p.apply(walk_potential(l="n", r=0, z="fun t: z(t, 1)"), steps),
+        )  # fmt: skip
+
+
+@lemma("d n in nat, c", ["d = 0 or n = 0", TREES_AT_MOST], where=EUCLID, show=REGRET_AT_MOST)
+def no_game(p):
+    empty, trees = p.given
+    p.let(x="fun t, s in vec: zero")
+    p.apply(trees, p.have("Predictable(x)", unfold("Predictable")))
+    p.have("c >= 0", p.have("sqrt(0) = 0", algebra))
+    p.witness("fun t, z in seq: zero")
+    strategy, bound = p.split()
+    strategy.by(unfold("Strategy"))
+    with bound:
+        with p.case("d = 0"):
+            p.have("sum(dot(d, u, z(t)), t, 1, n) = 0", termwise, termwise)
+        with p.case("d != 0"):
+            p.have("sum(dot(d, u, z(t)), t, 1, n) = 0", termwise, empty)
+
+
+@lemma(
+    "d n in nat, c",
+    [
+        f"""forall {SPACE}, Z in tree: MartingaleDifferences(m, w, h, n, Z)
+            and (forall t in 1..n, k in 1..m: square(Z(t, h(k))) <= 1) implies
+            sum(w(k)*sqrt(square(sum(Z(t, h(k)), t, 1, n))), k, 1, m) <= c"""
+    ],
+    where=EUCLID,
+    show=REGRET_AT_MOST,
+)
+def minimax(p):
+    (martingales,) = p.given
+    with p.claim(TREES_AT_MOST) as trees:
+        small = p.given[0][1]
+        p.let(Z="fun t, s in vec: s(t)*x(t, s)")
+        process = p.obtain("m w h", tree_as_differences)
+        with p.claim("forall t k: square(Z(t, h(k))) <= 1") as inside:
+            p.apply(process[1])
+            p.qed(small(s="h(k)"), p.have("h(k, t) = 1 or h(k, t) = -1", unfold("Signs")))
+        p.apply(martingales, inside)
+        p.qed(process[2]("fun s in vec: sqrt(square(sum(Z(t, s), t, 1, n)))"))
+    with p.case("d = 0 or n = 0"):
+        p.apply(no_game, trees, p.given[0])
+    with p.case("d = 1"):
+        p.apply(on_the_line, trees)
+    with p.case("d > 1 and n > 0"):
+        p.apply(in_the_plane, trees)
+
+
+paper["minimax"].states(
+    minimax,
+    reading="c is any bound on the supremum, so (3) gives (1). The slide does not say where the "
+    "martingale differences lie; we take those in the unit ball with finitely supported laws, "
+    "which makes the supremum least and the claim strongest.",
+)

@@ -1,0 +1,111 @@
+"""Second moments add in a Euclidean space, as the cross terms have mean 0."""
+
+from omd_verify.derive import lemma, termwise, unfold
+from omd_verify.derive.library.conditioning import PROCESS, adapted_at, tower
+from omd_verify.derive.library.laws import IS_LAW, LAW, mean_equal
+from omd_verify.derive.library.martingales import (
+    ARE_DIFFERENCES,
+    DIFFERENCES,
+    differences_adapted,
+    fair_bet,
+)
+from omd_verify.derive.library.sums import (
+    sum_none,
+    sum_step,
+    sum_swap,
+    vector_sum_none,
+    vector_sum_step,
+)
+
+from . import paper
+
+# Z(t, k) is the value of Z_t at outcome k.
+VECTORS = f"{LAW}, d n in nat, Z in (real -> seq)"
+MEAN = {
+    "mean": "fun X in vec: sum(w(k)*X(k), k, 1, m)",
+    "inner": "fun X Y in seq: mean(fun k: dot(d, X(k), Y(k)))",
+    "S": "fun n: sum(Z(t), t, 1, n)",
+}
+MOMENTS_ADD = "inner(S(n), S(n)) = sum(inner(Z(t), Z(t)), t, 1, n)"
+
+
+@lemma(VECTORS, ["forall l in 1..n: inner(S(l - 1), Z(l)) = 0"], where=MEAN, show=MOMENTS_ADD)
+def pythagoras(p):
+    base, step, hypothesis = p.induction("n")
+    with base:
+        p.have("inner(S(0), S(0)) = 0", termwise, vector_sum_none(x="fun t: Z(t, k)"))
+        p.qed(sum_none(f="fun t: inner(Z(t), Z(t))"))
+    with step:
+        (orthogonal,) = p.given
+        p.apply(hypothesis, orthogonal)
+        p.have(
+            "inner(S(n + 1), S(n + 1)) = inner(S(n) + Z(n + 1), S(n) + Z(n + 1))",
+            termwise, vector_sum_step(x="fun t: Z(t, k)"),
+        )  # fmt: skip
+        p.qed(orthogonal("n + 1"), sum_step(f="fun t: inner(Z(t), Z(t))"))
+
+
+@lemma(
+    VECTORS,
+    [
+        *IS_LAW,
+        """forall t l in 1..n, f g in fn: t < l implies mean(fun k: f(Z(t, k))*g(Z(l, k)))
+            = mean(fun k: f(Z(t, k)))*mean(fun k: g(Z(l, k)))""",
+        "forall t in 1..n, i in 1..d: mean(fun k: Z(t, k, i)) = 0",
+    ],
+    where=MEAN,
+    show=MOMENTS_ADD,
+)
+def orthogonality(p):
+    _, independent, centred = p.given
+    with p.claim("forall l in 1..n: inner(S(l - 1), Z(l)) = 0") as orthogonal:
+        with p.claim("forall i in 1..d: mean(fun k: S(l - 1, k, i)*Z(l, k, i)) = 0") as each:
+            p.let(term="fun t k: w(k)*Z(t, k, i)*Z(l, k, i)", coordinate="fun x in vec: x(i)")
+            p.have(
+                "sum(sum(term(t, k), k, 1, m), t, 1, l - 1) = 0",
+                termwise, independent(f="coordinate", g="coordinate"), p.apply(centred(t="l")),
+            )  # fmt: skip
+            p.qed(sum_swap(n="l - 1", f="term"))
+        p.let(term="fun i k: w(k)*S(l - 1, k, i)*Z(l, k, i)")
+        p.have("sum(sum(term(i, k), k, 1, m), i, 1, d) = 0", termwise, each())
+        p.qed(sum_swap(n="d", f="term"))
+    p.apply(pythagoras, orthogonal)
+
+
+@lemma(
+    f"d in nat, {DIFFERENCES}",
+    ARE_DIFFERENCES,
+    where={**PROCESS, "square": "fun x in vec: dot(d, x, x)"},
+    show="""mean(fun s in vec: square(sum(Z(t, s), t, 1, n)))
+        = sum(mean(fun s in vec: square(Z(t, s))), t, 1, n)""",
+)
+def orthogonal_differences(p):
+    """The sum so far is a predictable bet on the next step."""
+    p.apply(differences_adapted)
+    p.let(Y="fun t, s in vec: sum(Z(l, s), l, 1, t - 1)")
+    with p.claim("Predictable(Y)"):
+        p.unfold("Predictable")
+        p.have("Agree(t - 1, s, r)", unfold("Agree"), p.given[-1])
+        with p.claim("forall l in 1..t - 1: Z(l, s) = Z(l, r)") as same:
+            p.apply(adapted_at(t="l", l="t - 1"))
+        p.qed(termwise, same())
+    with p.claim(
+        "forall t in 1..n: mean(fun s in vec: dot(d, Y(t, s), Z(t, s))) = 0"
+    ) as orthogonal:
+        p.let(F="fun s in vec: dot(d, Y(t, s), Z(t, s))")
+        p.apply(mean_equal(X="fun k: cond(t - 1, F, h(k))", Y="zero"), fair_bet())
+        p.qed(tower(t="t - 1"))
+    p.apply(pythagoras(Z="fun t k: Z(t, h(k))"), orthogonal)
+
+
+paper["orthogonality"].states(
+    orthogonality,
+    reading="Laws are finitely supported, and the Hilbert space has any finite dimension; d = 1 is "
+    "the slide's first formula. Only independence in pairs is assumed.",
+)
+paper["orthogonality"].variant(
+    "martingale",
+    orthogonal_differences,
+    summary="Second moments add for martingale differences too",
+    reading="Laws are finitely supported.",
+)

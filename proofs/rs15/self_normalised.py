@@ -1,0 +1,190 @@
+"""The self-normalised tail: the adaptive strategy's winnings form a canonical pair with V + W."""
+
+from omd_verify.derive import algebra, lemma, termwise
+from omd_verify.derive.library.conditioning import (
+    PROCESS,
+    SPACE,
+    adapted_at,
+    cond_equal,
+    cond_nonnegative,
+    known_at,
+)
+from omd_verify.derive.library.martingales import (
+    ARE_DIFFERENCES,
+    WINNINGS,
+    differences_adapted,
+    predictable_at,
+    strategy_predictable,
+    winnings_are_fair,
+)
+from omd_verify.derive.library.norms import (
+    dual_is_norm,
+    holder,
+    norm_negate,
+    norm_nonnegative,
+    norming_functional,
+)
+from omd_verify.derive.library.self_normalised import (
+    canonical_tail,
+    fair_steps_canonical,
+    symmetric_steps_canonical,
+)
+from omd_verify.derive.library.strategies import plays_in_ball
+from omd_verify.derive.library.sums import dot_sum
+
+from . import paper
+from .adaptive.statement import BALL, SETTING, VARIABLES, adaptive_strategy
+
+MARTINGALE = f"{VARIABLES}, {SPACE}, Z in tree"
+HYPOTHESES = [*SETTING, *ARE_DIFFERENCES, "u > 0"]
+SYMMETRIC = """forall t in 1..n, k in 1..m, f in fn: w(k) > 0 implies
+    cond(t - 1, fun s in vec: f(Z(t, s)), h(k)) = cond(t - 1, fun s in vec: f(-Z(t, s)), h(k))"""
+TERMS = {
+    **BALL,
+    **PROCESS,
+    "Q": "fun t, s in vec: N(Z(t, s))^2",
+    "V": "sum(Q(t), t, 1, n)",
+    "W": "sum(cond(t - 1, Q(t)), t, 1, n)",
+    "excess": "fun s in vec: N(sum(Z(t, s), t, 1, n)) - 2.5*R*(sqrt(V(s)) + 1)",
+    "far": "fun u, U in fn: chance(fun s in vec: excess(s) > u*sqrt(U(s) + mean(sqrt(U))^2))",
+}
+# The winnings A, which cover the excess B.
+PAIR = {"A": "fun k: sum(X(t, h(k)), t, 1, n)", "B": "fun k: excess(h(k))"}
+
+
+@lemma(
+    MARTINGALE,
+    [*SETTING, *ARE_DIFFERENCES],
+    where=TERMS,
+    show=f"""exists A in (real -> seq -> vec): let X = ({WINNINGS["X"]}): Strategy(dual(d, N), A)
+        and (forall s in vec: excess(s) <= sum(X(t, s), t, 1, n))
+        and (forall t in 1..n, s in vec: X(t, s)^2 <= Q(t, s))
+        and (forall t in 1..n: Local(t, Q(t)))""",
+)
+def winnings_cover_excess(p):
+    regret = p.obtain("A", adaptive_strategy, *p.given)[1]
+    p.apply(dual_is_norm)
+    p.apply(differences_adapted)
+    p.witness("A")
+    strategy, covers, small, known = p.split()
+    strategy.by()
+    with covers:
+        p.let(z="fun t: Z(t, s)")
+        p.obtain("g", norming_functional(x="sum(z(t), t, 1, n)"))
+        p.apply(regret(u="-g"), norm_negate(N="dual(d, N)", x="g"))
+        p.qed(dot_sum(x="z", w="g"))
+    with small:
+        p.let(y="A(t, fun k: Z(k, s))", z="Z(t, s)")
+        inside = p.apply(plays_in_ball(NW="dual(d, N)", g="fun k: Z(k, s)"))
+        p.apply(norm_nonnegative(x="z"))
+        p.have("dual(d, N, y)*N(z) <= N(z)", inside)
+        p.qed(
+            p.have(
+                "-N(z) <= dot(d, y, z) <= N(z)",
+                holder(x="y", w="z"),
+                holder(x="y", w="-z"),
+                p.apply(norm_negate(x="z")),
+            )
+        )
+    with known:
+        p.suffices(
+            "forall s r in vec: Agree(t, s, r) implies Q(t, s) = Q(t, r)", known_at(F="Q(t)")
+        )
+        p.qed(p.apply(adapted_at(l="t")))
+
+
+@lemma(f"{MARTINGALE}, u", HYPOTHESES, where=TERMS, show="far(u, V + W) <= sqrt(2)*exp(-u^2/4)")
+def sharper(p):
+    played = p.obtain("A", winnings_cover_excess, *p.given)
+    p.let(X=WINNINGS["X"], U="fun k: V(h(k)) + W(h(k))")
+    fair = p.apply(winnings_are_fair(N="dual(d, N)"))
+    with p.claim("forall k in 1..m: U(k) >= 0") as nonnegative:
+        p.have("V(h(k)) >= 0", termwise)
+        p.have("W(h(k)) >= 0", termwise, cond_nonnegative(t="t - 1", F="Q(t)", s="h(k)"))
+    canonical = p.apply(fair_steps_canonical(c=...), played[2], played[3], fair)
+    p.apply(canonical_tail(V="U", **PAIR), nonnegative, canonical, played[1])
+
+
+@lemma(
+    f"{MARTINGALE}, u",
+    [*HYPOTHESES, SYMMETRIC],
+    where=TERMS,
+    show="far(u, V) <= sqrt(2)*exp(-u^2/4)",
+)
+def sharper_symmetric(p):
+    symmetric = p.given[-1]
+    played = p.obtain("A", winnings_cover_excess, *p.given[:-1])
+    p.let(X=WINNINGS["X"], Y="fun t, s in vec: A(t, fun l: Z(l, s))")
+    fair = p.apply(winnings_are_fair(N="dual(d, N)"))
+    p.apply(differences_adapted)
+    p.apply(strategy_predictable(N="dual(d, N)"))
+    with p.claim("forall c: mean(exp(c*sum(X(t), t, 1, n) - c^2*V/2)) <= 1") as canonical:
+        p.let(tilt="fun b t: exp(b*X(t) - c^2*Q(t)/2)")
+        with p.claim(
+            """forall t in 1..n, k in 1..m: w(k) > 0 implies
+                cond(t - 1, tilt(c, t), h(k)) = cond(t - 1, tilt(-c, t), h(k))"""
+        ) as even:
+            # Given the past, the play is a fixed vector.
+            p.let(f="fun z in vec: exp(-c*dot(d, Y(t, h(k)), z) - c^2*N(z)^2/2)")
+            with p.claim(
+                """forall s in vec: Agree(t - 1, s, h(k)) implies
+                    tilt(c, t, s) = f(Z(t, s)) and tilt(-c, t, s) = f(-Z(t, s))"""
+            ) as frozen:
+                p.qed(
+                    p.apply(predictable_at(l="t - 1", r="h(k)")), p.apply(norm_negate(x="Z(t, s)"))
+                )
+            for b, z in (("c", "Z(t, s)"), ("-c", "-Z(t, s)")):
+                same = cond_equal(t="t - 1", F=f"tilt({b}, t)", G=f"fun s in vec: f({z})")
+                p.apply(same, frozen)
+            p.qed(symmetric())
+        p.apply(symmetric_steps_canonical, played[2], played[3], fair[1], even)
+    nonnegative = p.have("forall k: V(h(k)) >= 0", termwise)
+    p.apply(canonical_tail(V="fun k: V(h(k))", **PAIR), nonnegative, canonical, played[1])
+
+
+@lemma("u", show="sqrt(2)*exp(-u^2/4) <= sqrt(2)*exp(-u^2/16)")
+def room(p):
+    p.qed(algebra)
+
+
+@lemma(f"{MARTINGALE}, u", HYPOTHESES, where=TERMS, show="far(u, V + W) <= sqrt(2)*exp(-u^2/16)")
+def self_normalised(p):
+    p.qed(p.apply(sharper, *p.given), room())
+
+
+@lemma(
+    f"{MARTINGALE}, u",
+    [*HYPOTHESES, SYMMETRIC],
+    where=TERMS,
+    show="far(u, V) <= sqrt(2)*exp(-u^2/16)",
+)
+def self_normalised_symmetric(p):
+    p.qed(p.apply(sharper_symmetric, *p.given), room())
+
+
+READING = (
+    "Laws are finitely supported. The event is multiplied out, so that it has a meaning when the "
+    "denominator is 0. R is any positive bound on R_max."
+)
+result = paper["self-normalised"]
+result.states(self_normalised, reading=READING)
+result.part(
+    "symmetric",
+    self_normalised_symmetric,
+    summary="W_n may be dropped when the steps are conditionally symmetric",
+    reading=READING,
+)
+result.variant(
+    "sharper",
+    sharper,
+    replaces="self-normalised",
+    summary="The same tail bound with 4 in place of 16",
+    reading=f"The exponent is −u²/4. {READING}",
+)
+result.variant(
+    "sharper-symmetric",
+    sharper_symmetric,
+    replaces="self-normalised/symmetric",
+    summary="The symmetric case with 4 in place of 16",
+    reading=f"The exponent is −u²/4. {READING}",
+)

@@ -1,0 +1,100 @@
+"""Inequalities (2) and (3): a regret bound, played against a martingale, bounds its norm."""
+
+from omd_verify.derive import lemma
+from omd_verify.derive.library.conditioning import PROCESS
+from omd_verify.derive.library.laws import mean_constant, mean_monotone
+from omd_verify.derive.library.martingales import (
+    ARE_DIFFERENCES,
+    DIFFERENCES,
+    WINNINGS,
+    azuma,
+    fair_total,
+    winnings_are_fair,
+)
+from omd_verify.derive.library.strategies import plays_in_ball
+
+from . import paper
+from .gradient_descent import EUCLID, norm_bound, runs_exist, square_nonnegative
+
+FINITE = "Laws are finitely supported."
+VARIABLES = f"d in nat, {DIFFERENCES}"
+SIZE = {**EUCLID, "size": "fun s in vec: sqrt(square(sum(Z(t, s), t, 1, n)))"}
+IN_BALL = [*ARE_DIFFERENCES, "forall t in 1..n, k in 1..m: square(Z(t, h(k))) <= 1"]
+INEQUALITY_1 = """forall z in seq: (forall t in 1..n: square(z(t)) <= 1) implies
+    sqrt(square(sum(z(t), t, 1, n))) - sqrt(n) <= sum(dot(d, A(t, z), -z(t)), t, 1, n)"""
+FAR = "chance(fun s in vec: size(s) - sqrt(n) >= u)"
+
+
+@lemma(
+    "d n in nat",
+    ["n >= 1"],
+    where=EUCLID,
+    show=f"exists A in (real -> seq -> vec): Strategy(square, A) and {INEQUALITY_1}",
+)
+def inequality_1(p):
+    runs = p.obtain("A", runs_exist)[1]
+    with p.claim(INEQUALITY_1):
+        p.apply(norm_bound(y="fun t: A(t, z)"), p.apply(runs), p.given[0])
+    p.witness("A")
+
+
+@lemma(
+    f"{VARIABLES}, A in (real -> seq -> vec), u",
+    [*IN_BALL, "Strategy(square, A)", INEQUALITY_1, "n >= 1", "u >= 0"],
+    where={**WINNINGS, **SIZE},
+    show=f"{FAR} <= chance(fun s in vec: sum(X(t, s), t, 1, n) >= u) <= exp(-u^2/(2*n))",
+)
+def regret_gives_tail(p):
+    _, small, _, pathwise, *_ = p.given
+    with p.claim("forall k in 1..m: size(h(k)) - sqrt(n) <= sum(X(t, h(k)), t, 1, n)") as covered:
+        p.apply(pathwise("fun t: Z(t, h(k))"), small)
+    with p.claim("forall t in 1..n, k in 1..m: -1 <= X(t, h(k)) <= 1") as bounded:
+        p.let(y="A(t, fun l: Z(l, h(k)))", z="Z(t, h(k))")
+        p.apply(plays_in_ball(NW="square", g="fun l: Z(l, h(k))"))
+        p.qed(small(), square_nonnegative(x="y + z"), square_nonnegative(x="y - z"))
+    fair = p.apply(winnings_are_fair(N="square"))
+    p.apply(azuma, fair, bounded)
+    p.apply(
+        mean_monotone(
+            X="fun k: if size(h(k)) - sqrt(n) >= u then 1 else 0",
+            Y="fun k: if sum(X(t, h(k)), t, 1, n) >= u then 1 else 0",
+        ),
+        covered(),
+    )
+
+
+@lemma(
+    f"{VARIABLES}, u",
+    [*IN_BALL, "n >= 1", "u >= 0"],
+    where={**PROCESS, **SIZE},
+    show=f"{FAR} <= exp(-u^2/(2*n))",
+)
+def tail(p):
+    played = p.obtain("A", inequality_1)
+    p.apply(regret_gives_tail, p.given[1], played)
+
+
+@lemma(VARIABLES, [*IN_BALL, "n >= 1"], where={**PROCESS, **SIZE}, show="mean(size) <= sqrt(n)")
+def expectation(p):
+    """Take means in (1). Integrating the tail (2) would give only c = 1 + sqrt(pi/2)."""
+    small = p.given[1]
+    pathwise = p.obtain("A", inequality_1)[1]
+    p.let(X=WINNINGS["X"])
+    p.let(bound="fun k: sqrt(n) + sum(X(t, h(k)), t, 1, n)")
+    with p.claim("forall k in 1..m: size(h(k)) <= bound(k)") as covered:
+        p.apply(pathwise("fun t: Z(t, h(k))"), small)
+    p.apply(fair_total, p.apply(winnings_are_fair(N="square")))
+    p.apply(mean_monotone(X="fun k: size(h(k))", Y="bound"), covered)
+    p.qed(mean_constant(c="sqrt(n)"))
+
+
+paper["tail"].states(tail, reading=f"{FINITE} The slide leaves u ≥ 0 unsaid.")
+paper["tail"].part(
+    "from-regret",
+    regret_gives_tail,
+    summary="Every strategy that satisfies (1) gives both inequalities of (2)",
+    reading=f"{FINITE} The strategy plays in the unit ball, and u ≥ 0.",
+)
+paper["expectation"].states(
+    expectation, reading=f"{FINITE} The slide leaves c unnamed; we show c = 1."
+)

@@ -1,0 +1,64 @@
+"""Proposition 16: the first entry of its maximum should be R^p."""
+
+from omd_verify.derive import Lemma, algebra, unfold
+from omd_verify.derive.library.laws import IS_LAW
+from omd_verify.derive.library.samples import VARIABLE
+from omd_verify.derive.library.sums import sum_one
+from omd_verify.derive.library.weak_norms import MAXIMA, never_large, weak_norm_from_maxima
+
+from .. import paper
+
+
+def proposition(first_entry):
+    return Lemma(
+        f"{VARIABLE}, p delta R t",
+        [
+            *IS_LAW,
+            "forall k in 1..m: Z(k) >= 0",
+            "p > 0 and 0 < delta < 1 and R > 0",
+            "forall n in nat: n >= 1 implies large(n, R) <= delta",
+            "t > 0",
+        ],
+        where=MAXIMA,
+        show=f"t^p*tail(t) <= max({first_entry}, 2*R^p*log(1/(1 - delta)))",
+    )
+
+
+@proposition("R").disproof
+def printed(p):
+    """Z = R = p = 2 and delta = 1/10. At t = 1.9 the left side is 3.61, and the right side 2."""
+    p.let(m="1", w="fun k: 1", Z="fun k: 2", p="2", delta="1/10", R="2", t="1.9")
+    p.let(**MAXIMA)
+    p.have("Law(m, w)", unfold("Law"), sum_one(f="w"))
+    with p.claim("forall n in nat: n >= 1 implies large(n, R) <= delta") as never:
+        p.apply(never_large)
+    p.apply(p.given[0], never)
+    p.have("max(R, 2*R^p*log(1/(1 - delta))) <= 2", algebra)
+    p.qed(sum_one(f="w"))
+
+
+@proposition("R^p").proof
+def repaired(p):
+    p.let(L="log(1/(1 - delta))")
+    p.calc(
+        "t^p*tail(t)",
+        "<= max(R, 0)^p*max(1, 2*L)", p.apply(weak_norm_from_maxima, p.given[3]),
+        "= R^p*max(1, 2*L)", "max(R, 0) = R",
+        "<= max(R^p, 2*R^p*L)",
+    )  # fmt: skip
+
+
+paper["prop-16"].states(
+    printed,
+    expect="refuted",
+    reading="The counterexample is the constant Z = 2, with R = p = 2 and δ = 1/10. The statement "
+    "covers only finitely supported Z, which makes it weaker than the printed one. The paper's "
+    "final use of it, at δ = 1/2, is safe.",
+)
+paper["prop-16"].variant(
+    "repaired",
+    repaired,
+    replaces="prop-16",
+    summary="Proposition 16 with R^p in place of R",
+    reading="The first entry of the maximum is R^p. Z is finitely supported.",
+)
