@@ -65,7 +65,7 @@ ENTRIES: list[Entry] = [
     ),
     Definition(
         "regret",
-        """fun f in (real -> vec -> real), w in seq, u in vec, n:
+        """fun f in (real -> fn), w in seq, u in vec, n:
             sum(f(t, w(t)) - f(t, u), t, 1, n)/n""",
         "The average regret of the plays w against the point u, when the loss of round t is f(t).",
     ),
@@ -75,12 +75,23 @@ ENTRIES: list[Entry] = [
             ConvexOn(Psi, W) and eta > 0
             and (exists A in (real -> seq -> vec): Strategy(NW, A)
                 and forall g in seq: LazyDescent(d, Psi, W, eta, g, fun t: A(t, g), n))
-            and forall f in (real -> vec -> real), g w in seq, u in vec:
+            and forall f in (real -> fn), g w in seq, u in vec:
                 LazyDescent(d, Psi, W, eta, g, w, n) and W(u)
                 and (forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t)) and NX(g(t)) <= 1)
                 implies regret(f, w, u, n) <= c""",
         "Mirror descent with the convex regulariser Psi, its subgradient carried along, can be "
         "run with the step eta. Each run of n rounds has average regret at most c, against all "
         "losses with subgradients in X.",
+    ),
+    Definition(
+        "ClassValueAtMost",
+        """fun NW in fn, F in (fn -> bool), n c: forall b: b > c implies
+            exists B in (real -> (real -> fn) -> vec):
+                (forall t in nat, f h in (real -> fn): NW(B(t, f)) <= 1
+                    and ((forall k in 1..t - 1: f(k) = h(k)) implies B(t, f) = B(t, h)))
+                and forall f in (real -> fn), u in vec: (forall t in 1..n: F(f(t))) and NW(u) <= 1
+                    implies regret(f, fun t: B(t, f), u, n) <= b""",
+        "The value of the game of n rounds whose losses lie in the class F is at most c. The "
+        "learner B plays in W, and sees each earlier loss in full.",
     ),
 ]

@@ -69,7 +69,8 @@ def lazy_is_dual_averaging(p: Proof) -> None:
         (leading,) = p.given
         p.apply(leading(1))
         with p.claim(
-            "forall t in 1..n: W(w(t + 1)) and SubgradientOn(d, Psi, W, w(t + 1), theta(t) - eta*g(t))"
+            """forall t in 1..n:
+                W(w(t + 1)) and SubgradientOn(d, Psi, W, w(t + 1), theta(t) - eta*g(t))"""
         ) as steps:
             p.qed(p.apply(leading("t + 1")), p.apply(_carried_step))
         p.apply(run_of_steps(eta="fun t: eta"), steps)
@@ -145,7 +146,9 @@ def stable_descent(p: Proof) -> None:
                 losses("t"),
             )
             p.qed(pays, unfold("bregman"), p.apply(_carried_step))
-        p.have("D(1) <= S", unfold("bregman"), _carried_start(), spread("u", "w(1)"), leads(1))
+        p.apply(leads(1))
+        p.apply(spread("u", "w(1)"))
+        p.have("D(1) = Psi(u) - Psi(w(1))", _carried_start(), unfold("bregman"))
         last = above_tangent(F="Psi", x="w(n + 1)", g="theta(n + 1)", y="u")
         p.have("D(n + 1) >= 0", unfold("bregman"), last, leads("n + 1"))
         total = p.calc(
@@ -188,7 +191,7 @@ def descent_bounds_value(p: Proof) -> None:
             "forall t in 1..n: SubgradientOn(d, f(t), W, w(t), g(t)) and NX(g(t)) <= 1"
         ) as linear:
             p.qed(unfold("SubgradientOn"), small("t"))
-        average = p.apply(meaning[1](), played[1]("g"), linear)
+        p.apply(meaning[1](), played[1]("g"), linear)
         p.qed(p.have("regret(f, w, u, n) <= b"), unfold("regret"), "n >= 1")
 
 
@@ -228,7 +231,7 @@ def _convex_is_solvable(p: Proof) -> None:
     )
 
 
-SMOOTHLESS = [
+CONVEX_REGULARISER = [
     *NORMS,
     "n >= 1 and q > 1 and S > 0",
     "Local(d, Psi) and Convex(Psi)",
@@ -238,7 +241,7 @@ SMOOTHLESS = [
 
 @lemma(
     f"{GAME}, q S eta",
-    [*SMOOTHLESS, "eta > 0"],
+    [*CONVEX_REGULARISER, "eta > 0"],
     where={**BALL, "p": "q/(q - 1)"},
     show="DescentAtMost(d, NW, NX, Psi, eta, n, (S + n*eta^p/p)/(eta*n))",
 )
@@ -259,7 +262,7 @@ def _lazy_guarantee_at(p: Proof) -> None:
 
 @lemma(
     f"{GAME}, q S",
-    SMOOTHLESS,
+    CONVEX_REGULARISER,
     show="DescentAtMost(d, NW, NX, Psi, (S/n)^(1 - 1/q), n, 2*(S/n)^(1/q))",
 )
 def lazy_guarantee(p: Proof) -> None:
@@ -273,7 +276,7 @@ def lazy_guarantee(p: Proof) -> None:
 
 @lemma(
     f"{GAME}, q S",
-    SMOOTHLESS,
+    CONVEX_REGULARISER,
     show="DescentAtMost(d, NW, NX, Psi, (q*S/n)^(1 - 1/q), n, (q*S/n)^(1/q))",
 )
 def lazy_guarantee_tuned(p: Proof) -> None:

@@ -3,6 +3,7 @@
 from ..known import fact, unfold
 from ..lemma import lemma
 from ..proof import Proof
+from .envelopes import below_chord
 from .norms import (
     dot_local,
     dual_upper,
@@ -66,7 +67,7 @@ def envelope_local(p: Proof) -> None:
 
 
 @lemma(
-    "d in nat, NW Psi in fn, W in set, member in vec, ceiling in fn",
+    "d in nat, Psi in fn, W in set, member in vec, ceiling in fn",
     ["W(member)", "forall x w in vec: W(w) implies dot(d, x, w) - Psi(w) <= ceiling(x)"],
     show="""exists Phi in fn: Local(d, Phi) and Convex(Phi)
         and (forall x w in vec: W(w) implies dot(d, x, w) - Psi(w) <= Phi(x))
@@ -123,21 +124,12 @@ def _distance_to_set(p: Proof) -> None:
         p.have("(1 - a)*Phi(y) <= (1 - a)*(F(y, v) + gap/2)", second, "a <= 1")
         p.have(
             "N(a*(x - u) + (1 - a)*(y - v)) <= a*N(x - u) + (1 - a)*N(y - v)",
-            _chord(F="N", x="x - u", y="y - v"),
+            below_chord(F="N", x="x - u", y="y - v"),
         )
         p.qed(between(x="v"), upper("a*x + (1 - a)*y", "a*u + (1 - a)*v"))
     inside = p.have("forall y in vec: W(y) implies -Phi(y) <= 0", upper(x="y", w="y"), norm_zero())
     p.witness("-Phi")
     p.qed(inside, close)
-
-
-@lemma(
-    "F in fn, x y in vec, a",
-    ["Convex(F)", "0 <= a <= 1"],
-    show="F(a*x + (1 - a)*y) <= a*F(x) + (1 - a)*F(y)",
-)
-def _chord(p: Proof) -> None:
-    p.qed(unfold("Convex"))
 
 
 @lemma(
@@ -168,8 +160,8 @@ def separation(p: Proof) -> None:
         p.qed(near, unfold("ClosedSet"))
     p.obtain("h", fact("subgradients")(F="D"))
     p.witness("h", "D(x)")
-    _, separates = p.split()
-    _.by()
+    positive, separates = p.split()
+    positive.by()
     separates.by(subgradient_inequality(F="D", g="h"), distance[2]("y"))
 
 

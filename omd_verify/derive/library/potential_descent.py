@@ -144,7 +144,8 @@ def _conjugate_smooth(p: Proof) -> None:
     with p.claim("forall b: 0 < b <= 1 implies Phi(x + eta*y) <= bound + (2*S + 1)*b") as nearly:
         p.let(a="b/2", behind="x - a/(1 - a)*eta*y")
         p.have("a*a > 0", algebra)
-        ahead, back = p.obtain("u", close("x + eta*y", "a")), p.obtain("v", close("behind", "a*a"))
+        p.obtain("u", close("x + eta*y", "a"))
+        back = p.obtain("v", close("behind", "a*a"))
         p.let(z="a*u + (1 - a)*v", gap="dual(d, NX, u - v)^q/q")
         chord = p.have(
             """forall k: 0 <= k <= 1 implies

@@ -23,6 +23,17 @@ def plays_from_the_past(p: Proof) -> None:
 
 
 @lemma(
+    "d n in nat, NW NX in fn, c b",
+    ["ValueAtMost(d, NW, NX, n, c)", "b > c"],
+    show="""exists A in (real -> seq -> vec): Strategy(NW, A) and forall g in seq, u in vec:
+        (forall t in 1..n: NX(g(t)) <= 1) and NW(u) <= 1 implies
+        sum(dot(d, g(t), A(t, g) - u), t, 1, n) <= n*b""",
+)
+def learner_within(p: Proof) -> None:
+    p.qed(unfold("ValueAtMost"))
+
+
+@lemma(
     "R in (vec -> set)",
     ["forall x in vec: exists w in vec: R(x, w)"],
     show="exists pick in (vec -> vec): forall x in vec: R(x, pick(x))",

@@ -38,6 +38,15 @@ def between(p: Proof) -> None:
 
 
 @lemma(
+    "F in fn, W in set, x y in vec, a",
+    ["ConvexOn(F, W)", "W(x) and W(y) and 0 <= a <= 1"],
+    show="F(a*x + (1 - a)*y) <= a*F(x) + (1 - a)*F(y)",
+)
+def below_chord_on(p: Proof) -> None:
+    p.qed(unfold("ConvexOn"))
+
+
+@lemma(
     "d in nat, F in fn, W in set, x g y in vec",
     ["SubgradientOn(d, F, W, x, g)", "W(y)"],
     show="F(x) + dot(d, g, y - x) <= F(y)",
@@ -87,13 +96,8 @@ def gradient_is_subgradient(p: Proof) -> None:
     p.contradiction()
     p.let(gap="F(x) + dot(d, g, y - x) - F(y)")
     p.obtain("a", _short_step(h="y - x", epsilon="gap/2"))
-    convex = p.have(
-        """forall u v in vec, b: W(u) and W(v) and 0 <= b <= 1 implies
-            F(b*u + (1 - b)*v) <= b*F(u) + (1 - b)*F(v)""",
-        unfold("ConvexOn"),
-    )
     p.have("a*gap > 0", "a > 0", "gap > 0")
-    p.qed(convex("y", "x", "a"))
+    p.qed(below_chord_on(x="y", y="x"))
 
 
 @lemma(

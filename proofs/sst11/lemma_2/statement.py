@@ -17,6 +17,7 @@ from omd_verify.derive.library.norms import dual_is_norm
 from omd_verify.derive.library.subgradients import BALL, ball_convex, uniformly_convex_on
 from omd_verify.derive.library.sums import telescope
 
+from ...regret_attacks import against_descent
 from .. import paper
 
 VARIABLES = "d n in nat, NW NX Psi in fn, grad in (vec -> vec), q S"
@@ -76,11 +77,11 @@ def any_step_size(p):
     p.qed(algebra, total)
 
 
-def guarantee(step, bound):
+def guarantee(step, bound, setting=SETTING):
     """With this step size mirror descent can be run, and every run meets this bound."""
     return Lemma(
         VARIABLES,
-        SETTING,
+        setting,
         where={**NAMES, "eta": step},
         show=f"""(exists A in (real -> seq -> vec): Strategy(NW, A)
                 and forall g in seq: MirrorDescent(d, Psi, grad, W, eta, g, fun t: A(t, g), n))
@@ -116,6 +117,7 @@ paper["lemma-2"].states(
     lemma_2,
     reading="The regulariser is differentiable on W, the algorithm is update (4), and the "
     "undefined B is 1. S is any positive bound on the regulariser over W, such as its supremum.",
+    attack=lambda: against_descent(2, "1/2", total=2),
 )
 paper["lemma-2"].variant(
     "sharper",
@@ -123,4 +125,5 @@ paper["lemma-2"].variant(
     replaces="lemma-2",
     summary="The constant q^(1/q) in place of 2",
     reading="The step size is (q S/n)^(1/p). The constant q^(1/q) is at most e^(1/e) < 1.45.",
+    attack=lambda: against_descent(4, "1/2", total=2),
 )

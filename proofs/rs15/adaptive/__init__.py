@@ -1,0 +1,1 @@
+"""The adaptive lemma: mirror descent whose step size follows the losses."""

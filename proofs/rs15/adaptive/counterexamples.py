@@ -1,0 +1,155 @@
+"""What the adaptive lemma does not give: sets beyond the unit ball, and a constant below 2.5."""
+
+from omd_verify.derive import Lemma, algebra, lemma, termwise
+from omd_verify.derive.library.line import line_dot, line_dual, line_is_norm
+from omd_verify.derive.library.parabola import (
+    PARABOLA,
+    clipped_steps,
+    parabola_bregman,
+    parabola_convex,
+    parabola_differentiable,
+)
+from omd_verify.derive.library.sums import sum_none, sum_one
+
+from .. import paper
+from .games import MOVE, SIZE, beats
+from .statement import ALGORITHM, INSIDE, SETTING, VARIABLES, regret_at_most
+
+# The bound R is attained, so that no counterexample profits from a loose one.
+EXACT = "exists u v in vec: B(u) and B(v) and bregman(d, Psi, u, v, grad(v)) = R^2"
+# Gradient descent on the line, against the losses z(t), with the plays y(t).
+ON_LINE = {
+    **PARABOLA,
+    "d": "1",
+    "N": "line",
+    "Psi": "parabola",
+    "grad": "identity",
+    **ALGORITHM,
+    "points": "fun x in vec, t: point(x(t))",
+    **SIZE,
+    **MOVE,
+    "Follows": "fun z y in vec, t: y(t + 1) = move(y(t), z(t), size(z, t - 1), size(z, t))",
+}
+
+
+def bound_on(sets, constant):
+    given = [*SETTING, EXACT, "ConvexSet(F)", *sets]
+    return Lemma(f"{VARIABLES}, F in set", given, where=ALGORITHM, show=regret_at_most(constant))
+
+
+@lemma(
+    "n in nat, R radius",
+    ["R > 0 and R^2 = 2"],
+    where=ON_LINE,
+    show=f"({') and ('.join([*SETTING, EXACT])}) and ConvexSet(fun v in vec: line(v) <= radius)",
+)
+def line_setting(p):
+    p.apply(line_is_norm)
+    p.apply(parabola_differentiable(W="B"))
+    p.apply(parabola_convex(r="radius"))
+    p.have("UniformlyConvex(2, Psi, dual(d, N), B)", p.apply(parabola_convex(r=1)), line_dual)
+    with p.claim(SETTING[-1]) as diameter:
+        ends = p.have("-1 <= u(1) <= 1 and -1 <= v(1) <= 1", p.given[0], line_dual)
+        p.have("(u(1) - v(1))^2 <= 4", algebra, ends)
+        p.qed(parabola_bregman(w="v"))
+    with p.claim(EXACT) as exact:
+        p.witness("point(1)", "point(-1)")
+        p.qed(line_dual, parabola_bregman(u="point(1)", w="point(-1)"))
+    p.qed(diameter, exact)
+
+
+@lemma(
+    "n in nat, R radius, z y in vec",
+    ["abs(y(1)) <= radius", "forall t in 1..n: Follows(z, y, t)"],
+    where=ON_LINE,
+    show="""Run(fun v in vec: line(v) <= radius, points(z), points(y))
+        and V(points(z), n) = size(z, n)
+        and sum(dot(1, points(y, t) - point(-radius), points(z, t)), t, 1, n)
+            = sum((y(t) + radius)*z(t), t, 1, n)""",
+)
+def line_run(p):
+    follows = p.given[1]
+    with p.claim("forall t: line(points(z, t))^2 = z(t)^2") as each:
+        p.qed(algebra)
+    squares = p.have("(fun t: line(points(z, t))^2) = z^2", each)
+    with p.claim(
+        "forall t in 1..n: y(t + 1) = max(-radius, min(radius, y(t) - eta(points(z), t)*z(t)))"
+    ) as steps:
+        p.qed(p.apply(follows("t")), squares)
+    run, size, regret = p.split()
+    with run:
+        p.apply(clipped_steps(r="radius", eta="eta(points(z))", theta="points(y)"), steps)
+    size.by(squares)
+    regret.by(termwise, line_dot)
+
+
+any_set = bound_on([], "2.5")
+
+
+@any_set.disproof
+def long_interval(p):
+    """On [-8, 8] the first round alone costs 8, against the bound 5 sqrt(2)."""
+    p.let(R="sqrt(2)", n="1", radius="8")
+    p.let(**ON_LINE)
+    p.let(z="fun t: 1", y="fun t: R*(1 - t)", F="fun v in vec: line(v) <= radius")
+    p.have("R > 0 and R^2 = 2 and R < 3/2", algebra)
+    sizes = p.have("size(z, 1) = 1", sum_one(f="z")), p.have("size(z, 0) = 0", sum_none(f="z"))
+    step = p.have("R/max(1, sqrt(size(z, 1)) + sqrt(size(z, 0))) = R", algebra, *sizes)
+    first = p.have("Follows(z, y, 1)", step)
+    with p.claim("forall t in 1..1: Follows(z, y, t)") as follows:
+        p.qed(p.have("t = 1"), first)
+    run = p.apply(line_run, follows)
+    claimed = p.given[0](z="points(z)", y="points(y)", u="point(-radius)")
+    bound = p.apply(claimed, p.apply(line_setting))
+    p.have("2.5*R*(sqrt(V(points(z), 1)) + 1) < 8", algebra, run[1], sizes[0])
+    p.qed(bound, sum_one(f="fun t: (y(t) + radius)*z(t)"))
+
+
+NAMES = "".join(f"let {name} = ({value}): " for name, value in ALGORITHM.items())
+HYPOTHESES = ") implies (".join([*SETTING, EXACT, "ConvexSet(F)", INSIDE])
+
+
+@lemma(
+    "C",
+    [f"forall {VARIABLES}, F in set: {NAMES} ({HYPOTHESES}) implies {regret_at_most('C')}"],
+    show="C >= 2.5",
+)
+def sharp(p):
+    (claimed,) = p.given
+    p.contradiction()
+    p.have("R > 0 and R^2 = 2", algebra, p.define("R", "sqrt(2)"))
+    game = p.obtain("n z y", beats)
+    p.let(radius="1")
+    p.let(**ON_LINE)
+    p.let(F="fun v in vec: line(v) <= 1")
+    run = p.apply(line_run, game[1])
+    inside = p.have(INSIDE, line_dual)
+    bound = p.apply(
+        claimed(z="points(z)", y="points(y)", u="point(-1)"), p.apply(line_setting), inside
+    )
+    p.qed(bound, p.have("C*R*sqrt(V(points(z), n)) = C*R*sqrt(size(z, n))", run[1]))
+
+
+smaller_constant = bound_on([INSIDE], "2.3")
+
+
+@smaller_constant.disproof
+def by_sharpness(p):
+    p.apply(sharp(C="2.3"), p.given[0])
+
+
+paper["adaptive"].variant(
+    "any-set",
+    any_set,
+    expect="refuted",
+    severity="reading",
+    summary="The same bound for every convex set",
+    reading="The transcription puts F in the whole dual space, but measures R on its unit ball.",
+)
+paper["adaptive"].variant(
+    "smaller-constant",
+    smaller_constant,
+    expect="refuted",
+    summary="2.3 in place of 2.5",
+)
+paper["adaptive"].variant("sharp", sharp, summary="No constant below 2.5 will do")

@@ -1,0 +1,149 @@
+"""Games against the adaptive step on an interval, built round by round."""
+
+from omd_verify.derive import algebra, lemma, termwise
+from omd_verify.derive.library.reals import archimedes
+from omd_verify.derive.library.sums import sum_step
+
+from .hovering import SMALL, STEP, hovering
+
+SIZE = {"size": "fun z in vec, t: sum(z(k)^2, k, 1, t)"}
+# The next play on [-radius, radius], given the play, the loss, and V before and after the round.
+MOVE = {
+    "move": """fun x loss before after:
+        max(-radius, min(radius, x - R/max(1, sqrt(after) + sqrt(before))*loss))"""
+}
+UNIT_MOVE = {"radius": "1", **MOVE}
+MOVES = "move in (real -> real -> real -> real -> real)"
+FOLLOWS = "forall t in 1..n: y(t + 1) = move(y(t), z(t), size(z, t - 1), size(z, t))"
+REGRET = "sum((y(t) + 1)*z(t), t, 1, n)"
+HISTORY = {
+    **SIZE,
+    "History": f"""fun x v regret: exists n in nat, z y in vec:
+        y(1) = 0 and ({FOLLOWS}) and y(n + 1) = x and size(z, n) = v and regret <= {REGRET}""",
+}
+ONE_MORE = """forall x v regret loss x' v' regret': Seen(x, v, regret) and v' = v + loss^2
+    and x' = move(x, loss, v, v') and regret' <= regret + (x + 1)*loss
+    implies Seen(x', v', regret')"""
+
+
+@lemma(MOVES, where={**HISTORY, "Seen": "History"}, show=ONE_MORE)
+def one_more_round(p):
+    seen, _, moved, _ = (p.given[0][index] for index in range(4))
+    so_far = p.obtain("n z y", seen)
+    longer = p.define("Z", "fun t: if t = n + 1 then loss else z(t)")
+    further = p.define("Y", "fun t: if t = n + 2 then x' else y(t)")
+    with p.claim("forall t in 0..n: size(Z, t) = size(z, t)") as sizes:
+        p.qed(termwise, longer)
+    last = p.have(
+        "Z(n + 1) = loss and Y(1) = 0 and Y(n + 1) = x and Y(n + 2) = x'", longer, further
+    )
+    p.have("size(Z, n) = v and size(Z, n + 1) = v'", sizes("n"), sum_step(f="Z^2"), last[0])
+    with p.claim(
+        "forall t in 1..n + 1: Y(t + 1) = move(Y(t), Z(t), size(Z, t - 1), size(Z, t))"
+    ) as follows:
+        with p.case("t <= n"):
+            p.have("Y(t + 1) = y(t + 1) and Y(t) = y(t) and Z(t) = z(t)", longer, further)
+            p.apply(sizes("t"))
+            p.apply(sizes("t - 1"))
+            p.qed(p.apply(so_far[1]("t")))
+        with p.case("t = n + 1"):
+            final = p.have("Y(n + 2) = move(Y(n + 1), Z(n + 1), size(Z, n), size(Z, n + 1))", moved)
+            p.qed(final, "t = n + 1")
+    p.calc(
+        "sum((Y(t) + 1)*Z(t), t, 1, n + 1)",
+        "= sum((Y(t) + 1)*Z(t), t, 1, n) + (x + 1)*loss", sum_step(f="Y*Z + Z"), last[0], last[2],
+        f"= {REGRET} + (x + 1)*loss", termwise, longer, further,
+    )  # fmt: skip
+    p.witness("n + 1", "Z", "Y")
+    p.qed(follows)
+
+
+@lemma(
+    MOVES,
+    where=HISTORY,
+    show=f"""exists Seen in (real -> real -> real -> bool): Seen(0, 0, 0) and ({ONE_MORE})
+        and forall x v regret: Seen(x, v, regret) implies History(x, v, regret)""",
+)
+def histories(p):
+    """A name for the states that some game reaches."""
+    p.witness("History")
+    start, onward, meaning = p.split()
+    with start:
+        p.witness("0", "zero", "zero")
+        for part in p.split():
+            part.by()
+    onward.by(one_more_round())
+    meaning.by()
+
+
+@lemma(
+    "R x s s' loss",
+    ["s >= 0 and s' >= 0 and s' + s >= 1"],
+    where={**UNIT_MOVE},
+    show="move(x, loss, s^2, s'^2) = max(-1, min(1, x - R*loss/(s' + s)))",
+)
+def move_by_roots(p):
+    p.qed(p.have("R/max(1, sqrt(s'^2) + sqrt(s^2))*loss = R*loss/(s' + s)", algebra, p.given[0]))
+
+
+@lemma(
+    "Seen in (real -> real -> real -> bool), R delta h",
+    ["R > 0 and R^2 = 2", "0 < delta <= h", "h*(2 - delta^2) = 2*delta", ONE_MORE],
+    where={**UNIT_MOVE, "Reach": "fun x s r: Seen(x, s^2, R*r)"},
+    show=STEP,
+)
+def equal_steps(p):
+    _, _, tuned, onward, _ = p.given
+    grows = p.have("s' = (1 + h*delta)*s")
+    p.let(loss="sign*R*h*s")
+    p.have("h*delta*s >= 0", algebra, "s >= 1")
+    p.have("loss^2 = 2*h^2*s^2", algebra, "R^2 = 2", "sign^2 = 1")
+    p.have("s'^2 = s^2 + 2*h^2*s^2", grows, tuned)
+    p.have("2*h*s = delta*(s' + s)", grows, tuned)
+    p.have("R*loss = sign*2*h*s", "R^2 = 2")
+    pushed = p.have("R*loss = sign*delta*(s' + s)", "2*h*s = delta*(s' + s)")
+    p.have("R*loss/(s' + s) = sign*delta", pushed, "s' + s > 0")
+    p.have("x' = move(x, loss, s^2, s'^2)", p.apply(move_by_roots))
+    p.have("R*r' <= R*r + (x + 1)*loss", "r' <= r + sign*h*s*(x + 1)", "R > 0")
+    p.apply(onward("x", "s^2", "R*r", "loss", "x'", "s'^2", "R*r'"))
+
+
+@lemma(
+    "C",
+    ["C < 2.5"],
+    show=f"""exists m in nat, delta h: {SMALL} and m*delta = 2 and C + 8*h <= 2.5
+        and h*(2 - delta^2) = 2*delta""",
+)
+def short_steps(p):
+    p.obtain("m", archimedes(x="16 + 32/(2.5 - C)"))
+    p.have("m >= 16 and 32/m <= 2.5 - C", algebra, "m > 16 + 32/(2.5 - C)")
+    length = p.define("delta", "2/m")
+    p.have("0 < delta <= 1/8 and m*delta = 2", algebra, length)
+    gain = p.define("h", "2*delta/(2 - delta^2)")
+    p.have("delta <= h <= 2*delta and h*(2 - delta^2) = 2*delta", algebra, gain)
+    p.witness("m", "delta", "h")
+
+
+@lemma(
+    "R C",
+    ["R > 0 and R^2 = 2", "C < 2.5"],
+    where={**SIZE, **UNIT_MOVE},
+    show=f"""exists n in nat, z y in vec:
+        y(1) = 0 and ({FOLLOWS}) and {REGRET} > C*R*(sqrt(size(z, n)) + 1)""",
+)
+def beats(p):
+    p.obtain("m delta h", short_steps)
+    seen = p.obtain("Seen", histories)
+    p.let(Reach="fun x s r: Seen(x, s^2, R*r)")
+    p.have("R >= 1", algebra, "R^2 = 2")
+    p.have("move(0, -1, 0, 1) = 1", p.apply(move_by_roots("R", 0, 0, 1, -1)))
+    p.apply(seen[1](0, 0, 0, -1, 1, 1, "-R"))
+    with p.claim(STEP) as moves:
+        p.apply(equal_steps, seen[1])
+    p.obtain("s total", hovering, moves)
+    game = p.obtain("n z y", seen[2](-1, "s^2", "R*total"))
+    root = p.have("sqrt(size(z, n)) = s", algebra, "size(z, n) = s^2")
+    p.have("R*total > C*R*(s + 1)", "total > C*(s + 1)", "R > 0")
+    p.have("C*R*sqrt(size(z, n)) = C*R*s", root)
+    p.witness("n", "z", "y")
+    p.qed(game[1])

@@ -1,0 +1,222 @@
+"""The adaptive lemma: regret at most 2.5 R (sqrt(V_n) + 1), for losses of any size."""
+
+from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive.library.mirror_descent import (
+    bregman_nonnegative,
+    cost_of_moving,
+    mirror_steps_exist,
+    run_stays_inside,
+    tangent_below,
+    three_points,
+)
+from omd_verify.derive.library.norms import dual_is_norm, norm_zero
+from omd_verify.derive.library.subgradients import ball_closed, ball_convex, uniformly_convex_on
+from omd_verify.derive.library.sums import sum_none, sum_step, telescope
+
+from ...regret_attacks import against_adaptive
+from .. import paper
+
+VARIABLES = "d n in nat, N Psi in fn, grad in (vec -> vec), R"
+BALL = {"B": "fun y in vec: dual(d, N, y) <= 1"}
+SETTING = [
+    "Norm(d, N)",
+    "Differentiable(d, Psi, B, grad)",
+    "UniformlyConvex(2, Psi, dual(d, N), B)",
+    "R > 0",
+    "forall u v in vec: B(u) and B(v) implies bregman(d, Psi, u, v, grad(v)) <= R^2",
+]
+ALGORITHM = {
+    **BALL,
+    "V": "fun z in seq, t: sum(N(z(k))^2, k, 1, t)",
+    "eta": "fun z in seq, t: R/max(1, sqrt(V(z, t)) + sqrt(V(z, t - 1)))",
+    "Run": """fun F in set, z y in seq:
+        MirrorSteps(d, Psi, F, eta(z), fun t: grad(y(t)), z, y, n)""",
+}
+INSIDE = "forall y in vec: F(y) implies B(y)"
+REGRET = "sum(dot(d, y(t) - u, z(t)), t, 1, n)"
+
+
+def regret_at_most(constant):
+    return f"""forall z y in seq, u in vec: Run(F, z, y) and F(u)
+        implies {REGRET} <= {constant}*R*(sqrt(V(z, n)) + 1)"""
+
+
+@lemma(
+    "R a b gain before after",
+    [
+        "R > 0 and 0 <= a <= b",
+        "before <= R^2 and after <= R^2",
+        "eta*gain <= before - after + eta^2/2*(b^2 - a^2)",
+    ],
+    where={
+        "eta": "R/max(1, b + a)",
+        "potential": "fun root gap: (R^2 - gap)*max(1, 2*root)/R + R*root/2",
+    },
+    show="gain <= potential(b, after) - potential(a, before)",
+)
+def potential_pays(p):
+    """a and b are the roots of V before and after a round. The step size only shrinks."""
+    scale = p.define("M", "max(1, b + a)")
+    p.have("max(1, 2*a) <= M <= max(1, 2*b) and M >= 1 and M >= a + b", scale)
+    one_round = p.have("R/M*gain <= before - after + (R/M)^2/2*(b^2 - a^2)", p.given[2], scale)
+    p.have("gain <= (before - after)*M/R + R/2*(b^2 - a^2)/M", algebra, one_round)
+    p.have("R/2*(b^2 - a^2)/M <= R/2*(b - a)", algebra)
+    p.have("(R^2 - before)*(M - max(1, 2*a))/R >= 0", algebra, "before <= R^2", "max(1, 2*a) <= M")
+    p.have("(R^2 - after)*(max(1, 2*b) - M)/R >= 0", algebra, "after <= R^2", "M <= max(1, 2*b)")
+
+
+@lemma(
+    "n in nat, R, gain D Z in vec",
+    [
+        "R > 0",
+        "forall t in 1..n + 1: 0 <= D(t) <= R^2",
+        "forall t in 1..n: eta(t)*gain(t) <= D(t) - D(t + 1) + eta(t)^2/2*Z(t)^2",
+    ],
+    where={
+        "root": "fun t: sqrt(sum(Z(k)^2, k, 1, t))",
+        "eta": "fun t: R/max(1, root(t) + root(t - 1))",
+    },
+    show="sum(gain(t), t, 1, n) <= R*(max(1, 2*root(n)) + root(n)/2)",
+)
+def adaptive_sum(p):
+    _, bounded, rounds = p.given
+    p.let(potential="fun t: (R^2 - D(t + 1))*max(1, 2*root(t))/R + R*root(t)/2")
+    with p.claim("forall t in 1..n: gain(t) <= potential(t) - potential(t - 1)") as paid:
+        p.let(V="fun t: sum(Z(k)^2, k, 1, t)")
+        p.have("V(t - 1) >= 0", termwise)
+        grows = p.have("V(t) = V(t - 1) + Z(t)^2", sum_step(n="t - 1", f="Z^2"))
+        p.have("V(t) >= V(t - 1)", grows)
+        p.have("0 <= root(t - 1) <= root(t)", algebra, "V(t) >= V(t - 1)")
+        p.have("root(t)^2 = V(t) and root(t - 1)^2 = V(t - 1)", algebra, "V(t) >= 0")
+        squares = p.have("Z(t)^2 = root(t)^2 - root(t - 1)^2")
+        pays = potential_pays(
+            a="root(t - 1)", b="root(t)", gain="gain(t)", before="D(t)", after="D(t + 1)"
+        )
+        p.apply(
+            pays, p.apply(bounded("t")), p.apply(bounded("t + 1")), p.apply(rounds("t")), squares
+        )
+    p.have("potential(0) >= 0", algebra, p.apply(bounded(1)), sum_none(f="Z^2"))
+    p.have("sum(Z(k)^2, k, 1, n) >= 0", termwise)
+    p.calc(
+        "sum(gain(t), t, 1, n)",
+        "<= sum(potential(t) - potential(t - 1), t, 1, n)", termwise, paid,
+        "= potential(n) - potential(0)", telescope(f="fun t: potential(t - 1)"),
+        "<= potential(n)",
+        "<= R*(max(1, 2*root(n)) + root(n)/2)", algebra, p.apply(bounded("n + 1")),
+    )  # fmt: skip
+
+
+@lemma(
+    f"{VARIABLES}, F in set",
+    [*SETTING, INSIDE],
+    where=BALL,
+    show="""Differentiable(d, Psi, F, grad) and UniformlyConvex(2, Psi, dual(d, N), F)
+        and ConvexOn(Psi, F)""",
+)
+def on_subset(p):
+    inside = p.given[-1]
+    p.have("Differentiable(d, Psi, F, grad)", unfold("Differentiable"), inside)
+    p.have("UniformlyConvex(2, Psi, dual(d, N), F)", unfold("UniformlyConvex"), inside)
+    p.apply(uniformly_convex_on(q=2, F="Psi", N="dual(d, N)", W="F"), dual_is_norm())
+
+
+@lemma("R x", ["R > 0"], show="R/max(1, x) >= 0")
+def step_positive(p):
+    p.qed(algebra)
+
+
+@lemma(
+    f"{VARIABLES}, F in set, z y in seq, u in vec",
+    [*SETTING, INSIDE, "ConvexSet(F)", "Run(F, z, y) and F(u)"],
+    where=ALGORITHM,
+    show=f"{REGRET} <= R*(max(1, 2*sqrt(V(z, n))) + sqrt(V(z, n))/2)",
+)
+def sharper(p):
+    diameter, inside = p.given[4:6]
+    p.apply(on_subset, diameter, inside)
+    p.let(W="F", g="z", w="y", theta="fun t: grad(y(t))")
+    p.let(D="fun t: bregman(d, Psi, u, y(t), theta(t))", gain="fun t: dot(d, y(t) - u, z(t))")
+    stays = p.apply(run_stays_inside(eta="eta(z)", t=...))
+    with p.claim("forall t in 1..n + 1: 0 <= D(t) <= R^2") as bounded:
+        p.apply(stays("t"))
+        p.qed(bregman_nonnegative(w="y(t)"), diameter("u", "y(t)"), inside("u"), inside("y(t)"))
+    with p.claim(
+        "forall t in 1..n: eta(z, t)*gain(t) <= D(t) - D(t + 1) + eta(z, t)^2/2*N(z(t))^2"
+    ) as rounds:
+        p.have(
+            "R/max(1, sqrt(V(z, t)) + sqrt(V(z, t - 1))) >= 0",
+            step_positive(x="sqrt(V(z, t)) + sqrt(V(z, t - 1))"),
+        )
+        moving = cost_of_moving(
+            NX="N", w="y(t)", theta="theta(t)", v="y(t + 1)", g="z(t)", q=2, eta="eta(z, t)"
+        )
+        p.apply(moving, stays("t"), stays("t + 1"), tangent_below(w="y(t)"))
+        p.apply(three_points(eta="eta(z)"))
+    p.apply(adaptive_sum(Z="fun t: N(z(t))"), bounded, rounds)
+
+
+RUNS_EXIST = """exists A in (real -> seq -> vec): Strategy(dual(d, N), A)
+    and forall z in seq: A(1, z) = start and Run(F, z, fun t: A(t, z))"""
+
+
+@lemma(
+    f"{VARIABLES}, F in set",
+    [*SETTING, INSIDE, "ConvexSet(F)"],
+    where=ALGORITHM,
+    show=f"""(forall start in vec: ClosedSet(dual(d, N), F) and F(start) implies {RUNS_EXIST})
+        and {regret_at_most("2.5")}""",
+)
+def adaptive(p):
+    diameter, inside = p.given[4:6]
+    runs, bound = p.split()
+    with runs:
+        p.apply(on_subset, diameter, inside)
+        with p.claim(
+            """forall t in nat, g h in seq: t >= 1 and (forall k in 1..t: g(k) = h(k))
+                implies eta(g, t) = eta(h, t)"""
+        ) as causal:
+            agree = p.given[0][1]
+            p.qed(*(p.have(f"V(g, {t}) = V(h, {t})", termwise, agree) for t in ("t", "t - 1")))
+        steps = mirror_steps_exist(NW="dual(d, N)", W="F", eta="fun t, z in seq: eta(z, t)")
+        p.apply(steps, dual_is_norm(), inside, causal)
+    with bound:
+        p.have("V(z, n) >= 0", termwise)
+        p.calc(
+            REGRET,
+            "<= R*(max(1, 2*sqrt(V(z, n))) + sqrt(V(z, n))/2)", p.apply(sharper, diameter, inside),
+            "<= 2.5*R*(sqrt(V(z, n)) + 1)", algebra, "V(z, n) >= 0",
+        )  # fmt: skip
+
+
+@lemma(
+    VARIABLES,
+    SETTING,
+    where=ALGORITHM,
+    show="""exists A in (real -> seq -> vec): Strategy(dual(d, N), A) and forall z in seq, u in vec:
+        B(u) implies sum(dot(d, A(t, z) - u, z(t)), t, 1, n) <= 2.5*R*(sqrt(V(z, n)) + 1)""",
+)
+def adaptive_strategy(p):
+    p.let(NW="dual(d, N)")
+    p.apply(dual_is_norm)
+    on_ball = p.apply(adaptive(F="B"), p.given[4], ball_convex())
+    played = p.obtain("A", on_ball[0]("zero"), ball_closed(), norm_zero(N="NW"))
+    p.witness("A")
+    strategy, bound = p.split()
+    strategy.by()
+    with bound:
+        p.apply(on_ball[1](y="fun t: A(t, z)"), played[1]("z"))
+
+
+paper["adaptive"].states(
+    adaptive,
+    reading="The set F lies in the dual unit ball, and the first play is any point of F. R² is "
+    "any positive bound on the divergence over the ball, such as its supremum. The step "
+    "R min(1, 1/x) is written R/max(1, x), which is defined at 0. The space need not be 2-smooth.",
+    attack=lambda: against_adaptive("2.5"),
+)
+paper["adaptive"].variant(
+    "sharper",
+    sharper,
+    summary="The bound R (max(1, 2√V) + √V/2)",
+    reading="This is at most R (2.5 √V + 1), so the additive 2.5 R can be R.",
+)

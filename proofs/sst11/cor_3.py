@@ -1,0 +1,68 @@
+"""Corollary 3: V_p <= MD_p <= 2 D_p."""
+
+from omd_verify.derive import algebra, lemma, unfold
+from omd_verify.derive.library.lazy_descent import descent_bounds_value, descent_weaken
+from omd_verify.derive.library.potential_descent import descent_from_regulariser
+
+from ..regret_attacks import against_descent
+from . import paper
+
+RATES = {
+    "rate": "fun b n: b*n^(-(1 - 1/p))",
+    "VAtMost": """fun c: forall b: b > c implies
+        forall n in nat: n >= 1 implies ValueAtMost(d, NW, NX, n, rate(b, n))""",
+    "MDAtMost": """fun c: forall b: b > c implies exists Psi in fn: forall n in nat: n >= 1 implies
+        exists eta: DescentAtMost(d, NW, NX, Psi, eta, n, rate(b, n))""",
+}
+
+
+@lemma("q", ["q >= 2"], show="q^(1/q) <= 2")
+def root_below_two(p):
+    p.qed(algebra)
+
+
+@lemma(
+    "d in nat, NW NX in fn, p c",
+    ["Norm(d, NW) and Norm(d, NX)", "1 < p <= 2"],
+    where=RATES,
+    show="(MDAtMost(c) implies VAtMost(c)) and (DAtMost(d, NW, NX, p, c) implies MDAtMost(2*c))",
+)
+def cor_3(p):
+    value, descent = p.split()
+    with value:
+        achieves = p.obtain("Psi", p.given[0]("b"))
+        p.obtain("eta", achieves("n"))
+        p.apply(descent_bounds_value(c="rate(b, n)"))
+    with descent:
+        p.let(q="p/(p - 1)")
+        p.let(S="(b/2)^q")
+        p.have(
+            "b > 0 and exists Psi in fn: Regulariser(d, NW, NX, q, Psi, S)",
+            unfold("DAtMost"),
+            "b/2 > c",
+        )
+        p.obtain("Psi", "exists Psi in fn: Regulariser(d, NW, NX, q, Psi, S)")
+        p.have("q >= 2 and S > 0", algebra)
+        tuned = p.obtain("R", descent_from_regulariser)
+        p.witness("R")
+        p.suffices(
+            """forall n in nat: n >= 1 implies
+                exists eta: DescentAtMost(d, NW, NX, R, eta, n, rate(b, n))"""
+        )
+        p.let(eta="(q*S/n)^(1 - 1/q)")
+        p.witness("eta")
+        p.calc(
+            "(q*S/n)^(1/q)",
+            "= q^(1/q)*rate(b/2, n)", algebra,
+            "<= rate(b, n)", root_below_two(), p.have("rate(b, n) >= 0", algebra),
+        )  # fmt: skip
+        p.apply(descent_weaken(Psi="R", c="(q*S/n)^(1/q)", b="rate(b, n)"), tuned("n"))
+
+
+paper["cor-3"].states(
+    cor_3,
+    reading="We take 1 < p ≤ 2, as D_1 is undefined, and let the step size depend on n, as in "
+    "Lemma 2. The regularisers of D_p need not be differentiable, so mirror descent carries its "
+    "subgradient along. Each constant may be infinite, so they are compared by their bounds c.",
+    attack=lambda: against_descent(2, "1/sqrt(2)", total=2),
+)

@@ -1,0 +1,122 @@
+"""Section 3: the entropy regulariser, which is printed with the wrong sign."""
+
+from omd_verify.derive import Lemma, algebra, lemma, termwise
+from omd_verify.derive.library.subgradients import below_chord_on, mirror_step
+from omd_verify.derive.library.sums import sum_two, term_below_sum
+
+from . import paper
+
+SIMPLEX = {"W": "fun w in vec: (forall i in 1..d: w(i) > 0) and sum(w(i), i, 1, d) = 1"}
+NEGATIVE_ENTROPY = {
+    **SIMPLEX,
+    "Psi": "fun w in vec: sum(w(i)*log(w(i)), i, 1, d)",
+    "grad": "fun w in vec, i: log(w(i)) + 1",
+}
+
+printed = Lemma(
+    "d in nat",
+    where={**SIMPLEX, "Psi": "fun w in vec: sum(w(i)*log(1/w(i)), i, 1, d)"},
+    show="ConvexOn(Psi, W)",
+)
+
+
+@printed.disproof
+def concave(p):
+    """The uniform law on two points has more entropy than (1/4, 3/4) and (3/4, 1/4)."""
+    p.let(d="2", **printed.where)
+    p.let(x="fun i: i/2 - 1/4", y="fun i: 5/4 - i/2")
+    for w in ("x", "y"):
+        p.have(f"W({w})", sum_two(f=w))
+    chord = p.apply(below_chord_on(F="Psi", a="1/2"), p.given[0](2))
+    values = [sum_two(f=f"({w})*log(1/({w}))") for w in ("x", "y", "x/2 + y/2")]
+    p.have("log(2) > log(4)/4 + 3/4*log(4/3)", algebra)
+    p.qed(chord, *values)
+
+
+@lemma("x y", ["x > 0 and y > 0"], show="y*log(y) + (log(y) + 1)*(x - y) <= x*log(x)")
+def above_tangent_line(p):
+    p.qed(algebra)
+
+
+@lemma(
+    "x y a",
+    ["x > 0 and y > 0 and 0 <= a <= 1"],
+    where={"z": "a*x + (1 - a)*y"},
+    show="z*log(z) <= a*x*log(x) + (1 - a)*y*log(y)",
+)
+def below_chord_line(p):
+    p.have("z > 0", algebra)
+    p.let(gap="fun v: v*log(v) - z*log(z) - (log(z) + 1)*(v - z)")
+    p.have("a*gap(x) >= 0", p.apply(above_tangent_line(y="z")), "a >= 0")
+    p.have("(1 - a)*gap(y) >= 0", p.apply(above_tangent_line(x="y", y="z")), "a <= 1")
+
+
+@lemma(
+    "d in nat, w v in vec",
+    ["W(w) and W(v)"],
+    where=NEGATIVE_ENTROPY,
+    show="Psi(w) + dot(d, grad(w), v - w) <= Psi(v)",
+)
+def gibbs(p):
+    p.qed(termwise, p.given[0], above_tangent_line)
+
+
+@lemma(
+    "d in nat, w g in vec, eta",
+    ["d >= 1", "W(w)"],
+    where={
+        **NEGATIVE_ENTROPY,
+        "objective": "fun v in vec: bregman(d, Psi, v, w, grad(w)) + eta*dot(d, g, v - w)",
+        "weights": "w*exp(-eta*g)/sum(w(i)*exp(-eta*g(i)), i, 1, d)",
+    },
+    show="""ConvexOn(Psi, W) and SubgradientOn(d, Psi, W, w, grad(w))
+        and Minimises(objective, W, weights)""",
+)
+def repaired(p):
+    positive = p.given[1][0]
+    convex, slope, update = p.split()
+    with convex:
+        p.unfold("ConvexOn")
+        p.qed(termwise, p.given[-1], below_chord_line(x=..., y=...))
+    with slope:
+        p.unfold("SubgradientOn")
+        p.apply(gibbs(v="y"), positive, p.given[-1])
+    with update:
+        p.let(raw="w*exp(-eta*g)")
+        p.let(Z="sum(raw(i), i, 1, d)")
+        with p.claim("forall i in 1..d: raw(i) > 0") as raw_positive:
+            p.qed(algebra, p.apply(positive("i")))
+        p.have("Z > 0", p.apply(term_below_sum(n="d", f="raw", k=1), raw_positive), raw_positive(1))
+        with p.claim(
+            "forall i in 1..d: weights(i) > 0 and grad(weights, i) = grad(w, i) - eta*g(i) - log(Z)"
+        ) as tilted:
+            p.apply(positive("i"))
+            for part in p.split():
+                part.by(algebra, "Z > 0", "w(i) > 0")
+        inside = p.have("W(weights)", tilted, "Z > 0")
+        with p.claim("SubgradientOn(d, Psi, W, weights, grad(w) - eta*g)"):
+            p.unfold("SubgradientOn")
+            p.apply(gibbs(w="weights", v="y"), inside, p.given[-1])
+            p.let(h="y - weights")
+            p.calc(
+                "dot(d, grad(weights), h)",
+                "= dot(d, grad(w) - eta*g, h) - log(Z)*sum(h(i), i, 1, d)", termwise, tilted("i"),
+                "= dot(d, grad(w) - eta*g, h)", "sum(h(i), i, 1, d) = 0",
+            )  # fmt: skip
+        p.qed(mirror_step(theta="grad(w)", v="weights"), inside)
+
+
+paper["entropy"].states(
+    printed,
+    expect="refuted",
+    severity="typo",
+    reading="To be a regulariser, Σ w log(1/w) must at least be convex on the simplex. We take "
+    "the simplex without its boundary, where the formula is defined.",
+)
+paper["entropy"].variant(
+    "repaired",
+    repaired,
+    replaces="entropy",
+    summary="Σ w log w is convex, and its mirror step is multiplicative weights",
+    reading="The sign is reversed.",
+)

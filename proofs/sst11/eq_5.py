@@ -1,0 +1,54 @@
+"""Updates (4) and (5): a proximal step is a step in the dual followed by a projection."""
+
+from omd_verify.derive import lemma, unfold
+from omd_verify.derive.library.legendre import (
+    CONJUGATE,
+    LEGENDRE,
+    SMOOTH,
+    STRICT,
+    conjugate_differentiable,
+    gradients_invert,
+)
+
+from . import paper
+
+
+@lemma(
+    "F G in fn, W in set, c, v in vec",
+    ["forall y in vec: F(y) = G(y) + c"],
+    show="Minimises(F, W, v) iff Minimises(G, W, v)",
+)
+def same_minimisers(p):
+    p.qed(unfold("Minimises"), p.given[0])
+
+
+@lemma(
+    LEGENDRE,
+    [*SMOOTH, STRICT],
+    where={**CONJUGATE, "D": "fun x y in vec: bregman(d, Psi, x, y, grad(y))"},
+    show="""(exists back in (vec -> vec): Differentiable(d, conjugate, everywhere, back))
+        and forall back in (vec -> vec), W in set, w g v in vec, eta:
+            Differentiable(d, conjugate, everywhere, back) implies (
+                Minimises(fun y in vec: D(y, w) + eta*dot(d, g, y - w), W, v)
+                iff Minimises(fun y in vec: D(y, back(grad(w) - eta*g)), W, v))""",
+)
+def eq_5(p):
+    """The two objectives differ by a constant."""
+    _, _, grows, strict = p.given
+    defined, agree = p.split()
+    with defined:
+        p.apply(conjugate_differentiable, grows, strict)
+    with agree:
+        p.let(x="grad(w) - eta*g", F="fun y in vec: D(y, w) + eta*dot(d, g, y - w)")
+        p.let(G="fun y in vec: D(y, back(x))", c="F(zero) - G(zero)")
+        with p.claim("forall y in vec: F(y) = G(y) + c") as shifted:
+            p.qed(unfold("bregman"), p.apply(gradients_invert(h="y"), grows))
+        p.apply(same_minimisers, shifted)
+
+
+paper["eq-5"].states(
+    eq_5,
+    reading="The paper states no hypothesis. We take the regulariser to be differentiable, "
+    "strictly convex and supercoercive on the whole space; otherwise the gradient of the "
+    "conjugate, here called back, may not exist where (5) needs it.",
+)

@@ -1,0 +1,229 @@
+"""What Lemma 2 does not give: the constant 1, a step of its printed proof, any subgradient."""
+
+from omd_verify.derive import Lemma, algebra, lemma, unfold
+from omd_verify.derive.library.envelopes import below_chord
+from omd_verify.derive.library.line import line_dot, line_dual, line_dual_at, line_is_norm
+from omd_verify.derive.library.mirror_descent import run_of_steps
+from omd_verify.derive.library.norms import norm_convex
+from omd_verify.derive.library.parabola import (
+    PARABOLA,
+    clipped_steps,
+    clipping,
+    line_differentiable,
+    parabola_convex,
+    parabola_differentiable,
+)
+from omd_verify.derive.library.subgradients import minimiser_subgradient
+from omd_verify.derive.library.sums import sum_constant, sum_two
+
+from .. import paper
+from .statement import NAMES, PRINTED_STEP, SETTING, VARIABLES, guarantee
+
+# On W = X = [-1, 1], the loss -w pulls the learner from 0 to 1 in steps of eta.
+PULL = {
+    **PARABOLA,
+    "W": "fun v in vec: line(v) <= 1",
+    "g": "fun t: point(-1)",
+    "climb": "fun eta t: point(min((t - 1)*eta, 1))",
+}
+
+
+@lemma(
+    "n in nat, Psi in fn, grad in (vec -> vec), eta",
+    ["forall v in vec: W(v) implies Psi(v) = parabola(v) and grad(v, 1) = v(1)", "eta >= 0"],
+    where=PULL,
+    show="""MirrorDescent(1, Psi, grad, W, eta, g, climb(eta), n)
+        and UniformlyConvex(2, Psi, dual(1, line), W)
+        and forall v in vec: W(v) implies 0 <= Psi(v) <= 1/2""",
+)
+def climbing(p):
+    agrees, _ = p.given
+    p.let(y="fun t: min((t - 1)*eta, 1)", theta="fun t: grad(climb(eta, t))")
+    with p.claim(
+        "forall t in 1..n: theta(t, 1) = y(t) and y(t + 1) = max(-1, min(1, y(t) + eta))"
+    ) as steps:
+        p.have("(t - 1)*eta >= 0", "t >= 1", "eta >= 0")
+        p.qed(p.apply(agrees("climb(eta, t)")))
+    p.apply(clipped_steps(r=1, eta="fun t: eta", z="fun t: -1"), agrees, steps)
+    p.apply(clipping(r=1, y="y(1)", theta="zero"), agrees)
+    p.have("Minimises(Psi, W, climb(eta, 1))", minimiser_subgradient(d=1, v="climb(eta, 1)"))
+    p.apply(parabola_convex(r=1), agrees)
+    with p.claim("forall v in vec: W(v) implies 0 <= Psi(v) <= 1/2") as values:
+        p.have("v(1)^2 <= 1", algebra, "abs(v(1)) <= 1")
+        p.qed(agrees("v"))
+    p.qed(unfold("MirrorDescent"), values)
+
+
+@lemma("w in vec", where=PULL, show="SubgradientOn(1, fun v in vec: -v(1), W, w, point(-1))")
+def pull_has_slope(p):
+    p.unfold("SubgradientOn")
+    p.qed(line_dot(x="point(-1)", w="y - w"))
+
+
+constant_one = guarantee(PRINTED_STEP, "(S/n)^(1/q)")
+
+
+@constant_one.disproof
+def two_rounds(p):
+    """With the step 1/2 the learner plays 0 and 1/2, so its regret is 3/4 against the bound 1/2."""
+    p.let(**PULL)
+    p.let(eta="(1/4)^(1/2)", f="fun t, v in vec: -v(1)", u="point(1)")
+    half = p.have("eta = 1/2", algebra)
+    run = p.apply(climbing(n=2, Psi="parabola", grad="identity"))
+    claimed = p.given[0](
+        d=1, n=2, NW="line", NX="line", Psi="parabola", grad="identity", q=2, S="1/2"
+    )
+    bound = p.apply(claimed, line_is_norm, parabola_differentiable(), run[2])[1]
+    p.let(w="climb(eta)")
+    slopes = p.have("forall t in 1..2: SubgradientOn(1, f(t), W, w(t), g(t))", pull_has_slope)
+    p.have(
+        "regret(f, w, u, 2) = 3/4", unfold("regret"), sum_two(f="fun t: f(t, w(t)) - f(t, u)"), half
+    )
+    p.apply(bound(), slopes, sum_two(f="fun t: 1"))
+
+
+outside_w = Lemma(
+    f"{VARIABLES}, g w in seq, t in 1..n, v in vec",
+    [
+        *SETTING,
+        "Convex(Psi) and Differentiable(d, Psi, fun x in vec: true, grad)",
+        "MirrorDescent(d, Psi, grad, W, eta, g, w, n) and forall k in 1..n: NX(g(k)) <= 1",
+        "grad(v) = grad(w(t)) - eta*g(t)",
+    ],
+    where={**NAMES, "eta": PRINTED_STEP},
+    show="bregman(d, Psi, v, w(t), grad(w(t))) >= dual(d, NX, v - w(t))^q/q",
+)
+
+# A parabola whose curvature halves beyond 1.
+FLATTENED = {
+    "Psi": "fun v in vec: v(1)^2/2 - max(v(1) - 1, 0)^2/4",
+    "grad": "fun v in vec, i: v(1) - max(v(1) - 1, 0)/2",
+}
+
+
+@lemma("W in set", where=FLATTENED, show="Convex(Psi) and Differentiable(1, Psi, W, grad)")
+def flattened_is_smooth(p):
+    with p.claim(
+        "forall x y in vec: 0 <= Psi(y) - Psi(x) - grad(x, 1)*(y(1) - x(1)) <= (y(1) - x(1))^2/2"
+    ) as remainder:
+        for side in p.split():
+            side.by(algebra)
+    p.apply(line_differentiable(F="Psi"), remainder)
+    with p.claim("Convex(Psi)"):
+        p.unfold("Convex")
+        p.let(z="a*x + (1 - a)*y")
+        p.let(gap="fun v in vec: Psi(v) - Psi(z) - grad(z, 1)*(v(1) - z(1))")
+        p.have("a*gap(x) >= 0", p.apply(remainder("z", "x"))[0], "a >= 0")
+        p.have("(1 - a)*gap(y) >= 0", p.apply(remainder("z", "y"))[0], "a <= 1")
+
+
+@outside_w.disproof
+def past_the_edge(p):
+    """In round 5 of 8 the learner is at 1 and the unprojected point at 3/2: 1/16 against 1/8."""
+    p.let(**PULL, **FLATTENED)
+    p.let(eta="(1/16)^(1/2)", v="point(3/2)")
+    quarter = p.have("eta = 1/4", algebra)
+    p.let(w="climb(eta)")
+    with p.claim(
+        "forall x in vec: W(x) implies Psi(x) = parabola(x) and grad(x, 1) = x(1)"
+    ) as agrees:
+        p.qed(p.have("max(x(1) - 1, 0) = 0", p.given[0]))
+    run = p.apply(climbing(n=8), agrees)
+    p.apply(flattened_is_smooth)
+    p.apply(flattened_is_smooth(W="fun x in vec: true"))
+    edge = p.have("w(5) = point(1)", quarter)
+    unprojected = p.have("grad(v) = grad(w(5)) - eta*g(5)", edge)
+    claimed = p.given[0](d=1, n=8, NW="line", NX="line", q=2, S="1/2", t=5)
+    bound = p.apply(claimed, line_is_norm, run[2], unprojected)
+    p.let(x="point(1)")
+    p.have(
+        "bregman(1, Psi, v, x, grad(x)) = 1/16", unfold("bregman"), line_dot(x="grad(x)", w="v - x")
+    )
+    p.have("dual(1, line, v - x)^2 = 1/4", p.apply(line_dual_at(x="v - x")))
+    p.qed(bound, edge)
+
+
+any_subgradient = guarantee(
+    PRINTED_STEP,
+    "2*(S/n)^(1/q)",
+    [
+        *SETTING[:2],
+        "forall v in vec: W(v) implies Subgradient(d, Psi, v, grad(v))",
+        "UniformlyConvex(q, Psi, dual(d, NX), W)",
+        SETTING[3],
+    ],
+)
+KINKED = {
+    **PULL,
+    "Psi": "fun v in vec: (v(1)^2 + abs(v(1)))/2",
+    "grad": "fun v in vec, i: v(1) + (if v(1) > 0 then 1/2 else if v(1) < 0 then -1/2 else 0)",
+}
+
+
+@lemma(
+    where=KINKED,
+    show="""(forall v in vec: Subgradient(1, Psi, v, grad(v)))
+        and UniformlyConvex(2, Psi, dual(1, line), W)
+        and forall v in vec: W(v) implies 0 <= Psi(v) <= 1""",
+)
+def kinked_is_regulariser(p):
+    slopes, uniform, values = p.split()
+    with slopes:
+        p.unfold("Subgradient")
+        p.have("(y(1) - v(1))^2 >= 0", algebra)
+        p.qed(line_dot(x="grad(v)", w="y - v"))
+    with uniform:
+        p.suffices("UniformlyConvex(2, Psi, line, W)", line_dual)
+        p.unfold("UniformlyConvex")
+        p.have("line(w - v)^2 = (w(1) - v(1))^2", algebra)
+        p.apply(line_is_norm)
+        p.apply(below_chord(F="line", x="w", y="v"), norm_convex(d=1, N="line"))
+    with values:
+        p.have("0 <= v(1)^2 <= 1", algebra, "abs(v(1)) <= 1")
+
+
+@any_subgradient.disproof
+def stuck_at_the_kink(p):
+    """With the subgradient 0 at 0, the step 1/4 never leaves 0: regret 1 against the bound 1/2."""
+    p.let(**KINKED, d="1", n="16", eta="(1/16)^(1/2)")
+    p.let(w="fun t: zero", f="fun t, v in vec: -v(1)", u="point(1)")
+    quarter = p.have("eta = 1/4", algebra)
+    with p.claim(
+        "forall x in vec: abs(x(1)) <= 1/2 implies SubgradientOn(1, Psi, W, zero, x)"
+    ) as stays:
+        p.unfold("SubgradientOn")
+        p.have("x(1)*y(1) <= Psi(y)", algebra, "abs(x(1)) <= 1/2")
+        p.qed(line_dot(w="y"))
+    p.have("Minimises(Psi, W, zero)", minimiser_subgradient(v="zero"), stays("zero"))
+    p.apply(stays("grad(zero) - eta*point(-1)"), quarter)
+    p.apply(run_of_steps(eta="fun t: eta", theta="fun t: grad(zero)"))
+    p.have("MirrorDescent(1, Psi, grad, W, eta, g, w, n)", unfold("MirrorDescent"))
+    bound = p.apply(p.given[0](NW="line", NX="line", q=2, S=1), line_is_norm, kinked_is_regulariser)
+    rounds = p.apply(sum_constant)
+    p.have("regret(f, w, u, n) = 1", unfold("regret"), rounds)
+    p.apply(bound[1](), pull_has_slope("zero"), rounds)
+
+
+paper["lemma-2"].step(
+    "outside-w",
+    outside_w,
+    expect="refuted",
+    summary="The Bregman lower bound, used at the unprojected point",
+    reading="The proof bounds the divergence of the unprojected point v from below, but v may lie "
+    "outside W, where the regulariser need not be uniformly convex. We grant convexity and "
+    "differentiability everywhere. The step is avoided by comparing with the projected point.",
+)
+paper["lemma-2"].variant(
+    "constant-one",
+    constant_one,
+    expect="refuted",
+    summary="Lemma 2 with 1 in place of 2",
+)
+paper["lemma-2"].variant(
+    "any-subgradient",
+    any_subgradient,
+    expect="refuted",
+    summary="Lemma 2 with any subgradient of the regulariser in place of its gradient",
+    reading="This is why we read the regulariser as differentiable. One that is not must carry "
+    "its subgradient along, as in our reading of Corollary 3.",
+)

@@ -1,0 +1,54 @@
+"""Section 4: M-type bounds the value, V_p <= 2 C_p."""
+
+from omd_verify.derive import algebra, fact, lemma, termwise, unfold
+from omd_verify.derive.library.norms import dual_nonnegative, norm_nonnegative, norm_zero
+from omd_verify.derive.library.reals import power_cancel
+from omd_verify.derive.library.sums import sum_constant
+from omd_verify.derive.library.trees import expect_nonnegative, expect_power
+
+from ..regret_attacks import against_value
+from . import paper
+
+VARIABLES = "d n in nat, NW NX in fn, p C"
+SETTING = [
+    "Norm(d, NW) and Norm(d, NX)",
+    "n >= 1 and 1 <= p <= 2 and C >= 0",
+    "MartingaleType(d, NW, NX, p, C)",
+]
+
+
+@lemma(VARIABLES, SETTING, show="RademacherAtMost(d, NW, NX, n, C*n^(1/p))")
+def type_bounds_rademacher(p):
+    p.unfold("RademacherAtMost")
+    bounded = p.given[-1][1]
+    p.let(F="fun s in vec: dual(d, NW, sum(s(t)*x(t, s), t, 1, n))")
+    p.let(variation="E(sum(NX(x(t, s))^p, t, 1, n), s, n)")
+    with p.claim("forall t in 1..n, s in vec: NX(x(t, s))^p <= 1") as small:
+        p.qed(algebra, bounded("t", "s"), norm_nonnegative(N="NX", x="x(t, s)"))
+    p.calc("variation", "<= sum(1, t, 1, n)", termwise, termwise, small, "= n", sum_constant())
+    p.have("NX(zero)^p = 0", algebra, norm_zero(N="NX"))
+    p.calc(
+        "E(F(s), s, n)^p",
+        "<= E(F(s)^p, s, n)", p.apply(expect_power(k="p"), dual_nonnegative),
+        "<= C^p*(NX(zero)^p + variation)", unfold("MartingaleType"),
+        "<= C^p*n", p.have("NX(zero)^p + variation <= n"), p.have("C^p >= 0", algebra),
+        "= (C*n^(1/p))^p", algebra,
+    )  # fmt: skip
+    p.apply(expect_nonnegative, dual_nonnegative)
+    p.have("C*n^(1/p) >= 0", algebra)
+    p.apply(power_cancel(x="E(F(s), s, n)", y="C*n^(1/p)", k="p"))
+
+
+@lemma(VARIABLES, SETTING, show="ValueAtMost(d, NW, NX, n, 2*C*n^(-(1 - 1/p)))")
+def value_by_type(p):
+    p.let(c="C*n^(-(1 - 1/p))")
+    same = p.have("C*n^(1/p) = n*c", algebra)
+    p.have("RademacherAtMost(d, NW, NX, n, n*c)", p.apply(type_bounds_rademacher), same)
+    p.qed(fact("value-and-rademacher")())
+
+
+paper["value-by-type"].states(
+    value_by_type,
+    reading="C is any constant with which the pair has M-type p.",
+    attack=lambda: against_value(total=2),
+)
