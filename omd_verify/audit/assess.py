@@ -34,6 +34,7 @@ def assess_claim(claim: Claim, evidence: Evidence) -> Finding:
         judgement = judged(certificate)
         require(judgement.statement == subject.statement, _ANOTHER)
         _record_verdict(finding, certificate, judgement, draw=not claim.is_slip)
+        finding.outline = [str(line) for line in evidence.get("outline", ())]
     else:
         finding.reasons = [str(line) for line in evidence["left"]]
     if isinstance(subject, Scalar):
@@ -85,7 +86,7 @@ def _record_verdict(
     if isinstance(judgement.statement, Problem):
         result = Result.from_certificate(certificate, judgement)
         finding.witness = result.to_json()["witness"]
-        finding.reasons = result.explanation if result else [sentence(result.summary)]
+        finding.reasons = [] if result else [sentence(result.summary)]
         if result.verdict == "refuted" and draw:
             finding.plot = picture(result.problem, result.witness)
     elif certificate["kind"] == "derivation":

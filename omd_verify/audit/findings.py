@@ -76,7 +76,8 @@ class Finding:
     facts: Sequence[str] = ()
     definitions: Sequence[str] = ()
     witness: Mapping[str, str] | None = None
-    reasons: Sequence[str] = ()  # the witness, the proof's outline, or what is left, in words
+    reasons: Sequence[str] = ()  # the witness, or what is left open, in words
+    outline: Sequence[str] = ()  # of a scalar proof; leading spaces show nesting
     constants: list[PrintedConstant] = field(default_factory=list)
     repairs: list[Repair] = field(default_factory=list)
     tightest: Tightest | None = None

@@ -58,7 +58,7 @@ def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Evidence:
 
     wall, cpu = time.monotonic(), time.process_time()
     result = decide(formula.statement, timeout)
-    evidence: dict[str, Any] = {"certificate": result.certificate}
+    evidence: dict[str, Any] = {"certificate": result.certificate, "outline": result.explanation}
     cut_short = result.more_time_could_help
     if result.certificate is None:
         evidence["left"] = [sentence(result.summary.removeprefix("undecided: "))]

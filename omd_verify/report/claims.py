@@ -1,6 +1,7 @@
 """Each paper, result by result and claim by claim."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from ..audit.findings import Finding, certificate_path
 from ..audit.load import Selection
@@ -22,9 +23,10 @@ from .document import (
 )
 from .drawings import dependency_graph
 from .exhibits import exhibit
-from .phrases import anchor, best_value, link, links, offers, short_id, verdict_badge
+from .phrases import anchor, best_value, counted, link, links, offers, short_id, verdict_badge
 from .plot import to_svg
 
+_OUTLINE_LENGTH = 700
 _ROLES = {
     "statement": "Printed statement",
     "part": "Part of the printed statement",
@@ -96,6 +98,8 @@ def _evidence(finding: Finding) -> Iterator[Block]:
     )
     if finding.reasons:
         yield Paragraph([Strong(label), " ".join(finding.reasons)])
+    if finding.outline:
+        yield Paragraph([Strong("Proof. "), _outline(finding.outline)])
     if finding.facts:
         facts = [Link(name, anchor(f"facts/{name}")) for name in finding.facts]
         yield Paragraph([Strong("Facts used. "), *joined(facts), "."])
@@ -107,6 +111,14 @@ def _evidence(finding: Finding) -> Iterator[Block]:
         yield Paragraph(
             [Strong("Tightest instance found. "), f"{tightest.text}{ratio} ({standing})."]
         )
+
+
+def _outline(lines: Sequence[str]) -> str:
+    """As much of a proof as is pleasant to read."""
+    steps = [line.strip() for line in lines]
+    fitting = sum(length <= _OUTLINE_LENGTH for length in accumulate(map(len, steps)))
+    rest = f"The certificate has {counted(len(steps) - fitting, 'more step')}."
+    return " ".join(steps if fitting == len(steps) else [*steps[:fitting], rest])
 
 
 def _repairs(audit: Audit, claim: Claim, finding: Finding) -> Iterator[Block]:

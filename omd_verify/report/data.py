@@ -65,6 +65,7 @@ def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
         "certificate": certificate_path(claim.id) if "" in finding.certificates else None,
         "witness": finding.witness,
         "reasons": list(finding.reasons),
+        "outline": list(finding.outline),
         "constants": [
             {**vars(constant), "closed_form": constant.closed_form and constant.closed_form.text}
             for constant in finding.constants
