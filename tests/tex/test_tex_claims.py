@@ -24,8 +24,8 @@ $$ y^2 \ge 0. $$
 \end{document}
 """
 CLAIMS = [
-    ("main/eq:first/1", 9, "eq:first", "log(1 + x) <= x given x > 0"),
-    ("main/eq:first/2", 10, "eq:second", "x <= 1/2*(1 + x^2 + x) given x > 0"),
+    ("main/eq:first", 9, "eq:first", "log(1 + x) <= x given x > 0"),
+    ("main/eq:second", 10, "eq:second", "x <= 1/2*(1 + x^2 + x) given x > 0"),
     ("main/line-15", 15, "", "y^2 >= 0"),
 ]
 

@@ -1,5 +1,7 @@
 """Turn each link of each marked display into a claim, and account for all the rest."""
 
+from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 
 from ...errors import InputError
@@ -118,33 +120,38 @@ class _Reader:
         self._declare(links, mark, formulas, display.opening)
 
     def _declare(self, links: list[Link], mark: Mark, formulas: list[Formula], at: Token) -> None:
+        """One result for each label, with a claim for each link that leads up to that label."""
         labels = formulas[0].labels([link.position for link in links])
         skipped, expected = _by_link(mark.skipped, links), _by_link(mark.expected, links)
-        result = None
-        for number, (link, label) in enumerate(zip(links, labels, strict=True), 1):
+        owners = _owners(labels)
+        sizes, results = Counter(owners), {}
+        for number, (link, label, owner) in enumerate(zip(links, labels, owners, strict=True), 1):
             place = formulas[0].token_at(link.position)
             if number in skipped:
                 self._left_out(place, skipped[number])
-                continue
-            if not isinstance(link.claim, Problem):
+            elif not isinstance(link.claim, Problem):
                 self._cannot_check(link.claim, formulas, f"link {number}: " * (len(links) > 1))
-                continue
-            options = Options(source=_source(place, label))
-            if number in expected:
-                options["expect"] = expected[number].what
-            if mark.timeout:
-                options["timeout"] = mark.timeout
-            if link.definitions:
-                used = (
-                    self.setting.definitions[name].place.text.strip() for name in link.definitions
-                )
-                options["reading"] = f"With {'; '.join(used)}."
-            result = result or self.paper.result(*self._names(next(filter(None, labels), ""), at))
-            if len(links) == 1:
-                result.states(link.claim, **options)
             else:
-                result.part(str(number), link.claim, **options)
+                if owner not in results:
+                    results[owner] = self.paper.result(*self._names(owner, at))
+                options = self._options(link, mark, expected.get(number))
+                options["source"] = _source(place, label)
+                if sizes[owner] == 1:
+                    results[owner].states(link.claim, **options)
+                else:
+                    results[owner].part(str(number), link.claim, **options)
         self._warn_of_strays(links, mark)
+
+    def _options(self, link: Link, mark: Mark, expected: Choice | None) -> Options:
+        options = Options()
+        if expected:
+            options["expect"] = expected.what
+        if mark.timeout:
+            options["timeout"] = mark.timeout
+        if link.definitions:
+            used = (self.setting.definitions[name].place.text.strip() for name in link.definitions)
+            options["reading"] = f"With {'; '.join(used)}."
+        return options
 
     def _names(self, label: str, opening: Token) -> tuple[str, str]:
         """A display's name in ids, and its title."""
@@ -182,6 +189,13 @@ def _content(display: Display) -> list[Token]:
             for token in tokens
         ]
     return [display.opening, *tokens] if name == "alignat" else tokens
+
+
+def _owners(labels: list[str]) -> list[str]:
+    """For each link, the next label from it on, or failing that the last one."""
+    last = next(filter(None, reversed(labels)), "")
+    backward = accumulate(reversed(labels), lambda later, own: own or later, initial=last)
+    return list(backward)[:0:-1]
 
 
 def _by_link(choices: list[Choice], links: list[Link]) -> dict[int, Choice]:

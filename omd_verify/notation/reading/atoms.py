@@ -94,7 +94,7 @@ class _Atoms:
             self._count(pieces[-1].term)
         pieces.append(Piece(_OPERATORS[item.kind], item, item))
         exponent = cursor.peek(1) if item.kind == "^" else None
-        if exponent and spell(inside(exponent)) == "T" and cursor.peek(2) and item.source.letters:
+        if exponent and item.source.letters and cursor.peek(2) and spell(inside(exponent)) == "T":
             check_transpose(cursor, self.context)
             exponent.word = inside(exponent)[0].word = "^"
         in_tex = item.source.tex and item.text == "^"

@@ -67,7 +67,7 @@ def _unbracketed(items: Items) -> list[Item]:
             result += _unbracketed(item.items)
         else:
             result.append(item)
-    return _trimmed(result)
+    return _trimmed(result) if any(map(_ends_clause, result)) else result
 
 
 def _stands_alone(items: Items, index: int) -> bool:

@@ -57,6 +57,8 @@ def is_trivial(left: Items, relation: Item, right: Items) -> bool:
     if relation.text not in _DIRECTIONS or not left or not right:
         return False
     low, high = (left, right)[:: _DIRECTIONS[relation.text]]
+    if "infinity" not in (low[-1].kind, high[-1].kind):
+        return False
     return spell(low) == "-∞" or spell(high) in ("∞", "+∞")
 
 

@@ -63,7 +63,7 @@ class Variables:
             return var(full)
         if full in ("e", "pi"):
             return make(full)
-        if re.search(r"_(bold|vec)(?![A-Za-z])", name.item.text):
+        if "_" in name.item.text and {"bold", "vec"} & set(name.item.text.split("_")):
             raise name.item.unsupported("a vector may stand only inside a norm or an inner product")
         bound_letters = {*self.scope.indices, *self.scope.parameters}
         if bound_letters and name.back.startswith("^"):

@@ -186,6 +186,12 @@ class Logic(Arithmetic):
         condition = self.show(apply(term.args[0], variable))
         return Piece(self.style("choose", self.declared(variable), condition))
 
+    def _var(self, term: Term) -> Piece:
+        label = _norm_label(term) if self.style.typeset else None
+        if label is None:
+            return super()._var(term)
+        return self._norm(self.style("slot"), [self.style.name(label)] if label else [])
+
     def _dot(self, term: Term) -> Piece:
         if not self.style.typeset:
             return self._function(term)
@@ -201,15 +207,16 @@ class Logic(Arithmetic):
         if args[-1].type != VECTOR:
             return None
         if (label := _norm_label(head)) is not None:
-            return self._norm(args[0], [style.name(label)] if label else [])
+            return self._norm(self.show(args[0]), [style.name(label)] if label else [])
         match head.value if head.op == "const" else None, args:
             case "lp", (_, exponent, vector):
                 power = self.slash(exponent) if exponent.op == "div" else self.piece(exponent)
-                return self._norm(vector, [power.text])
+                return self._norm(self.show(vector), [power.text])
             case "dual", (_, norm, vector):
                 label = _norm_label(norm)
                 inner = self.show(norm) if label is None else label and style.name(label)
-                return self._norm(vector, [inner, style("star")] if inner else [style("star")])
+                labels = [inner, style("star")] if inner else [style("star")]
+                return self._norm(self.show(vector), labels)
             case "conjugate", (function, vector):
                 base = self.show(function, Level.ATOM)
                 if function.op == "var" and not takes_script(function.value, "^"):
@@ -217,8 +224,8 @@ class Logic(Arithmetic):
                 return self.call(style("pow", base, style("star")), (vector,))
         return None
 
-    def _norm(self, vector: Term, labels: list[str]) -> Piece:
-        text = self.style("norm", self.show(vector))
+    def _norm(self, vector: str, labels: list[str]) -> Piece:
+        text = self.style("norm", vector)
         return Piece(self.style("entry", text, ", ".join(labels)) if labels else text)
 
 

@@ -90,6 +90,7 @@ _FORMS: dict[str, tuple[str | None, str, str]] = {
     ),
     "dot": (None, r"\left\langle @, @ \right\rangle", "lr(chevron.l @, @ chevron.r)"),
     "norm": (None, r"\left\lVert @ \right\rVert", "norm(@)"),
+    "slot": (None, r"\cdot", "dot"),
     "star": (None, r"\ast", "ast"),
     "given": ("@ given @", r"@ \quad \text{for } @", '@ quad "for" @'),
     "every": ("@ for all @", r"@ \text{ for all } @", '@ "for all" @'),

@@ -48,10 +48,12 @@ class _Typst(_Latex):
     script = "{}({})"
 
     def word(self, word: str) -> str:
-        return GREEK.get(word) or (word if len(word) == 1 else f'upright("{word}")')
+        return GREEK.get(word) or (word if len(word) == 1 else f'class("normal", "{word}")')
 
     def sign(self, sign: str) -> str:
-        return {"-": "-", "*": "ast", "‖": "‖"}.get(sign) or f"\\u{{{ord(sign):x}}}"
+        return {"-": "-", "*": "ast", "‖": 'class("normal", ‖)'}.get(
+            sign
+        ) or f"\\u{{{ord(sign):x}}}"
 
     def accent(self, accent: str, base: str) -> str:
         return f"{ACCENTS[accent][1]}({base})"
