@@ -6,7 +6,10 @@ import time
 import numpy as np
 
 from omd_verify import worst_tree
+from omd_verify.kernel.worstcase.tree import measure
 from omd_verify.spaces import read_pair
+from omd_verify.worstcase.certified import certify, pair_json
+from omd_verify.worstcase.tree_evidence import rounded_levels, tree_evidence
 from omd_verify.worstcase.trees import Ascent
 
 PAIRS = [
@@ -61,20 +64,32 @@ def steps():
 
 
 def depths():
-    print("l1, linf, dimension 8, searched and certified, with work in proportion to the size:")
+    print("l1, linf, dimension 8: 30 steps on a full tree, and its certificate")
+    W, X = read_pair("l1", "linf", 8)
     for depth in (14, 16, 18):
         start = time.process_time()
-        found = worst_tree("l1", "linf", 8, depth, effort=5 * 2.0 ** (depth - 18))
+        forest = np.random.default_rng(0).normal(size=(8, 1 << depth, 1))
+        for _ in range(30):
+            forest = Ascent(W, X, 2).step(forest)[1]
+        evidence = {**tree_evidence(rounded_levels(forest[:, :, 0]), W, X), "reference": None}
+        certify("tree", measure, {**pair_json(W, X), "p": "2"}, evidence)
         seconds = time.process_time() - start
-        reached = len(found.certificate["evidence"]["tree"]) - 1
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(
-            f"  depth {depth}: {float(found.lower):.4f} at depth {reached}, {seconds:.1f} s, "
-            f"{1e6 * seconds / 2**depth:.0f} us a node, peak {peak:.0f} MB"
-        )
+        print(f"  depth {depth}: {seconds:.1f} s, {1e6 * seconds / 2**depth:.0f} us a node")
+
+
+def deep_search():
+    start = time.process_time()
+    found = worst_tree("l1", "linf", 8, 18)
+    seconds, reached = time.process_time() - start, len(found.certificate["evidence"]["tree"]) - 1
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(
+        f"the whole search to depth 18: {float(found.lower):.4f}, by a tree of depth {reached}, "
+        f"{seconds:.1f} s; this run's peak {peak:.0f} MB"
+    )
 
 
 if __name__ == "__main__":
     bounds()
     steps()
     depths()
+    deep_search()

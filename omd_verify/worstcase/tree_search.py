@@ -50,6 +50,9 @@ class TreeSearch:
             self._sweep(depth, sweep)
 
     def _sweep(self, depth: int, number: int) -> None:
+        for level in (depth, max(depth - 3, 0)):  # new starts, or all trees share one ancestor
+            shape = self._copies([self._by_depth[level].tree], level).shape
+            self._shake(self._noise(shape, 1), 3 * self._steps)
         cooling = self._steps * min(2 + number, 12)
         for level in range(max(depth - 5, 0) if number % 3 else 0, depth + 1):
             self._grow(level, cooling)

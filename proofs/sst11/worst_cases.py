@@ -62,10 +62,10 @@ def figure_1() -> Table:
 # Each row of the paper's table: its formula as printed, and as a function of d, p1, p2 and 1/q2.
 PRINTED = {
     1: ("1", lambda d, p1, p2, s: 1.0),
-    2: ("√(p2 − 1)", lambda d, p1, p2, s: sqrt(p2 - 1)),
-    3: ("d^(1/q2 − 1/p1) √(p2 − 1)", lambda d, p1, p2, s: d ** (s - 1 / p1) * sqrt(p2 - 1)),
-    4: ("d^(1/2 − 1/p1)", lambda d, p1, p2, s: d ** (1 / 2 - 1 / p1)),
-    5: ("d^(1/q2 − 1/p1)", lambda d, p1, p2, s: d ** (s - 1 / p1)),
+    2: ("√(p_2 − 1)", lambda d, p1, p2, s: sqrt(p2 - 1)),
+    3: ("d^(1/q_2 − 1/p_1) √(p_2 − 1)", lambda d, p1, p2, s: d ** (s - 1 / p1) * sqrt(p2 - 1)),
+    4: ("d^(1/2 − 1/p_1)", lambda d, p1, p2, s: d ** (1 / 2 - 1 / p1)),
+    5: ("d^(1/q_2 − 1/p_1)", lambda d, p1, p2, s: d ** (s - 1 / p1)),
     6: ("√(log d)", lambda d, p1, p2, s: sqrt(log(d))),
 }
 INSTANCES = [  # row, p1, p2, d
@@ -97,5 +97,5 @@ def d2_table() -> Table:
         rows.append(
             [row, text, f"{p1}, {p2}, {d}", printed, between(D.lower, D.upper), printed / D.upper]
         )
-    header = ["Row", "Printed", "p1, p2, d", "Its value", "D_2", "Ratio"]
+    header = ["Row", "Printed", "p_1, p_2, d", "Its value", "D_2", "Ratio"]
     return Table(header, rows, certificates)

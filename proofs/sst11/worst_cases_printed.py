@@ -74,8 +74,8 @@ def lemma_5_trees() -> Table:
 @paper.exhibit(
     "lemma-5-plot",
     "Lemma 5: the printed bound and the worst tree",
-    caption="W = l1, X = linf, dimension 4, r = 2. The dots are certified: C_p lies between the "
-    "two rows. The line is drawn in floating point.",
+    caption="W = l1, X = linf, dimension 4, r = 2. The dots are certified bounds on C_p, and all "
+    "but coincide at this scale. The line is drawn in floating point.",
 )
 def lemma_5_plot() -> Plot:
     D, certificate = rate("l1", "linf", 4)
