@@ -47,7 +47,7 @@ def load(sources: Iterable[str | Path | Paper]) -> list[Selection]:
                 _import(file)
         except InputError as error:
             errors.append(str(error))
-    for paper in declared:
+    for paper in sorted(declared, key=lambda paper: not paper.headlines):
         claims = [claim for claim in paper.claims if _declared_by(claim, files)]
         exhibits = [exhibit for exhibit in paper.exhibits if _declared_by(exhibit, files)]
         if claims or exhibits:

@@ -100,7 +100,7 @@ def _citation(record: Record, records: Mapping[str, Record]) -> dict[str, Any]:
                 **record,
                 **repair,
                 "verdict": "proved",
-                "reading": f"It holds {repair['change']}.",
+                "reading": f"It is stated {repair['change']}.",
             }
     differences = [safe["reading"]] if safe and safe["reading"] else []
     if safe and safe["id"] != record["id"] and safe["summary"]:
@@ -113,6 +113,7 @@ def _citation(record: Record, records: Mapping[str, Record]) -> dict[str, Any]:
         **{key: safe and safe[key] for key in ("statement", "latex", "facts")},
         "cited_verdict": safe and safe["verdict"],
         "differences": differences,
+        "holds": [repair["change"] for repair in record["repairs"]],
         "also": [{"id": other["id"], "summary": other["summary"]} for other in instead],
     }
 
@@ -127,6 +128,7 @@ def _lines(citation: Record, latex: bool) -> Iterator[str]:
         f"{citation['id']} ({about})",
         f"The claim is {citation['verdict']}{f' at {witness}' if witness else ''}.",
     )
+    yield from remarks(*(f"It holds {change}." for change in citation["holds"]))
     if citation["printed_proof"] == "broken":
         yield from remarks(f"Its printed proof is broken at {', '.join(citation['broken_at'])}.")
     if citation["statement"] is None:
