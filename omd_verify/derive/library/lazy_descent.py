@@ -150,12 +150,14 @@ def stable_descent(p: Proof) -> None:
         p.apply(spread("u", "w(1)"))
         p.have("D(1) = Psi(u) - Psi(w(1))", _carried_start(), unfold("bregman"))
         last = above_tangent(F="Psi", x="w(n + 1)", g="theta(n + 1)", y="u")
-        p.have("D(n + 1) >= 0", unfold("bregman"), last, leads("n + 1"))
+        p.have("D(n + 1) >= 0", unfold("bregman"), p.apply(last, leads("n + 1")))
         total = p.calc(
             "eta*n*regret(f, w, u, n)",
             "<= eta*sum(dot(d, g(t), w(t) - u), t, 1, n)", p.apply(linearise, losses), "eta > 0",
             "<= sum(c + D(t) - D(t + 1), t, 1, n)", termwise, each("t"),
-            "<= S + n*c", telescope(f="D"), p.apply(sum_constant),
+            "= c*sum(1, t, 1, n) + D(1) - D(n + 1)", telescope(f="D"),
+            "= c*n + D(1) - D(n + 1)", algebra, sum_constant(),
+            "<= S + n*c",
         )  # fmt: skip
         p.qed(algebra, total)
     p.unfold("DescentAtMost")
