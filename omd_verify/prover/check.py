@@ -17,7 +17,7 @@ from .result import UNREALISABLE, Result
 
 # How long the prover may try after each round of the refuter. Most claims end in the first.
 _TURNS = ((Effort.GLANCE, 0.05), (Effort.SEARCH, 1.0), (Effort.SCOUR, float("inf")))
-_SUM_TURNS = ((Effort.GLANCE, 3.0), (Effort.SEARCH, 0.0), (Effort.SCOUR, float("inf")))
+_SUM_TURNS = ((Effort.GLANCE, 0.7), (Effort.SEARCH, 3.0), (Effort.SCOUR, float("inf")))
 _CHECKING = 0.08  # the share of the time that is kept for the kernel
 
 
@@ -83,7 +83,7 @@ class _Contest:
             trial = within(self.deadline, lambda: self.refuter.run(effort))  # noqa: B023
             if trial:
                 return Result.from_certificate(trial.certificate())
-            if seconds and (self.attempt is None or self.attempt.more_time_could_help):
+            if self.attempt is None or self.attempt.more_time_could_help:
                 limit = min(time.monotonic() + seconds, last_chance)
                 limit = limit if effort is Effort.SCOUR else min(limit, share(self.deadline, 0.25))
                 self.attempt = self.prover(self.problem, limit)

@@ -97,8 +97,8 @@ class _Search:
             return
         growing = abs(fine.value) > abs(rough.value) * fmpq(21, 20) and self.sign * fine.value > 0
         if (growing or abs(fine.value) > TEN**30) and self.may_refute:
-            if found := failing.always(self.best, (rough, fine), share(self.deadline, 0.6)):
-                self.failure = found
+            self.failure = failing.always(self.best, (rough, fine), share(self.deadline, 0.6))
+            if self.failure:
                 return
         for _ in range(3):
             self._certify_failure()

@@ -1,6 +1,7 @@
 """Sums and entries as opaque numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from ..binders import rebuild
 from ..errors import require
@@ -9,6 +10,7 @@ from ..problem import Problem
 from ..terms import RELATIONS, Term, conjuncts, make, raw_lambda, var
 
 
+@lru_cache(4096)
 def standard(term: Term) -> Term:
     """The same term, with one way to write an index and one name for bound variables."""
     args = [standard(arg) for arg in term.args]

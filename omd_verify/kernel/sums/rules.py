@@ -4,6 +4,7 @@ As everywhere, a claim says that its goal is defined and true wherever its condi
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from ..binders import apply, substitute
 from ..errors import Rejected, require
@@ -18,7 +19,7 @@ INFINITY = make("infinity")
 
 
 def _le(*chain: Term) -> Term:
-    return conjunction(*(make("le", a, b) for a, b in zip(chain, chain[1:], strict=False)))
+    return conjunction(*(make("le", a, b) for a, b in pairwise(chain)))
 
 
 def _defined(term: Term) -> Term:

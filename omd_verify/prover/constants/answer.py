@@ -125,7 +125,7 @@ class Constant:
 
     @cached_property
     def second_opinion(self) -> str | None:
-        """The threshold at the witness, found afresh with mpmath. It should lie in the enclosure."""
+        """The threshold at the witness, found afresh with mpmath."""
         from .opinion import threshold_at
 
         usable = self.point is not None and self.statement.fails is not None

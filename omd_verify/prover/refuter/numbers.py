@@ -67,9 +67,7 @@ def simpler_than(x: fmpq) -> list[fmpq]:
             for digits in (*range(1, 21), 25, 30, 40, 60):
                 found.update(anchor + to_digits(away, digits, up) for up in (False, True))
             scale = decimal_exponent(away)
-            found.update(
-                anchor + away / abs(away) * d * TEN ** (scale - (scale > 0)) for d in (2, 5)
-            )
+            found.update(anchor + away / abs(away) * d * TEN**scale / 10 for d in (2, 5, 20, 50))
             for k in (*range(1, 10), *range(10, 50, 5), *range(50, 1001, 50)):
                 if k < abs(scale):
                     found.add(anchor + away / abs(away) * TEN ** (k if scale > 0 else -k))

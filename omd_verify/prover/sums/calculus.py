@@ -1,4 +1,4 @@
-"""Derivatives, integrals and closed sums from sympy. They are guesses, which proofs must confirm."""
+"""Derivatives, integrals and closed sums from sympy. They are only guesses."""
 
 import operator
 from collections.abc import Callable

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count, permutations
 
-from ...kernel.binders import abstract, apply
+from ...kernel.binders import abstract, apply, substitute
 from ...kernel.certificate import seal
 from ...kernel.numeric.indices import first_index, literal, shifted, split_offset
 from ...kernel.problem import Problem
 from ...kernel.sums.forms import opaque_parts, problem_of, relations, replace_parts
 from ...kernel.sums.rules import INFINITY
-from ...kernel.terms import FALSE, ONE, ZERO, Term, conjunction, conjuncts, make, num, var
+from ...kernel.terms import FALSE, ONE, REAL, ZERO, Term, conjunction, conjuncts, make, num, var
 from ...notation import to_text
 from ..deadline import OutOfTime
 from ..prove import Attempt
 from . import guesses
 from .induction import Induction, first_term, is_later
-from .steps import Proof, Steps, sums_in, unknown_sums, whole_bound
+from .steps import Proof, Solver, Steps, sums_in, unknown_sums, whole_bound
 
 _HEAD_STARTS = (0, 1, 2, 4, 8, 16, 32)  # how many terms are added up exactly
 Tactic = Callable[[Induction], Proof | None]
@@ -38,11 +38,15 @@ class SumProver:
 
     def prove(self, problem: Problem, deadline: float) -> Attempt:
         claim, steps = problem_of(problem.goal, *problem.given), self.steps
-        steps.deadline, steps.cut_short = deadline, False
+        steps.deadline = deadline
+        verdict = "ill-posed" if problem.goal is FALSE else "proved"
         try:
-            proof, verdict = self.proof(claim), "proved"
-            if problem.goal is FALSE:
-                verdict = "ill-posed"
+            # Another invariant is often easier than the one whose leaf is hard.
+            while True:
+                steps.cut_short = False
+                if (proof := self.proof(claim)) or not steps.cut_short:
+                    break
+                steps.patience *= 4
         except OutOfTime:
             proof, steps.cut_short = None, True
         if proof:
@@ -54,7 +58,7 @@ class SumProver:
 
     def proof(self, claim: Problem) -> Proof | None:
         if claim.goal is FALSE:  # the conditions on one entry may already clash
-            heads = [v for v in claim.variables if v.type != "real"]
+            heads = [v for v in claim.variables if v.type != REAL]
             entries = [apply(v, num(self.steps.first + k)) for v in heads for k in (0, 1)]
             named = conjunction(*(make("eq", entry, entry) for entry in entries))
             return (
@@ -106,6 +110,8 @@ class SumProver:
         parts = [s for s in sums_in(claim.goal, *relations(claim)) if s.args[2] is not INFINITY]
         parts = parts or [e for e in opaque_parts(claim.goal) if e.args[-1].variables]
 
+        explicit = len(parts) == 1 and all(v.type == REAL for v in claim.variables)
+
         def elementary(induction: Induction) -> Proof | None:
             return induction.with_one_of(induction.elementary())
 
@@ -127,10 +133,11 @@ class SumProver:
             self._cauchy(claim, parts)
             or self._induct(claim, parts, (1, 0, 2), self._simple)
             or self._induct(claim, parts, (1,), elementary)
-            or self._induct(claim, parts, _HEAD_STARTS, telescoping)
+            or self._induct(claim, parts, (0, 1), telescoping)
             or self._jensen(claim, parts)
-            or self._induct(claim, parts, (3, 4, 6, 10), self._simple)
-            or self._induct(claim, parts, (1, 0), combined)
+            or self._induct(claim, parts, _HEAD_STARTS if explicit else (), telescoping)
+            or self._induct(claim, parts, (0, 1), combined)
+            or self._induct(claim, parts, (3, 4, 6, 10) if explicit else (), self._simple)
             or self._induct(claim, parts, (1,), then_the_rest)
         )
 
@@ -149,8 +156,8 @@ class SumProver:
         end = parts[0].args[-1] if core is ZERO else core
         one, least = first_term(parts[0], end, self.steps.first), whole_bound(end, claim)
         starts = [shifted(one, head - 1) for head in heads]
-        if end.op == "var" and least is not None and literal(one) is not None:
-            starts.insert(0 if least < 3 else len(starts), num(least))
+        if starts and end.op == "var" and least is not None and literal(one) is not None:
+            starts.append(num(least))
         for start in dict.fromkeys(starts):
 
             def run(goal: Problem, start: Term = start) -> Proof | None:
@@ -260,17 +267,23 @@ class SumProver:
     def _tail_bounds(
         self, claim: Problem, total: Term, where: list[Term], tails: list[Term]
     ) -> Iterator[list[Term]]:
-        def telescopes(*bounds: Term) -> bool:
+        def seems(part: int, solver: Solver, *bounds: Term) -> bool:
             left = self.steps.subgoals("series", claim, [total, *where, *bounds])
-            return left is not None and self.steps.screen(self._light, left[1])
+            return left is not None and self.steps.screen(solver, left[part])
 
         aboves = []
         for tail in tails:
-            if telescopes(tail, ZERO, ZERO, ZERO):
+            if seems(1, self._light, tail, ZERO, ZERO, ZERO):
                 aboves.append(tail)
                 yield [tail, ZERO, ZERO, ZERO]
         for tail in tails if aboves else ():
             above = tail if tail in aboves else aboves[0]
-            for decay in guesses.decays(total, tail, *where):
-                if telescopes(above, tail, *decay):
-                    yield [above, tail, *decay]
+            following = guesses.term_at(total, where[0] + 1) + substitute(
+                tail, {where[0]: where[0] + 1}
+            )
+            later = make("integer", where[0]), make("ge", *where)
+            under = problem_of(make("le", tail, following), *claim.given, *later)
+            if self.steps.screen(self._light, under) and seems(
+                3, self._after_series, above, tail, ZERO, ZERO
+            ):
+                yield from ([above, tail, *decay] for decay in guesses.decays(total, tail, *where))

@@ -1,5 +1,6 @@
 """The routine part of a proof about sums: writing out terms, using conditions, scalar leaves."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -18,7 +19,7 @@ from ...kernel.problem import Problem
 from ...kernel.sums.forms import abstraction, opaque_parts, relations, replace_parts, standard
 from ...kernel.sums.rules import INFINITY, apply_rule
 from ...kernel.terms import FALSE, Term, conjunction, conjuncts, make, num, subterms, var
-from ..deadline import OutOfTime, share
+from ..deadline import OutOfTime
 from ..prove import prove
 from ..refuter.search import Effort, Refuter
 from ..refuter.space import Space
@@ -39,12 +40,13 @@ class Steps:
     def __init__(self, first: int) -> None:
         self.first = first
         self.deadline = 0.0
+        self.patience = 0.3  # seconds for one leaf
         self.screening = False
         self.cut_short = False
         self.stuck: Problem | None = None  # a leaf that seems true and was not proved
         self._proofs: dict[Problem, Any] = {}
-        self._hopeless: set[Problem] = set()
-        self._slow: dict[Problem, float] = {}  # the deadline under which each timed out
+        self._searched: set[Problem] = set()
+        self._spent: dict[Problem, float] = {}  # the seconds that were not enough
         self._seems_true: dict[Problem, bool] = {}
 
     def screen(self, solver: Solver, claim: Problem) -> bool:
@@ -104,45 +106,60 @@ class Steps:
         """Treat sums and entries as variables, with as few conditions as seem to be enough."""
         for kept in _selections(claim):
             try:
-                scalar, _ = abstraction(claim, kept)
+                scalar, names = abstraction(claim, kept)
             except Rejected:
                 return None
-            if not self._is_plausible(scalar):
+            if not self._is_plausible(scalar, names):
                 continue
             if self.screening:
                 return _PLAUSIBLE
-            evidence = self._prove(scalar, time.monotonic() + _BRIEF)
-            if not evidence and Refuter(scalar, self.deadline).finds_any(Effort.SEARCH):
-                self._seems_true[scalar] = False
-                continue
-            if evidence := evidence or self._prove(scalar, share(self.deadline, 0.2)):
+            evidence = self._prove(scalar, _BRIEF)
+            if not evidence and scalar not in self._searched:
+                self._seems_true[scalar] = not Refuter(scalar, self.deadline).finds_any(
+                    Effort.SEARCH
+                )
+                self._searched.add(scalar)
+                if not self._seems_true[scalar]:
+                    continue
+            if evidence := evidence or self._prove(scalar, self.patience):
                 keep = [claim.given.index(part) for part in kept]
                 if evidence["shows"] == "proved" or scalar.goal is FALSE:
                     return {"rule": "scalar", "keep": keep, "evidence": evidence}
                 return self.vacuous(claim)
-            self.stuck = Problem(claim.goal, tuple(kept))
+            self.stuck = self.stuck or Problem(claim.goal, tuple(kept))
+            self.cut_short |= self._spent[scalar] < math.inf
             return None
         return None
 
-    def _is_plausible(self, scalar: Problem) -> bool:
+    def _is_plausible(self, scalar: Problem, names: dict[Term, Term]) -> bool:
         if scalar not in self._seems_true:
-            tautology = scalar.goal.op == "eq" and scalar.goal.args[0] is scalar.goal.args[1]
-            refuter = Refuter(scalar, self.deadline)
-            self._seems_true[scalar] = not refuter.finds_by_sampling(20 if tautology else 90)
-        return self._seems_true[scalar] and scalar not in self._hopeless
+            depths = {variable: part.depth for part, variable in names.items()}
+            variables = sorted(scalar.variables, key=lambda v: depths.get(v, 0))
+            self._seems_true[scalar] = not any(
+                Refuter(problem, self.deadline, variables=variables).finds_by_sampling(45)
+                for problem in _tight_first(scalar, variables[-1] if names else None)
+            )
+        return self._seems_true[scalar] and self._spent.get(scalar, 0) < math.inf
 
-    def _prove(self, scalar: Problem, limit: float) -> Any:
-        brief = limit < time.monotonic() + _BRIEF
-        if scalar not in self._proofs and self._slow.get(scalar) != self.deadline:
-            attempt = prove(scalar, limit)
+    def _prove(self, scalar: Problem, seconds: float) -> Any:
+        if scalar not in self._proofs and self._spent.get(scalar, 0) < seconds:
+            attempt = prove(scalar, min(self.deadline, time.monotonic() + seconds))
             if attempt.certificate:
                 self._proofs[scalar] = attempt.certificate["evidence"]
-            elif not brief:
-                self._slow[scalar] = self.deadline
-                self.cut_short |= attempt.more_time_could_help
-                if not attempt.more_time_could_help:
-                    self._hopeless.add(scalar)
+            elif time.monotonic() > self.deadline:
+                raise OutOfTime
+            else:
+                self._spent[scalar] = seconds if attempt.more_time_could_help else math.inf
         return self._proofs.get(scalar)
+
+
+def _tight_first(scalar: Problem, outermost: Term | None) -> Iterator[Problem]:
+    """A step fails, if at all, mostly where the hypothesis on the outermost sum is an equality."""
+    bounds = [c for c in scalar.given if outermost in c.variables and c.op in ("le", "ge")]
+    if bounds:
+        given = [make("eq", *c.args) if c is bounds[-1] else c for c in scalar.given]
+        yield Problem(scalar.goal, tuple(given))
+    yield scalar
 
 
 def _is_false(goal: Term) -> bool:
