@@ -9,7 +9,7 @@ from ..kernel.logic.axioms import natural
 from ..kernel.logic.rules import Theorem
 from ..kernel.terms import FALSE, REAL, ZERO, Term, make, var
 from .goal import Goal
-from .known import Method, Reason
+from .known import Reason
 from .line import Context
 from .solver.formulas import as_forall, binder_name, negation, restate
 
@@ -113,6 +113,8 @@ def induction(
 def supremum(
     context: Context, sup: Term, member: Term, ceiling: Term, reasons: list[Reason]
 ) -> tuple[Theorem, Theorem]:
+    while sup.op == "neg" and sup.args[0].op == "neg":
+        sup = sup.args[0].args[0]
     if sup.op != "sup":
         raise InputError("this is not a `sup`")
     domain, function = sup.args
@@ -126,9 +128,8 @@ def supremum(
     opened = Goal(context, below(ceiling))
     opened.introduce()
     bounded = opened.finish(opened.context.prove(opened.formula, [*reasons, *opened.given]))
-    inhabited = context.prove(
-        apply(domain, member), [r for r in reasons if not isinstance(r, Method)]
-    )
+    # Reasons that speak of the bound variable are for the ceiling alone.
+    inhabited = context.prove(apply(domain, member), [r for r in reasons if context.can_cite(r)])
     upper = rules.propagate(
         [rules.axiom("supremum", domain, function, x, ceiling), bounded],
         apply(below(sup).args[0], x),
@@ -138,3 +139,9 @@ def supremum(
         make("implies", below(bound), make("le", sup, bound)),
     )
     return restate(rules.generalise(upper, x), below(sup)), rules.generalise(least, bound)
+
+
+def negate_variable(theorem: Theorem) -> Theorem:
+    """From `forall x: P(x)`, `forall x: P(-x)`."""
+    x = var("#bound")
+    return rules.generalise(rules.specialise(theorem, -x), x)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from ..errors import InputError
 from ..facts import theory
 from ..kernel.certificate import Certificate, seal
 from ..kernel.codec import encode
@@ -58,6 +59,14 @@ class Lemma(Assumed):
         """Decorate a function that derives `false`, with the statement as its one hypothesis."""
         self.verdict = "refuted"
         return self.proof(script)
+
+    def altered(self, old: str, new: str) -> Lemma:
+        """The same script for a changed statement. A false one must fail: a check on both."""
+        if old not in self._text:
+            raise InputError(f"`{old}` is not in the statement of `{self.name}`")
+        twin = Lemma(show=self._text.replace(old, new), name=self.name)
+        twin.where, twin.verdict, twin._script = self.where, self.verdict, self._script
+        return twin
 
     @cached_property
     def statement(self) -> Term:

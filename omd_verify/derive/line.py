@@ -66,6 +66,15 @@ class Context:
                     raise InputError(f"the value for `{name}` has the wrong type")
         return general, binding
 
+    def can_cite(self, reason: Reason) -> bool:
+        """Whether the reason is a theorem, and all of its values can be read here."""
+        try:
+            if isinstance(reason, Instance):
+                self.pattern(reason)
+        except InputError:
+            return False
+        return not isinstance(reason, Method)
+
     def prove(self, goal: Term, reasons: Sequence[Reason]) -> Theorem:
         methods = [reason for reason in reasons if isinstance(reason, Method)]
         if methods:
@@ -105,9 +114,8 @@ class Context:
         branch = self.branch.fork()
         if equations:
             for known in self.branch.known.values():
-                is_predicate = known.conclusion.op == "apply"
-                if is_predicate or known.conclusion.op != "forall":
-                    branch.add(new := rewrite(known, equations), is_predicate and new is not known)
+                if (new := rewrite(known, equations)) is not known:
+                    branch.add(new, focus=known.conclusion.op == "apply")
         for theorem in cited:
             branch.add(theorem, focus=False)
             if theorem not in equations:

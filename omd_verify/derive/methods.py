@@ -45,21 +45,18 @@ class _Algebra(Method):
         abstraction = Abstraction()
         for formula in (target, *(theorem.conclusion for theorem in used)):
             abstraction(formula)
-        atoms = set(abstraction.variables)
+        readable = set(abstraction.variables)
+        atoms = dict.fromkeys(a for key in abstraction.variables for m in expand(key) for a in m)
         linear = [
             row
             for key, row in branch.rows.items()
-            if key not in branch.focus and all(len(m) <= 1 and atoms >= set(m) for m in row.form)
+            if key not in branch.focus
+            and all(len(m) < 2 and atoms.keys() >= {*m} for m in row.form)
         ]
-        bounded = set(atoms_of(row for row in linear if len(atoms_of([row])) == 1))
-        free = [
-            a
-            for a in abstraction.variables
-            if a not in bounded and a.op != "var" and (a,) in expand(a)
-        ]
-        signs = [row for atom in free if (row := sign(branch, atom))]
+        bounded = atoms_of(row for row in linear if len(atoms_of([row])) == 1)
+        signs = [row for atom in atoms if atom not in bounded and (row := sign(branch, atom))]
         for row in linear + signs:
-            used += [p for p in row.premises if _reads_only(p.conclusion, atoms)]
+            used += [p for p in row.premises if _reads_only(p.conclusion, readable)]
         theorem = scalar_theorem(target, [theorem.conclusion for theorem in used])
         conditions = opened.context.prove(theorem.conclusion.args[0], [*map(Known, used)])
         return opened.finish(rules.propagate([theorem, conditions], target))

@@ -201,7 +201,7 @@ class Proof:
         return self.note(self._goal.obtain(existence, name))
 
     def recursion(self, name: str, start: str, step: str) -> tuple[Known, Known]:
-        """Define name(0) = start and name(k + 1) = step(k + 1, name(k)), and give both equations."""
+        """The equations name(0) = start and name(k + 1) = step(k + 1, name(k))."""
         existence = constructions.recursion_exists(
             self._context.read(start), self._context.read(step)
         )
@@ -211,11 +211,16 @@ class Proof:
     def supremum(
         self, sup: str, member: str, ceiling: str, *reasons: Reason
     ) -> tuple[Known, Known]:
-        """That a `sup` is an upper bound, and that it is the least, given a member and a bound."""
+        """That a `sup` is an upper bound, and the least, given a member and a bound."""
         context = self._context
         terms = [context.read(text) for text in (sup, member, ceiling)]
         upper, least = constructions.supremum(context, *terms, list(reasons))
         return Known(context.learn(upper)), Known(context.learn(least))
+
+    def infimum(self, inf: str, member: str, floor: str, *reasons: Reason) -> tuple[Known, Known]:
+        """That an `inf` is a lower bound, and the greatest, given a member and a bound."""
+        lower, least = self.supremum(f"-({inf})", member, f"-({floor})", *reasons)
+        return lower, Known(self._context.learn(constructions.negate_variable(least.theorem)))
 
     def choice(self, chosen: str, *reasons: Reason) -> Known:
         """A `choose` term meets its condition, as the reasons show that something does."""
@@ -240,7 +245,7 @@ class Proof:
             goal.reduce(apply(goal.formula.args[0], term), back)
 
     def unfold(self, name: str) -> None:
-        """Replace a defined name in the goal by its meaning, and open the result as `claim` does."""
+        """Replace a defined name in the goal by its meaning, and open it as `claim` does."""
         goal = self._goal
         same = rewriting(goal.formula, unfold(name).theorem)
         if same is None:

@@ -5,7 +5,7 @@ from ..known import unfold
 from ..lemma import lemma
 from ..methods import algebra, termwise
 from ..proof import Proof
-from .builtin import _general
+from .builtin import general
 from .laws import IS_LAW, LAW, mean_constant, mean_monotone, mean_nonnegative
 
 VARIABLE = f"{LAW}, Z in vec"
@@ -22,8 +22,8 @@ _DRAW = {
 _START = "fun F in fn: F(zero)"
 _STEP = f"fun t, shorter in (fn -> real), F in fn: shorter(({_DRAW['draw']})(t, F))"
 _MEAN = ((VECTOR, REAL), REAL)
-_iterate_none = _general("iterate_none", start=_MEAN, step=(REAL, (_MEAN, _MEAN)))
-_iterate_last = _general("iterate_last", start=_MEAN, step=(REAL, (_MEAN, _MEAN)), n=REAL)
+_iterate_none = general("iterate_none", start=_MEAN, step=(REAL, (_MEAN, _MEAN)))
+_iterate_last = general("iterate_last", start=_MEAN, step=(REAL, (_MEAN, _MEAN)), n=REAL)
 
 
 @lemma(f"{VARIABLE}, F in fn", show="iid(m, w, Z, 0, F) = F(zero)")

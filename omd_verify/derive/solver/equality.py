@@ -15,6 +15,7 @@ from .rows import atoms_of
 
 _MOST_PAIRS = 24
 _DEEPEST = 40
+_NAMED = {"var", "apply", "abs", "min", "max", "sum", "expect", "dot", "sup"}
 
 
 def _replace(term: Term, old: Term, new: Term) -> Term:
@@ -64,8 +65,9 @@ def _is_rule(formula: Term) -> bool:
     if formula.op != "eq" or formula.args[0].type == BOOL:
         return False
     old, new = formula.args
-    names_something = old.op in ("var", "apply") or is_function_equality(formula)
-    return names_something and old not in subterms(new)
+    names_something = old.op in _NAMED or is_function_equality(formula)
+    is_piecewise_definition = old.op in ("abs", "min", "max") and new.op == "if"
+    return names_something and not is_piecewise_definition and old not in subterms(new)
 
 
 def rewrite_focus(branch: Branch) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from ...kernel.binders import apply
 from ...kernel.logic import rules
-from ...kernel.logic.normal import negate, normal
+from ...kernel.logic.normal import expand, negate, normal
 from ...kernel.logic.rules import Theorem
-from ...kernel.terms import FALSE, TRUE, Term, subterms
+from ...kernel.terms import FALSE, REAL, TRUE, Term, subterms
 from .branch import Branch
 from .equality import merge_congruent, rewrite_focus
 from .formulas import (
@@ -31,6 +31,14 @@ _PIECEWISE = {"abs": "absolute", "max": "maximum", "min": "minimum", "floor": "r
 _MOST_WORK = 1500
 _MOST_ROUNDS = 6
 _MOST_DEPTH = 3
+
+
+def _in_focus(branch: Branch, formula: Term) -> bool:
+    return normal(formula) is TRUE or normal(formula) in branch.focus
+
+
+def _is_linear_in_variables(term: Term) -> bool:
+    return all(len(monomial) < 2 and all(not a.args for a in monomial) for monomial in expand(term))
 
 
 class Search:
@@ -101,7 +109,7 @@ class Search:
                 branch.clauses.remove(clause)
                 branch.add(rules.propagate(premises, cases[0] if cases else FALSE))
                 progress = True
-            elif any(normal(case) in branch.focus for case in cases):
+            elif any(all(_in_focus(branch, part) for part in conjuncts(case)) for case in cases):
                 branch.clauses.remove(clause)
         return progress
 
@@ -194,6 +202,9 @@ class Search:
         """Prove a side goal, with only the equations and universal theorems left in focus."""
         if found := branch.establish(goal):
             return found
+        left, right = goal.args
+        if left.type == REAL and _is_linear_in_variables(left - right):
+            return None
         side = branch.fork()
         side.focus = {key: t for key, t in branch.focus.items() if key.op in ("eq", "forall")}
         side.tried = {item for item in branch.tried if isinstance(item, tuple | frozenset)}

@@ -161,6 +161,8 @@ def _read(tree: Any, scope: ChainMap[str, Term]) -> Term:
             index, ends = _fresh(type_), [_read(end, scope) for end in limits]
             inside = _read(body, scope.new_child({str(name): index}))
             return _lift(lambda part: make(op, abstract(index, part, str(name)), *ends), inside)
+        case "infimum", [body, *rest]:
+            return -_read(Tree("supremum", [Tree("neg", [body]), *rest]), scope)
         case ("supremum", [_, binder, condition]) | ("choice", [binder, condition]):
             scope = scope.new_child()
             (name, variable, guard), *others = _bind([binder], scope)

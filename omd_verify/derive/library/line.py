@@ -1,0 +1,39 @@
+"""The real line as a normed space, where many counterexamples live."""
+
+from ..lemma import lemma
+from ..proof import Proof
+from .norms import dual_least, dual_upper
+from .sums import sum_one
+
+# The norm, and the vector with a given first coordinate.
+LINE = {"line": "fun w in vec: abs(w(1))", "point": "fun a i: a"}
+
+
+@lemma(where=LINE, show="Norm(1, line)")
+def line_is_norm(p: Proof) -> None:
+    p.unfold("Norm")
+    for part in p.split():
+        part.by()
+
+
+@lemma("x w in vec", show="dot(1, x, w) = x(1)*w(1)")
+def line_dot(p: Proof) -> None:
+    p.qed(sum_one(f="x*w"))
+
+
+@lemma("x in vec", where=LINE, show="dual(1, line, x) = abs(x(1))")
+def line_dual_at(p: Proof) -> None:
+    p.apply(line_is_norm)
+    bounded = p.have("forall w in vec: line(w) <= 1 implies dot(1, x, w) <= abs(x(1))", line_dot())
+    p.apply(dual_least(d=1, N="line", c="abs(x(1))"), bounded)
+    for sign in ("point(1)", "point(-1)"):
+        p.have(
+            f"x(1)*({sign})(1) <= dual(1, line, x)",
+            dual_upper(d=1, N="line", w=sign),
+            line_dot(w=sign),
+        )
+
+
+@lemma(where=LINE, show="dual(1, line) = line")
+def line_dual(p: Proof) -> None:
+    p.qed(line_dual_at)

@@ -1,0 +1,244 @@
+"""Expectations over signs, and sign trees taken apart at their first step."""
+
+from ..known import unfold
+from ..lemma import lemma
+from ..methods import termwise
+from ..proof import Proof
+from .builtin import expect_last, expect_none
+from .reals import power_above_tangent
+from .sums import sum_first, sum_none, sum_step, vector_sum_none
+
+# `put(c, s)` is the sequence c, s(1), s(2), ... and `below(c, x)` the subtree after the sign c.
+FIRST_SIGN = {
+    "put": "fun c, s in vec, t: if t = 1 then c else s(t - 1)",
+    "below": "fun c, x in tree, t, s in vec: x(t + 1, put(c, s))",
+    "root": "fun x in tree: x(1, fun t: 1)",
+}
+WALK = {"walk": "fun x in tree, n, s in vec: sum(s(t)*x(t, s), t, 1, n)"}
+# What a tree earns from x0: the payoff f at its end, less the cost c of each step.
+GAIN = {
+    **WALK,
+    "gain": """fun n, x0 in vec, x in tree:
+        E(f(x0 + walk(x, n, s)) - sum(c(x(t, s)), t, 1, n), s, n)""",
+}
+
+
+@lemma(
+    "n in nat, F in fn", ["forall s in vec: Signs(s) implies F(s) >= 0"], show="E(F(s), s, n) >= 0"
+)
+def expect_nonnegative(p: Proof) -> None:
+    p.qed(termwise, p.given[0])
+
+
+@lemma(
+    "m n in nat, F in (real -> fn)",
+    show="E(sum(F(t, s), t, 1, m), s, n) = sum(E(F(t, s), s, n), t, 1, m)",
+)
+def expect_sum(p: Proof) -> None:
+    base, step, hypothesis = p.induction("m")
+    with base:
+        p.have("E(sum(F(t, s), t, 1, 0), s, n) = 0", termwise, sum_none)
+        p.qed(sum_none(f="fun t: E(F(t, s), s, n)"))
+    with step:
+        p.have(
+            "E(sum(F(t, s), t, 1, m + 1), s, n) = E(sum(F(t, s), t, 1, m) + F(m + 1, s), s, n)",
+            termwise,
+            sum_step(n="m", f=...),
+        )
+        p.qed(sum_step(n="m", f="fun t: E(F(t, s), s, n)"), hypothesis())
+
+
+@lemma(
+    "n in nat, F in fn, k",
+    ["k >= 1", "forall s in vec: Signs(s) implies F(s) >= 0"],
+    show="E(F(s), s, n)^k <= E(F(s)^k, s, n)",
+)
+def expect_power(p: Proof) -> None:
+    """Jensen's inequality for a power."""
+    p.let(m="E(F(s), s, n)")
+    p.apply(expect_nonnegative, p.given[1])
+    p.calc(
+        "m^k",
+        "= E(m^k + k*m^(k - 1)*(F(s) - m), s, n)",
+        "<= E(F(s)^k, s, n)", termwise, power_above_tangent(x=...), p.given[1],
+    )  # fmt: skip
+
+
+@lemma(
+    "n in nat, F in fn",
+    where=FIRST_SIGN,
+    show="E(F(s), s, n + 1) = E((F(put(1, s)) + F(put(-1, s)))/2, s, n)",
+)
+def expect_first(p: Proof) -> None:
+    base, step, hypothesis = p.induction("n")
+    with base:
+        p.let(last="fun c, s in vec, t: if t = 1 then c else s(t)")
+        p.calc(
+            "E(F(s), s, 1)",
+            "= E((F(last(1, s)) + F(last(-1, s)))/2, s, 0)", expect_last(n=0),
+            "= (F(put(1, fun t: 1)) + F(put(-1, fun t: 1)))/2",
+            expect_none(F="fun s in vec: (F(last(1, s)) + F(last(-1, s)))/2"),
+            "= E((F(put(1, s)) + F(put(-1, s)))/2, s, 0)",
+            expect_none(F="fun s in vec: (F(put(1, s)) + F(put(-1, s)))/2"),
+        )  # fmt: skip
+    with step:
+        p.let(at="fun k c, s in vec, t: if t = k then c else s(t)")
+        p.let(late="fun s in vec: (F(at(n + 2, 1, s)) + F(at(n + 2, -1, s)))/2")
+        p.let(early="fun s in vec: (F(put(1, s)) + F(put(-1, s)))/2")
+        swap = p.have(
+            "forall b c, s in vec: F(at(n + 2, c, put(b, s))) = F(put(b, at(n + 1, c, s)))"
+        )
+        swaps = [swap(b, c) for b in (1, -1) for c in (1, -1)]
+        p.calc(
+            "E(F(s), s, n + 2)",
+            "= E(late(s), s, n + 1)", expect_last(n="n + 1"),
+            "= E((late(put(1, s)) + late(put(-1, s)))/2, s, n)", hypothesis(F="late"),
+            "= E((early(at(n + 1, 1, s)) + early(at(n + 1, -1, s)))/2, s, n)", termwise, *swaps,
+            "= E(early(s), s, n + 1)", expect_last(F="early"),
+        )  # fmt: skip
+
+
+@lemma(
+    "x in tree, t in nat, s r in vec",
+    ["Predictable(x)", "forall k in 1..t - 1: s(k) = r(k)"],
+    show="x(t, s) = x(t, r)",
+)
+def sees_only_the_past(p: Proof) -> None:
+    general = p.have(
+        """forall t in nat, s r in vec:
+            (forall k in 1..t - 1: s(k) = r(k)) implies x(t, s) = x(t, r)""",
+        unfold("Predictable"),
+    )
+    p.apply(general)
+
+
+@lemma("x in tree, s in vec", ["Predictable(x)"], where=FIRST_SIGN, show="x(1, s) = root(x)")
+def root_is_fixed(p: Proof) -> None:
+    p.apply(sees_only_the_past(t=1, r="fun t: 1"))
+
+
+@lemma("x in tree, c", ["Predictable(x)"], where=FIRST_SIGN, show="Predictable(below(c, x))")
+def subtree_predictable(p: Proof) -> None:
+    p.unfold("Predictable")
+    same = p.have("forall k in 1..t: put(c, s, k) = put(c, r, k)", p.given[-1])
+    p.apply(sees_only_the_past(t="t + 1", s="put(c, s)", r="put(c, r)"), same)
+
+
+@lemma(
+    "n in nat, x in tree, c, s in vec",
+    ["Predictable(x)"],
+    where={**FIRST_SIGN, **WALK},
+    show="walk(x, n + 1, put(c, s)) = c*root(x) + walk(below(c, x), n, s)",
+)
+def walk_first(p: Proof) -> None:
+    root = p.apply(root_is_fixed(s="put(c, s)"))
+    with p.claim(
+        "forall i: walk(x, n + 1, put(c, s), i) = c*root(x, i) + walk(below(c, x), n, s, i)"
+    ):
+        p.calc(
+            "walk(x, n + 1, put(c, s), i)",
+            "= c*root(x, i) + sum(put(c, s, t + 1)*x(t + 1, put(c, s), i), t, 1, n)",
+            sum_first(f="fun t: put(c, s, t)*x(t, put(c, s), i)"), root,
+            "= c*root(x, i) + walk(below(c, x), n, s, i)",
+            p.have("sum(put(c, s, t + 1)*x(t + 1, put(c, s), i), t, 1, n) = walk(below(c, x), n, s, i)", termwise),
+        )  # fmt: skip
+
+
+@lemma("f c in fn, x0 in vec, x in tree", where=GAIN, show="gain(0, x0, x) = f(x0)")
+def gain_none(p: Proof) -> None:
+    with p.claim(
+        "forall s in vec: f(x0 + walk(x, 0, s)) - sum(c(x(t, s)), t, 1, 0) = f(x0)"
+    ) as each:
+        p.qed(vector_sum_none(x="fun t: s(t)*x(t, s)"), sum_none(f="fun t: c(x(t, s))"))
+    p.qed(termwise, each())
+
+
+@lemma(
+    "n in nat, f c in fn, x0 in vec, x in tree",
+    ["Predictable(x)"],
+    where={**FIRST_SIGN, **GAIN},
+    show="""gain(n + 1, x0, x) + c(root(x))
+        = (gain(n, x0 + root(x), below(1, x)) + gain(n, x0 - root(x), below(-1, x)))/2""",
+)
+def gain_first(p: Proof) -> None:
+    p.let(
+        earned="fun n, x0 in vec, x in tree, s in vec: f(x0 + walk(x, n, s)) - sum(c(x(t, s)), t, 1, n)"
+    )
+    with p.claim(
+        """forall b, s in vec: earned(n + 1, x0, x, put(b, s))
+            = earned(n, x0 + b*root(x), below(b, x), s) - c(root(x))"""
+    ) as each:
+        p.qed(
+            p.apply(walk_first(c="b")),
+            p.apply(root_is_fixed(s="put(b, s)")),
+            sum_first(f="fun t: c(x(t, put(b, s)))"),
+        )
+    p.calc(
+        "gain(n + 1, x0, x)",
+        "= E((earned(n + 1, x0, x, put(1, s)) + earned(n + 1, x0, x, put(-1, s)))/2, s, n)",
+        expect_first(F="earned(n + 1, x0, x)"),
+        """= E((earned(n, x0 + root(x), below(1, x), s)
+            + earned(n, x0 - root(x), below(-1, x), s))/2 - c(root(x)), s, n)""",
+        termwise, each(1), each(-1),
+    )  # fmt: skip
+
+
+@lemma(
+    "n in nat, f c in fn, x0 in vec, x z in tree",
+    ["forall t in 1..n, s in vec: x(t, s) = z(t, s)"],
+    where=GAIN,
+    show="gain(n, x0, x) = gain(n, x0, z)",
+)
+def gain_equal(p: Proof) -> None:
+    (same,) = p.given
+    with p.claim(
+        """forall s in vec: f(x0 + walk(x, n, s)) - sum(c(x(t, s)), t, 1, n)
+            = f(x0 + walk(z, n, s)) - sum(c(z(t, s)), t, 1, n)"""
+    ) as each:
+        ends = p.have("walk(x, n, s) = walk(z, n, s)", termwise, same())
+        p.qed(ends, p.have("sum(c(x(t, s)), t, 1, n) = sum(c(z(t, s)), t, 1, n)", termwise, same()))
+    p.qed(termwise, each())
+
+
+@lemma(
+    "y in vec, a b in tree",
+    ["Predictable(a)", "Predictable(b)"],
+    where=FIRST_SIGN,
+    show="""exists x in tree: Predictable(x) and root(x) = y
+        and (forall t in nat, s in vec: t >= 1 implies below(1, x, t, s) = a(t, s))
+        and (forall t in nat, s in vec: t >= 1 implies below(-1, x, t, s) = b(t, s))
+        and forall t, s in vec: x(t, s) = y
+            or exists r in vec: x(t, s) = a(t - 1, r) or x(t, s) = b(t - 1, r)""",
+)
+def join(p: Proof) -> None:
+    """Two trees hang under a first step y."""
+    p.let(rest="fun s in vec, k: s(k + 1)")
+    p.let(
+        x="fun t, s in vec: if t <= 1 then y else if s(1) = 1 then a(t - 1, rest(s)) else b(t - 1, rest(s))"
+    )
+    p.witness("x")
+    predictable, root, plus, minus, steps = p.split()
+    with predictable:
+        p.unfold("Predictable")
+        agree = p.given[-1]
+        p.case("t <= 1").by()
+        with p.case("t > 1"):
+            later = p.have("forall k in 1..t - 2: s(k + 1) = r(k + 1)", agree)
+            shifted = {"t": "t - 1", "s": "rest(s)", "r": "rest(r)"}
+            p.qed(
+                agree(1),
+                p.apply(sees_only_the_past(x="a", **shifted), later),
+                p.apply(sees_only_the_past(x="b", **shifted), later),
+            )
+    root.by()
+    with plus:
+        p.qed(p.apply(sees_only_the_past(x="a", s="rest(put(1, s))", r="s")))
+    with minus:
+        p.qed(p.apply(sees_only_the_past(x="b", s="rest(put(-1, s))", r="s")))
+    with steps:
+        p.case("t <= 1").by(p.have("t <= 1 implies x(t, s) = y"))
+        with p.case("t > 1"):
+            p.suffices("exists r in vec: x(t, s) = a(t - 1, r) or x(t, s) = b(t - 1, r)")
+            p.witness("rest(s)")
+            p.case("s(1) = 1").by(p.have("s(1) = 1 implies x(t, s) = a(t - 1, rest(s))"))
+            p.case("s(1) != 1").by(p.have("s(1) != 1 implies x(t, s) = b(t - 1, rest(s))"))

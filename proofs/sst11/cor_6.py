@@ -1,0 +1,30 @@
+"""Corollary 6: the value bounds the M-type constant of every smaller exponent."""
+
+from omd_verify.derive import Proof, lemma
+
+from . import paper
+from .lemma_5.consequences import SPACE
+from .lemma_5.statement import lemma_5
+
+
+@lemma(
+    f"{SPACE}, p p' V",
+    [
+        "Norm(d, NW)",
+        "Norm(d, NX)",
+        "1 <= p' < p <= 2",
+        "V > 0",
+        "forall n in nat: n >= 1 implies ValueAtMost(d, NW, NX, n, V*n^(-(1 - 1/p)))",
+    ],
+    show="MartingaleType(d, NW, NX, p', 1104*V/(p - p')^2)",
+)
+def corollary_6(p: Proof) -> None:
+    p.apply(lemma_5(r="p", D="V", p="p'"))
+
+
+paper["cor-6"].states(
+    corollary_6,
+    severity="proof",
+    reading="V is any bound in the infimum that defines V_p. The paper defines C_p for exponents "
+    "in [1, 2], so p' ≥ 1. The corollary restates Lemma 5, and shares its broken proof.",
+)

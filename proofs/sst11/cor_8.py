@@ -1,0 +1,88 @@
+"""Corollary 8: D_p <= C_p. It fails on the line for p < 4/3, and holds with a factor 2."""
+
+from omd_verify.derive import Lemma, Proof, algebra, lemma, unfold
+from omd_verify.derive.library.line import LINE, line_is_norm
+from omd_verify.derive.library.norms import dual_nonnegative, norm_nonnegative
+from omd_verify.derive.library.power_duality import conjugate_exponent
+from omd_verify.derive.library.reals import power_monotone
+
+from . import paper
+from .lemma_7 import HAS_TYPE, PAIR, SETTING, Q
+from .lemma_7 import repaired as lemma_7_repaired
+from .the_line import line_has_type, line_needs
+
+corollary_8 = Lemma(PAIR, [*SETTING, HAS_TYPE], show="DAtMost(d, NW, NX, p, C)")
+
+
+@corollary_8.disproof
+def on_the_line(p: Proof) -> None:
+    """At p = 5/4, C_p is 1, while every regulariser reaches 8/5 > 1.05^5."""
+    p.let(**LINE)
+    p.apply(line_is_norm)
+    p.apply(line_has_type(p="5/4"))
+    p.apply(p.given[0](d=1, NW="line", NX="line", p="5/4", C=1))
+    p.apply(line_needs(NW="line", p="5/4", c=1, b="1.05"))
+
+
+@lemma(
+    f"{PAIR} k",
+    [*SETTING, HAS_TYPE, "k > 0", "2^(q - 1) - 1 <= q*k^q"],
+    where=Q,
+    show="DAtMost(d, NW, NX, p, k*C)",
+)
+def _with_factor(p: Proof) -> None:
+    enough = p.given[6]
+    p.apply(conjugate_exponent)
+    *_, between = p.obtain("Psi", lemma_7_repaired)
+    exponent = p.define("r", "q")
+    p.have("r > 1 and 2^(r - 1) - 1 <= r*k^r", exponent, enough)
+    p.unfold("DAtMost")
+    p.have("b > 0", "b > k*C")
+    with p.claim("forall w in vec: NW(w) <= 1 implies 0 <= Psi(w) <= b^q"):
+        p.apply(dual_nonnegative(N="NX", x="w"))
+        p.apply(norm_nonnegative(N="NW", x="w"))
+        p.have("0 <= dual(d, NX, w)^q/q", algebra)
+        weight = p.have("C^r/r*NW(w)^r >= 0", algebra)
+        largest = p.calc(
+            "(2^(r - 1) - 1)*C^r/r*NW(w)^r",
+            "<= r*k^r*(C^r/r*NW(w)^r)", weight, "2^(r - 1) - 1 <= r*k^r",
+            "<= (k*C)^r", algebra,
+            "<= b^r", p.apply(power_monotone(x="k*C", y="b", k="r")),
+        )  # fmt: skip
+        p.qed(between(), p.have("(2^(q - 1) - 1)*C^q/q*NW(w)^q <= b^q", largest, exponent))
+    p.have(
+        "UniformlyConvex(q, Psi, dual(d, NX), fun w in vec: NW(w) <= 1)", unfold("UniformlyConvex")
+    )
+    p.witness("Psi")
+    p.qed(unfold("Regulariser"))
+
+
+@lemma(PAIR, [*SETTING, HAS_TYPE], show="DAtMost(d, NW, NX, p, 2*C)")
+def repaired(p: Proof) -> None:
+    p.let(**Q)
+    p.apply(conjugate_exponent)
+    p.apply(
+        _with_factor(k=2), p.have("forall r: r > 1 implies 2^(r - 1) - 1 <= r*2^r", algebra)("q")
+    )
+
+
+@lemma(PAIR, [*SETTING, HAS_TYPE, "p >= 3/2"], show="DAtMost(d, NW, NX, p, C)")
+def large_exponents(p: Proof) -> None:
+    p.let(**Q)
+    p.have("2 <= q <= 3", algebra)
+    p.apply(
+        _with_factor(k=1), p.have("forall r: 2 <= r <= 3 implies 2^(r - 1) - 1 <= r", algebra)("q")
+    )
+
+
+result = paper["cor-8"]
+result.states(
+    corollary_8,
+    expect="refuted",
+    reading="For 1 < p ≤ 2, as D_1 is not defined; C is any bound on C_p. On the line with "
+    "p = 5/4, C_p = 1 and D_p^5 ≥ 8/5.",
+)
+result.variant(
+    "repaired", repaired, replaces="cor-8", summary="D_p ≤ 2 C_p", reading="A factor 2 is added."
+)
+result.variant("large-p", large_exponents, summary="As printed, for 3/2 ≤ p ≤ 2")

@@ -1,0 +1,60 @@
+"""Lemma 14's proof interleaves M copies of a martingale, and takes the result to be their maximum.
+
+It is their sum. On the line, with two copies of two steps of 1 and the signs +, -, +, -, the
+copies reach 2 and -2, while the interleaved walk never leaves [0, 1].
+"""
+
+from omd_verify.derive import Lemma, Proof, algebra, unfold
+from omd_verify.derive.library.line import LINE, line_dual, line_is_norm
+from omd_verify.derive.library.sums import sum_none, sum_step
+
+from .. import paper
+
+interleaving = Lemma(
+    "d M n in nat, NW in fn, p, x0 in vec, x z in tree, s in vec, c",
+    [
+        "Norm(d, NW) and M >= 1 and 1 <= p <= 2",
+        "Predictable(x) and Predictable(z) and Signs(s)",
+        """forall i in 1..n, j in 1..M, r in vec:
+            z(j + (i - 1)*M, r) = x(i, fun k: r((k - 1)*M + j))/M^(1/p)""",
+    ],
+    show="""(forall k in 0..n*M: dual(d, NW, x0/M^(1/p) + sum(s(t)*z(t, s), t, 1, k)) <= c)
+        iff (forall j in 1..M, k in 0..n: dual(d, NW, x0
+            + sum(s((i - 1)*M + j)*x(i, fun l: s((l - 1)*M + j)), i, 1, k))/M^(1/p) <= c)""",
+)
+
+
+@interleaving.disproof
+def the_copies_cancel(p: Proof) -> None:
+    p.let(**LINE, s="fun t: if t = 2 or t = 4 then -1 else 1", h="1/2^(2/3)")
+    p.let(x="fun t, r in vec: point(1)", z="fun t, r in vec: point(h)")
+    p.have("h > 0")
+    p.apply(line_is_norm)
+    p.have("Predictable(x) and Predictable(z)", unfold("Predictable"))
+    p.have("Signs(s)", unfold("Signs"))
+    same = p.apply(p.given[0](d=1, M=2, n=2, NW="line", p="3/2", x0="zero", c="h"))
+    for signs, length in (("s", 4), ("fun i: s(2*i - 1)", 2)):
+        p.apply(sum_none(f=signs))
+        for k in range(length):
+            p.apply(sum_step(n=k, f=signs))
+    with p.claim("forall k in 0..4: dual(1, line, point(h*sum(s(t), t, 1, k))) <= h"):
+        with p.claim("0 <= sum(s(t), t, 1, k) <= 1"):
+            for k in range(5):
+                p.case(f"k = {k}").by(f"k = {k}")
+        p.qed(line_dual, p.have("abs(h*sum(s(t), t, 1, k)) <= h", algebra))
+    copies = p.have(
+        """forall j in 1..2, k in 0..2:
+            dual(1, line, point(sum(s((i - 1)*2 + j), i, 1, k)))*h <= h""",
+        same,
+    )
+    p.qed(p.apply(copies(1, 2)), line_dual, p.have("sum(s(2*i - 1), i, 1, 2) = 2"))
+
+
+paper["lemma-14"].step(
+    "interleaving",
+    interleaving,
+    expect="refuted",
+    summary="The interleaved martingale's maximum is the maximum over its copies",
+    reading="Two maxima are equal when they have the same upper bounds c. On the line, two copies "
+    "of two steps of 1, with the signs +, −, +, −, give 1 against 2 (times M^(−1/p)).",
+)

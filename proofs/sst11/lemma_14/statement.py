@@ -1,0 +1,29 @@
+"""Lemma 14: the weak-type bound."""
+
+from omd_verify.derive import Proof, algebra, lemma
+
+from .. import paper
+from ..lemma_5.consequences import SPACE, TREE
+from ..lemma_12.hypothesis import GROWTH, READING
+from ..lemma_13.statement import WORDS, tail_by_weak_type
+
+
+@lemma(
+    f"{SPACE}, r D p, {TREE}, lambda",
+    [*GROWTH, "0 < p < r", "Predictable(x)", "lambda > 0"],
+    where=WORDS,
+    show="""lambda^p*passes(lambda, n, x0, x)
+        <= max(4^((p + 1)/p)*alpha*A^(1/p), 2^(2*p + 3)*log(2)*alpha^p*A)""",
+)
+def lemma_14(p: Proof) -> None:
+    p.apply(tail_by_weak_type(c="lambda"))
+    p.have("alpha > 0")
+    mass = p.have("alpha^p*A >= 0", "A >= 0")
+    p.have(
+        "alpha^p*A <= 2^(2*p + 3)*log(2)*alpha^p*A",
+        mass,
+        p.have("2^(2*p + 3)*log(2) >= 1", algebra),
+    )
+
+
+paper["lemma-14"].states(lemma_14, reading=f"With α_p = 20 D/(r − p), as in Lemma 12. {READING}")

@@ -1,0 +1,21 @@
+"""Lemma 15: the M-type bound, with the constant 1104."""
+
+from omd_verify.derive import Proof, lemma
+
+from .. import paper
+from ..lemma_5.consequences import SPACE, beats_printed, martingale_type
+from ..lemma_12.hypothesis import GROWTH, READING, growth_bounds_trees
+
+
+@lemma(
+    f"{SPACE}, r D p",
+    [*GROWTH, "0 < p < r"],
+    show="MartingaleType(d, NW, NX, p, 1104*D/(r - p)^2)",
+)
+def lemma_15(p: Proof) -> None:
+    p.apply(growth_bounds_trees(n=...))
+    p.apply(beats_printed)
+    p.apply(martingale_type(C="1104*D/(r - p)^2"))
+
+
+paper["lemma-15"].states(lemma_15, reading=READING)

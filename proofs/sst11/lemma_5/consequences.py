@@ -1,0 +1,141 @@
+"""What growth n^(1/r) with the constant D gives, for the pair (W*, X) and every 0 < p < r."""
+
+from omd_verify.derive import Proof, algebra, lemma, unfold
+from omd_verify.derive.library.maximal import maximal_inequality
+from omd_verify.derive.library.norms import dual_is_norm, norm_nonnegative
+from omd_verify.derive.library.potentials import POTENTIAL, potential_bounds_gain
+from omd_verify.derive.library.reals import power_increasing
+from omd_verify.derive.library.skipping import BOUNDED
+from omd_verify.derive.library.trees import WALK
+
+from .moments import TYPE, small_exponents, type_potential
+
+SPACE = "d in nat, NW NX in fn"
+STANDING = ["Norm(d, NW)", "Norm(d, NX)", "1 < r <= 2", "D > 0"]
+RADEMACHER = "forall n in nat: n >= 1 implies RademacherAtMost(d, NW, NX, n, D*n^(1/r))"
+TREE = "n in nat, x0 in vec, x in tree"
+# The walk's norm, the p-th powers of its steps, and the chance that it ever passes a level.
+PATHS = {
+    **WALK,
+    "size": "fun k, x0 in vec, x in tree, s in vec: dual(d, NW, x0 + walk(x, k, s))",
+    "variation": "fun n, x0 in vec, x in tree, s in vec: NX(x0)^p + sum(NX(x(t, s))^p, t, 1, n)",
+    "passes": """fun level n, x0 in vec, x in tree:
+        E(if (exists k in 0..n: size(k, x0, x, s) > level) then 1 else 0, s, n)""",
+}
+_HAS_TYPE = {
+    **POTENTIAL,
+    "has_type": """fun C: exists H in fn: potential(H, fun y in vec: C^p*NX(y)^p, everywhere)
+        and forall x in vec: dual(d, NW, x)^p <= H(x) <= C^p*NX(x)^p""",
+}
+_BEST = "(if p > 1 then 13*D/(r - p)^(1 - 1/p) else D)"
+
+
+@lemma("d in nat, N in fn, D", ["Norm(d, N)", "D > 0"], show="Norm(d, N/D)")
+def _smaller_norm(p: Proof) -> None:
+    p.unfold("Norm")
+    for part in p.split():
+        part.by(unfold("Norm"))
+
+
+@lemma(
+    f"{SPACE}, r D p C",
+    [*STANDING, RADEMACHER, "0 < p < r", f"C >= {_BEST}"],
+    where=_HAS_TYPE,
+    show="has_type(C)",
+)
+def _potential(p: Proof) -> None:
+    grows, large = p.given[4], p.given[6]
+    p.let(M="dual(d, NW)/D", N="NX", **BOUNDED, typed=TYPE["typed"])
+    p.apply(dual_is_norm(N="NW"))
+    p.apply(_smaller_norm(N="dual(d, NW)"))
+    with p.claim("forall n in nat: n >= 1 implies bounded(n, n^(1/r))"):
+        p.apply(grows)
+        p.qed(
+            p.have("E(dual(d, NW, walk(x, n, s)), s, n) <= D*n^(1/r)", unfold("RademacherAtMost"))
+        )
+    with p.claim("exists K: 0 < K and K*D <= C and typed(K^p)") as scaled:
+        with p.case("p > 1"):
+            p.apply(type_potential)
+            p.witness("13/(r - p)^(1 - 1/p)")
+            p.qed(large)
+        with p.case("p <= 1"):
+            p.apply(small_exponents)
+            p.witness("1")
+            p.qed(large)
+    _, smaller, typed = p.obtain("K", scaled)
+    steady, between = p.obtain("H", typed)
+    constant = p.have("D^p*K^p <= C^p", algebra, smaller)
+    larger = p.have(
+        "forall y in vec: D^p*K^p*NX(y)^p <= C^p*NX(y)^p", constant, norm_nonnegative(x="y")
+    )
+    p.witness("D^p*H")
+    first, second = p.split()
+    with first:
+        p.qed(p.apply(steady), p.apply(larger))
+    with second:
+        p.apply(norm_nonnegative(N="dual(d, NW)"))
+        p.qed(
+            p.apply(between), p.apply(larger("x")), p.have("dual(d, NW, x)^p = D^p*M(x)^p", algebra)
+        )
+
+
+_SETTING = [*STANDING, RADEMACHER, "0 < p < r", f"C >= {_BEST}"]
+
+
+@lemma(f"{SPACE}, r D p C", _SETTING, show="MartingaleType(d, NW, NX, p, C)")
+def martingale_type(p: Proof) -> None:
+    steady, between = p.obtain("H", _potential)
+    p.let(f="fun z in vec: dual(d, NW, z)^p", c="fun y in vec: C^p*NX(y)^p")
+    p.have("forall z in vec: f(z) <= H(z)", between("z"))
+    p.unfold("MartingaleType")
+    p.apply(potential_bounds_gain(A="fun y in vec: true", F="H"), steady)
+    p.qed(between("x0"))
+
+
+@lemma(
+    f"{SPACE}, r D p C level, {TREE}",
+    [*_SETTING, "level > 0", "Predictable(x)"],
+    where=PATHS,
+    show="level^p*passes(level, n, x0, x) <= C^p*E(variation(n, x0, x, s), s, n)",
+)
+def weak_type(p: Proof) -> None:
+    steady, between = p.obtain("H", _potential)
+    p.let(f="dual(d, NW)", c="fun y in vec: C^p*NX(y)^p", height="level^p")
+    p.apply(dual_is_norm(N="NW"))
+    p.have("C > 0", p.given[6])
+    with p.claim(
+        "forall z in vec: H(z) >= 0 and c(z) >= 0 and (f(z) > level implies H(z) >= height)"
+    ):
+        p.apply(norm_nonnegative(N="f", x="z"))
+        p.apply(norm_nonnegative(N="NX", x="z"))
+        p.qed(
+            between("z"), "f(z)^p >= 0", "c(z) >= 0", power_increasing(x="level", y="f(z)", k="p")
+        )
+    p.apply(maximal_inequality, steady)
+    p.qed(between("x0"))
+
+
+@lemma("r D p c", ["1 < r <= 2", "D > 0", "0 < p < r", "c >= 13"], show=f"c*D/(r - p) >= {_BEST}")
+def beats_first_power(p: Proof) -> None:
+    with p.case("p > 1"):
+        p.have("c*D/(r - p) >= 13*D/(r - p)^(1 - 1/p)", algebra)
+    with p.case("p <= 1"):
+        p.have("c*D/(r - p) >= D", algebra)
+
+
+@lemma(
+    "r D p c",
+    ["1 < r <= 2", "D > 0", "1 <= p < r", "c >= 13"],
+    show=f"c*D/(r - p)^(1 - 1/p) >= {_BEST}",
+)
+def beats_sharp_power(p: Proof) -> None:
+    with p.case("p > 1"):
+        p.have("c*D/(r - p)^(1 - 1/p) >= 13*D/(r - p)^(1 - 1/p)", algebra)
+    with p.case("p = 1"):
+        p.have("c*D/(r - p)^(1 - 1/p) >= D", algebra)
+
+
+@lemma("r D p", ["1 < r <= 2", "D > 0", "0 < p < r"], show=f"1104*D/(r - p)^2 >= {_BEST}")
+def beats_printed(p: Proof) -> None:
+    p.apply(beats_first_power(c=13))
+    p.have("1104*D/(r - p)^2 >= 13*D/(r - p)", algebra)

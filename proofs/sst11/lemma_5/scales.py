@@ -1,0 +1,247 @@
+"""Growth n^(1/r) bounds the mean norm by the p-th powers of the steps, plus a constant.
+
+Steps are sorted by size into the ranges (h, 2h]. Optional skipping gives each range a potential
+that charges h^(p-1) times the step's length, and the constants of all ranges sum geometrically.
+"""
+
+from omd_verify.derive import Proof, algebra, lemma, termwise, unfold
+from omd_verify.derive.library.builtin import rounding
+from omd_verify.derive.library.envelopes import below_chord, convex_potential, share_steps
+from omd_verify.derive.library.norms import (
+    norm_convex,
+    norm_negate,
+    norm_nonnegative,
+    norm_scale,
+    norm_zero,
+    triangle,
+)
+from omd_verify.derive.library.potentials import POTENTIAL, bellman, potential_bounds_gain
+from omd_verify.derive.library.reals import by_epsilon, by_large_n, by_small_epsilon
+from omd_verify.derive.library.skipping import BOUNDED, skipping
+from omd_verify.derive.library.sums import sum_constant, sum_one
+from omd_verify.derive.library.trees import GAIN
+
+# M measures the walk and N its steps. The constant of the growth is absorbed into M.
+PAIR = "d in nat, M N in fn"
+GROWS = [
+    "Norm(d, M)",
+    "Norm(d, N)",
+    "1 < r <= 2",
+    "forall n in nat: n >= 1 implies bounded(n, n^(1/r))",
+]
+WORDS = {
+    **BOUNDED,
+    **POTENTIAL,
+    "near": "fun G in fn, a: forall x in vec: M(x) <= G(x) <= M(x) + a",
+}
+
+
+@lemma(f"{PAIR}, r, y in vec", GROWS, where=WORDS, show="M(y) <= N(y)")
+def one_step(p: Proof) -> None:
+    grows = p.given[3]
+    p.apply(norm_nonnegative(x="y"))
+    with p.claim("forall epsilon: epsilon > 0 implies M(y) <= N(y) + epsilon"):
+        p.let(z="y/(N(y) + epsilon)", x="fun t, s in vec: z")
+        shrunk = [p.apply(norm_scale(N=norm, c="1/(N(y) + epsilon)", x="y")) for norm in "NM"]
+        p.have("N(z) <= 1", shrunk[0])
+        p.have("Predictable(x)", unfold("Predictable"))
+        p.apply(grows(n=1))
+        with p.claim("forall s in vec: Signs(s) implies M(z) = M(walk(x, 1, s))") as either:
+            first = p.have("walk(x, 1, s) = s(1)*z", sum_one(f="s"))
+            sign = p.have("s(1) = 1 or s(1) = -1", unfold("Signs"))
+            p.qed(first, sign, norm_negate(N="M", x="z"))
+        p.have("M(z) = E(M(walk(x, 1, s)), s, 1)", termwise, either())
+        p.qed(p.have("M(y)/(N(y) + epsilon) <= 1", shrunk[1]))
+    p.apply(by_epsilon(a="M(y)", b="N(y)"))
+
+
+@lemma(
+    f"{PAIR}, G in fn, price",
+    ["Norm(d, N)", "Convex(G)", "price >= 0", "potential(G, fun y in vec: price, ball)"],
+    where=WORDS,
+    show="potential(G, fun y in vec: price*N(y), ball)",
+)
+def short_steps_cost_less(p: Proof) -> None:
+    steady = p.given[3]
+    p.apply(norm_nonnegative(x="y"))
+    with p.claim(
+        "forall a: N(y) < a <= 1 or a = 1 implies (G(x + y) + G(x - y))/2 <= G(x) + price*a"
+    ) as cheap:
+        p.have("0 < a <= 1 and N(y) <= a", p.given[0])
+        p.have("N(y/a) <= 1", norm_scale(c="1/a", x="y"), "N(y) <= a")
+        plus = p.have(
+            "G(x + y) <= a*G(x + y/a) + (1 - a)*G(x)", below_chord(F="G", x="x + y/a", y="x")
+        )
+        minus = p.have(
+            "G(x - y) <= a*G(x - y/a) + (1 - a)*G(x)", below_chord(F="G", x="x - y/a", y="x")
+        )
+        p.qed(plus, minus, p.apply(steady(y="y/a")))
+    with p.claim(
+        "forall h: 0 < h <= 1 implies (G(x + y) + G(x - y))/2 <= G(x) + price*N(y) + price*h"
+    ):
+        p.case("N(y) + h <= 1").by(cheap("N(y) + h"))
+        p.case("N(y) + h > 1").by(cheap(1), "N(y) + h > 1", "price >= 0")
+    p.apply(by_small_epsilon(a="(G(x + y) + G(x - y))/2", b="G(x) + price*N(y)", c="price"))
+
+
+@lemma(
+    f"{PAIR}, r price",
+    [*GROWS, "price > 0"],
+    where=WORDS,
+    show="""exists G in fn: near(G, price^(-1/(r - 1)))
+        and potential(G, fun y in vec: price*N(y), ball)""",
+)
+def at_any_price(p: Proof) -> None:
+    """Take blocks so long that the mean cost of a step is the price."""
+    grows = p.given[3]
+    length = p.define("v", "price^(-r/(r - 1))")
+    p.have("v > 0", length)
+    p.apply(rounding(a="v"))
+    p.have("floor(v) > -1")
+    p.let(n="floor(v) + 1")
+    long = p.have("n >= price^(-r/(r - 1))")
+    p.have("n^(1/r) <= n*price", algebra, long)
+    p.calc(
+        "(n - 1)*price",
+        "<= price^(-r/(r - 1))*price", p.have("n - 1 <= price^(-r/(r - 1))"),
+        "= price^(-1/(r - 1))", algebra,
+    )  # fmt: skip
+    with p.claim("bounded(n, n*price)"):
+        p.apply(grows)
+    _, _, close = p.obtain("G", skipping)
+    p.apply(short_steps_cost_less(x=..., y=...))
+    p.have("near(G, price^(-1/(r - 1)))", close())
+    p.witness("G")
+
+
+# The range (h, 2h] adds a multiple of h^((r-p)/(r-1)); steps below h still cost h each.
+_DOWN_TO = {
+    **WORDS,
+    "offset": "fun h: 3/(r - p)*(1 - h^((r - p)/(r - 1)))",
+    "charge": "fun h, y in vec: if N(y) <= h then h else N(y)^p",
+    "settled": "fun h: exists F in fn: potential(F, charge(h), everywhere) and near(F, offset(h))",
+}
+EXPONENT = "1 <= p < r"
+
+
+@lemma(f"{PAIR}, r p", [*GROWS, EXPONENT], where=_DOWN_TO, show="settled(1)")
+def _long_steps(p: Proof) -> None:
+    p.witness("M")
+    steady, near = p.split()
+    with steady:
+        p.apply(one_step)
+        p.have(
+            "(M(x + y) + M(x - y))/2 <= M(x) + N(y)",
+            triangle(N="M"),
+            triangle(N="M", y="-y"),
+            norm_negate(N="M", x="y"),
+        )
+        p.qed(p.have("N(y) > 1 implies N(y) <= N(y)^p", algebra))
+    near.by()
+
+
+@lemma(
+    f"{PAIR}, r p h",
+    [*GROWS, EXPONENT, "0 < h <= 1/2", "settled(2*h)"],
+    where=_DOWN_TO,
+    show="settled(h)",
+)
+def _next_range(p: Proof) -> None:
+    longer, near_longer = p.obtain("F", p.given[6])
+    p.let(price="h^(p - 1)", extra="2*h*price^(-1/(r - 1))")
+    p.have("0 < price <= 1", algebra)
+    near_unit, unit = p.obtain("U", at_any_price)
+    p.let(G="fun x in vec: 2*h*U(x/(2*h))")
+    with p.claim("near(G, extra)") as near_shorter:
+        p.qed(p.apply(near_unit("x/(2*h)")), p.apply(norm_scale(N="M", c="1/(2*h)")))
+    with p.claim(
+        "forall y x in vec: N(y) <= 2*h implies (G(x + y) + G(x - y))/2 <= G(x) + charge(h, y)"
+    ) as shorter:
+        p.apply(norm_nonnegative(x="y"))
+        shrunk = p.apply(norm_scale(c="1/(2*h)", x="y"))
+        p.have("N(y/(2*h)) <= 1", shrunk, "N(y) <= 2*h")
+        p.have(
+            "(G(x + y) + G(x - y))/2 <= G(x) + price*N(y)",
+            p.apply(unit("x/(2*h)", "y/(2*h)")),
+            shrunk,
+        )
+        p.case("N(y) <= h").by("price <= 1", "N(y) >= 0")
+        with p.case("N(y) > h"):
+            p.have("price*N(y) <= N(y)^p", algebra)
+    with p.claim(
+        """forall y in vec: (forall x in vec: (F(x + y) + F(x - y))/2 <= F(x) + charge(h, y))
+            or (forall x in vec: (G(x + y) + G(x - y))/2 <= G(x) + charge(h, y))"""
+    ) as affords:
+        with p.case("N(y) <= 2*h"):
+            p.apply(shorter(x=...))
+        with p.case("N(y) > 2*h"):
+            p.have("forall x in vec: (F(x + y) + F(x - y))/2 <= F(x) + charge(h, y)", longer())
+    p.have(
+        "forall x z in vec: M(x + z) <= F(x) + G(z)",
+        triangle(N="M", y="z"),
+        near_longer(),
+        near_shorter("z"),
+    )
+    p.have("forall x in vec: F(x) <= M(x) + offset(2*h)", near_longer())
+    p.have("G(zero) <= extra", near_shorter("zero"), norm_zero(N="M"))
+    shared = share_steps(f="M", c="charge(h)", A="everywhere", a="offset(2*h)", b="extra")
+    _, close = p.obtain("H", shared)
+    p.let(delta="(r - p)/(r - 1)")
+    same = p.have("extra = 2*h^delta", algebra), p.have("(2*h)^delta = 2^delta*h^delta", algebra)
+    grows = p.have("forall z: z >= r - p implies 3/(r - p)*(2^z - 1) >= 2", algebra)
+    p.have("delta >= r - p", algebra)
+    p.have("offset(2*h) + extra <= offset(h)", *same, p.apply(grows("delta")))
+    p.have("near(H, offset(h))", close())
+    p.witness("H")
+
+
+@lemma(
+    f"k in nat, {PAIR}, r p",
+    [*GROWS, EXPONENT],
+    where=_DOWN_TO,
+    show="exists h: 0 < h and h*(k + 1) <= 1 and settled(h)",
+)
+def _all_ranges(p: Proof) -> None:
+    base, step, hypothesis = p.induction("k")
+    with base:
+        p.apply(_long_steps)
+        p.witness("1")
+    with step:
+        _, small, _ = p.obtain("h", hypothesis)
+        p.have("h <= 1", small, "k >= 0")
+        p.apply(_next_range(h="h/2"))
+        p.witness("h/2")
+
+
+@lemma(
+    f"{PAIR}, r p",
+    [*GROWS, EXPONENT],
+    where=WORDS,
+    show="""exists G in fn: Convex(G) and potential(G, fun y in vec: N(y)^p, everywhere)
+        and near(G, 3/(r - p))""",
+)
+def mean_norm_potential(p: Proof) -> None:
+    p.let(f="M", c="fun y in vec: N(y)^p", B="fun x in vec: M(x) + 3/(r - p)", **GAIN)
+    p.let(offset=_DOWN_TO["offset"], charge=_DOWN_TO["charge"])
+    with p.claim(
+        "forall n in nat, x0 in vec, x in tree: Predictable(x) implies gain(n, x0, x) <= B(x0)"
+    ):
+        with p.claim("forall k in nat: gain(n, x0, x) <= B(x0) + n/(k + 1)"):
+            _, small, settled = p.obtain("h", _all_ranges)
+            steady, close = p.obtain("F", settled)
+            p.let(padded="fun y in vec: N(y)^p + h")
+            with p.claim("potential(F, padded, everywhere)"):
+                p.apply(norm_nonnegative(x="y"))
+                p.qed(steady(), "N(y)^p >= 0")
+            p.apply(potential_bounds_gain(c="padded", A="everywhere"), close)
+            p.have("offset(h) <= 3/(r - p)")
+            p.have("h*n <= n/(k + 1)", p.have("h <= 1/(k + 1)", small))
+            p.have("h*sum(1, t, 1, n) = h*n", sum_constant())
+            p.qed(close("x0"))
+        p.apply(by_large_n(a="gain(n, x0, x)", b="B(x0)", c="n"))
+    p.have("c(zero) = 0", algebra, norm_zero())
+    _, close = p.obtain("F", bellman)
+    p.have("forall x in vec: M(x) <= F(x)", close())
+    _, _, closer = p.obtain("G", convex_potential(A="everywhere"), norm_convex(N="M"))
+    p.have("near(G, 3/(r - p))", close(), closer())
+    p.witness("G")

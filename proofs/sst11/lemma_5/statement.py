@@ -1,0 +1,79 @@
+"""Lemma 5: low regret implies M-type, with the constant 1104."""
+
+from omd_verify.derive import Proof, algebra, fact, lemma
+
+from .. import paper
+from .consequences import (
+    RADEMACHER,
+    SPACE,
+    STANDING,
+    beats_printed,
+    beats_sharp_power,
+    martingale_type,
+)
+
+LOW_REGRET = "forall n in nat: n >= 1 implies ValueAtMost(d, NW, NX, n, D*n^(-(1 - 1/r)))"
+
+
+@lemma(f"{SPACE}, r D", [*STANDING, LOW_REGRET], show=RADEMACHER)
+def regret_bounds_trees(p: Proof) -> None:
+    p.apply(p.given[4])
+    p.qed(
+        fact("value-and-rademacher")(c="D*n^(-(1 - 1/r))"),
+        p.have("n*(D*n^(-(1 - 1/r))) = D*n^(1/r)", algebra),
+    )
+
+
+@lemma(
+    f"{SPACE}, r D p",
+    [*STANDING, LOW_REGRET, "0 < p < r"],
+    show="MartingaleType(d, NW, NX, p, 1104*D/(r - p)^2)",
+)
+def lemma_5(p: Proof) -> None:
+    p.apply(regret_bounds_trees(n=...))
+    p.apply(beats_printed)
+    p.apply(martingale_type(C="1104*D/(r - p)^2"))
+
+
+@lemma(
+    f"{SPACE}, r D p",
+    [*STANDING, LOW_REGRET, "1 <= p < r"],
+    show="MartingaleType(d, NW, NX, p, (8 + 4*sqrt(2))*D/(r - p)^(1 - 1/p))",
+)
+def sharper(p: Proof) -> None:
+    p.apply(regret_bounds_trees(n=...))
+    p.have("8 + 4*sqrt(2) >= 13", algebra)
+    p.apply(beats_sharp_power(c="8 + 4*sqrt(2)"))
+    p.apply(martingale_type(C="(8 + 4*sqrt(2))*D/(r - p)^(1 - 1/p)"))
+
+
+@lemma(
+    f"{SPACE}, r D p",
+    [*STANDING, LOW_REGRET, "1 <= p < r"],
+    show="MartingaleType(d, NW, NX, p, 13*D/(r - p)^(1 - 1/p))",
+)
+def thirteen(p: Proof) -> None:
+    p.apply(regret_bounds_trees(n=...))
+    p.apply(beats_sharp_power(c=13))
+    p.apply(martingale_type(C="13*D/(r - p)^(1 - 1/p)"))
+
+
+result = paper["lemma-5"]
+result.states(
+    lemma_5,
+    reading="The paper says only p < r; we take 0 < p < r. The derivation is not the paper's: it "
+    "builds a potential function by optional skipping, one range of step sizes at a time.",
+)
+result.variant(
+    "sharper",
+    sharper,
+    replaces="lemma-5",
+    summary="(8 + 4√2)/(r − p)^(1 − 1/p) in place of 1104/(r − p)²",
+    reading="For 1 ≤ p < r, with a smaller constant and a smaller power of r − p.",
+)
+result.variant(
+    "thirteen",
+    thirteen,
+    summary="13 in place of 8 + 4√2",
+    reading="The constant that the derivation gives. It is not claimed to be the best.",
+)

@@ -1,0 +1,135 @@
+"""Lemma 7: M-type gives a uniformly convex regulariser between two powers of norms.
+
+Its proof shows uniform convexity at the midpoint only, and with a weaker modulus than
+Definition 1 asks for there. The factor 2^(q-1) - 1 restores it.
+"""
+
+from omd_verify.derive import Lemma, Proof, algebra, lemma, unfold
+from omd_verify.derive.library.envelopes import below_chord
+from omd_verify.derive.library.line import LINE, line_is_norm
+from omd_verify.derive.library.norms import dual_nonnegative, norm_zero
+from omd_verify.derive.library.potentials import POTENTIAL, bellman
+from omd_verify.derive.library.power_duality import (
+    conjugate_convex,
+    conjugate_exponent,
+    conjugate_finite,
+    smooth_gives_uniformly_convex,
+    young_attained,
+    young_for_norms,
+)
+from omd_verify.derive.library.trees import GAIN
+
+from . import paper
+from .the_line import across_the_line, line_has_type
+
+PAIR = "d in nat, NW NX in fn, p C"
+SETTING = ["Norm(d, NW)", "Norm(d, NX)", "1 < p <= 2", "C > 0"]
+HAS_TYPE = "MartingaleType(d, NW, NX, p, C)"
+Q = {"q": "p/(p - 1)"}
+
+
+def sandwiched(factor: str = "") -> str:
+    return f"""exists Psi in fn: Convex(Psi) and Psi(zero) = 0
+        and UniformlyConvex(q, Psi, dual(d, NX), fun w in vec: true)
+        and forall w in vec: dual(d, NX, w)^q/q <= Psi(w) <= {factor}C^q/q*NW(w)^q"""
+
+
+@lemma(
+    "p",
+    ["1 < p < 2"],
+    where={**Q, **LINE, "d": "1", "NW": "line", "NX": "line", "C": "1"},
+    show=f"{HAS_TYPE} and not ({sandwiched()})",
+)
+def fails_on_the_line(p: Proof) -> None:
+    """The two bounds force Psi = |w|^q/q, which is too flat between -1 and 1 when q > 2."""
+    p.apply(line_has_type)
+    with p.claim(f"({sandwiched()}) implies false") as impossible:
+        *_, between = p.obtain("Psi", p.given[0])
+        p.apply(across_the_line(W="fun w in vec: true"))
+        p.have("2^q/(4*q) > 1/q", algebra, "p < 2")
+        p.qed(between("point(1)"), between("point(-1)"))
+    p.qed(impossible)
+
+
+def refute_on_the_line(p: Proof) -> None:
+    p.let(**LINE)
+    p.apply(line_is_norm)
+    p.apply(fails_on_the_line(p="3/2"))
+    p.qed(p.given[0](d=1, NW="line", NX="line", p="3/2", C=1))
+
+
+lemma_7 = Lemma(PAIR, [*SETTING, HAS_TYPE], where=Q, show=sandwiched()).disproof(refute_on_the_line)
+
+# The payoff and the cost of a step in formula (9).
+PAYOFF = {"f": "fun z in vec: dual(d, NW, z)^p/C^p", "c": "fun y in vec: NX(y)^p", **GAIN}
+
+
+@lemma(
+    f"{PAIR}, n in nat, x0 in vec, x in tree",
+    [*SETTING, HAS_TYPE, "Predictable(x)"],
+    where=PAYOFF,
+    show="gain(n, x0, x) <= c(x0) and c(zero) = 0",
+)
+def type_bounds_gain(p: Proof) -> None:
+    p.have("c(zero) = 0", algebra, norm_zero(N="NX"))
+    p.qed(
+        p.have(
+            "E(dual(d, NW, x0 + walk(x, n, s))^p, s, n) <= C^p*(c(x0) + E(sum(c(x(t, s)), t, 1, n), s, n))",
+            unfold("MartingaleType"),
+        )
+    )
+
+
+@lemma(PAIR, [*SETTING, HAS_TYPE], where=Q, show=sandwiched("(2^(q - 1) - 1)*"))
+def repaired(p: Proof) -> None:
+    p.let(**PAYOFF, **POTENTIAL, B="2^(q - 1) - 1")
+    p.have("q >= 2 and p = q/(q - 1)", p.apply(conjugate_exponent))
+    p.have("c(zero) = 0", algebra, norm_zero(N="NX"))
+    steady, between = p.obtain("Phi", bellman(B="c"), type_bounds_gain())
+    p.let(F="Phi/p", G="fun w in vec: sup(dot(d, x, w) - Phi(x)/p, x in vec, true)")
+    with p.claim("forall x w in vec: dot(d, x, w) - F(x) <= C^q/q*NW(w)^q") as bounded:
+        p.qed(p.apply(young_for_norms(N="NW", K="C")), p.apply(between)[0])
+    fenchel, least = p.apply(conjugate_finite(B="fun w in vec: C^q/q*NW(w)^q"))
+    with p.claim("forall w in vec: 0 <= dual(d, NX, w)^q/q <= G(w) <= C^q/q*NW(w)^q") as sandwich:
+        p.apply(least("w", "C^q/q*NW(w)^q"), bounded)
+        p.obtain("x", young_attained(N="NX", p="q", q="p", K=1, x="w"))
+        p.apply(dual_nonnegative(N="NX", x="w"))
+        p.have("0 <= dual(d, NX, w)^q/q")
+        p.qed(fenchel(), p.apply(between)[1])
+    p.have("potential(F, fun y in vec: NX(y)^p/p, everywhere)", steady())
+    p.apply(smooth_gives_uniformly_convex(N="NX", K=1, W="everywhere"))
+    large = p.have("B >= 1", algebra, "q >= 2")
+    p.witness("B*G")
+    convex, at_zero, uniform, squeezed = p.split()
+    with convex:
+        p.apply(conjugate_convex)
+        p.unfold("Convex")
+        p.qed(p.apply(below_chord(F="G")), large)
+    with at_zero:
+        p.have("C^q/q*NW(zero)^q = 0", algebra, norm_zero(N="NW"))
+        p.qed(p.have("G(zero) = 0", sandwich("zero")))
+    uniform.by()
+    with squeezed:
+        p.qed(p.apply(sandwich), large)
+
+
+result = paper["lemma-7"]
+result.states(
+    lemma_7,
+    expect="refuted",
+    reading="On the line with p = 3/2 and C = 1 the two bounds force Ψ(w) = |w|³/3, and "
+    "Definition 1 at w = 1, w' = −1, α = 1/2 then asks for 1/3 ≥ 2/3.",
+)
+result.variant(
+    "every-exponent",
+    fails_on_the_line,
+    summary="The line is a counterexample for every p < 2",
+)
+result.variant(
+    "repaired",
+    repaired,
+    replaces="lemma-7",
+    summary="With the factor 2^(q−1) − 1 in the upper bound",
+    reading="The upper bound on Ψ is larger by 2^(q−1) − 1. That is 1 at p = 2, where the printed "
+    "lemma is therefore true.",
+)

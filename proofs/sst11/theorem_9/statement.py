@@ -1,0 +1,88 @@
+"""Theorem 9: mirror descent is universal, with the constant 6002, and indeed with 3."""
+
+from omd_verify.derive import Proof, algebra, fact, lemma, unfold
+from omd_verify.derive.library.lazy_descent import descent_weaken
+from omd_verify.derive.library.minimisers import subgradient_inequality
+from omd_verify.derive.library.norms import dual_is_norm, norm_zero
+from omd_verify.derive.library.potential_descent import descent_from_potential
+from omd_verify.derive.library.skipping import (
+    BOUNDED,
+    lipschitz_is_local,
+    near_a_norm_is_lipschitz,
+    skipping,
+)
+
+from .. import paper
+
+GAME = "d n in nat, NW NX in fn"
+NORMS = ["Norm(d, NW)", "Norm(d, NX)"]
+RATE = [
+    *NORMS,
+    "V > 0",
+    "q >= 2",
+    "forall m in nat: m >= 1 implies ValueAtMost(d, NW, NX, m, V*m^(-1/q))",
+]
+GUARANTEE = "exists Psi in fn, eta: DescentAtMost(d, NW, NX, Psi, eta, n, {})"
+
+
+@lemma(
+    f"{GAME}, value",
+    [*NORMS, "n >= 1", "value >= 0", "ValueAtMost(d, NW, NX, n, value)"],
+    show=GUARANTEE.format("3*value"),
+)
+def within_three_of_the_value(p: Proof) -> None:
+    """The regulariser is the conjugate of the potential that charges the value for each step."""
+    p.let(M="dual(d, NW)", N="NX", price="value", **BOUNDED)
+    p.apply(dual_is_norm(N="NW"))
+    p.have("RademacherAtMost(d, NW, NX, n, n*value)", fact("value-and-rademacher")(c="value"))
+    p.have("bounded(n, n*value)", unfold("RademacherAtMost"))
+    _, steady, near = p.obtain("G", skipping)
+    p.apply(near_a_norm_is_lipschitz(a="(n - 1)*value", x=..., y=...))
+    p.apply(lipschitz_is_local)
+    smooth = p.have(
+        """forall x y w in vec: NX(y) <= 1 and Subgradient(d, G, x, w)
+            implies G(x + y) <= G(x) + dot(d, w, y) + 2*value""",
+        steady(),
+        subgradient_inequality(F="G", g="w", y="x - y"),
+    )
+    p.apply(descent_from_potential(Phi="G", eta=1, m=0, c="2*value"), near, smooth)
+    p.let(Psi="fun w in vec: sup(dot(d, x, w) - G(x), x in vec, true)", eta="1")
+    start = p.have("G(zero) <= n*value", near("zero"), norm_zero(N="M"))
+    p.apply(descent_weaken(c="(G(zero) + 2*n*value)/n", b="3*value"), start)
+    p.witness("Psi", "1")
+
+
+@lemma(f"{GAME}, V q", [*RATE, "n >= 1"], show=GUARANTEE.format("3*V*n^(-1/q)"))
+def sharper(p: Proof) -> None:
+    p.apply(p.given[4]("n"))
+    p.apply(within_three_of_the_value(value="V*n^(-1/q)"))
+
+
+@lemma(
+    f"{GAME}, V q",
+    [*RATE, "n > exp(q - 1)"],
+    show=GUARANTEE.format("6002*V*log(n)^2*n^(-1/q)"),
+)
+def theorem_9(p: Proof) -> None:
+    long = p.have("n >= 1 and log(n) >= 1", algebra, p.given[5])
+    p.obtain("Psi eta", sharper)
+    p.have("3*V*n^(-1/q) <= 6002*V*log(n)^2*n^(-1/q)", p.have("log(n)^2 >= 1", long))
+    p.apply(descent_weaken(c="3*V*n^(-1/q)", b="6002*V*log(n)^2*n^(-1/q)"))
+    p.witness("Psi", "eta")
+
+
+ALGORITHM = (
+    "The algorithm is update (4) with its subgradient of Ψ carried along, which is dual averaging. "
+    "Ψ depends on n, and is convex on W but need not be smooth or uniformly convex."
+)
+result = paper["theorem-9"]
+result.states(theorem_9, reading=ALGORITHM)
+result.variant(
+    "sharper",
+    sharper,
+    replaces="theorem-9",
+    summary="3 in place of 6002 log² n",
+    reading=f"For every n ≥ 1, with no logarithm. {ALGORITHM} We claim no novelty: Gatmiry, "
+    "Schneider and Jegelka (COLT 2025) show constant-factor universality for "
+    "follow-the-regularized-leader.",
+)
