@@ -128,13 +128,13 @@ def _psi(order: int, v: arb) -> arb:
         return v.lgamma() if order else v.digamma()
     # Arb's Hurwitz zeta is slow, and a few terms of Stirling's series are exact enough here.
     total = _ZERO
-    while v < 40:
+    while v < 14:
         total, v = total + v ** (-order - 1), v + 1
     term = v ** (-order) / order
     total += term + v ** (-order - 1) / 2
-    for j in range(1, 14):
+    for j in range(1, 10):
         term *= (2 * j + order - 2) * (2 * j + order - 1) / (v * v * (2 * j * (2 * j - 1)))
-        total += term * arb.bernoulli(2 * j) * (arb(0, 1) if j == 13 else 1)
+        total += term * arb.bernoulli(2 * j) * (arb(0, 1) if j == 9 else 1)
     return total * (factorial(order) * (-1) ** (order + 1))
 
 

@@ -28,7 +28,7 @@ class Attempt:
     more_time_could_help: bool = False
 
 
-def prove(problem: Problem, deadline: float, hints: object = ()) -> Attempt:
+def prove(problem: Problem, deadline: float) -> Attempt:
     """`deadline` is on the clock of `time.monotonic`. The certificate is not checked here."""
     search = Search()
     try:

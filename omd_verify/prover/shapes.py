@@ -108,3 +108,7 @@ def fresh_name(goal: Goal, choices: str = "tusvwz") -> str:
     used = {*names(goal), *goal.where.spans}
     options = (f"{letter}{i or ''}" for i in range(len(used) + 1) for letter in choices)
     return next(name for name in options if name not in used)
+
+
+def has_gamma(expr: Expr) -> bool:
+    return any(a.kind == "psi" and a.variables for a in atoms(expr))

@@ -1,13 +1,16 @@
 """Goals and expressions as plain text."""
 
 from ..kernel.scalar.export import to_term
-from ..kernel.scalar.expr import Expr, collect
+from ..kernel.scalar.expr import Expr, TooLarge, collect, number, power_of, product
 from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.normal import factor
+from ..kernel.scalar.region import Region
 from ..kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS, negated
 from ..kernel.scalar.span import LINE, Span
 from ..notation import to_text
+from .probes import direction
 
-_SYMBOLS = {NEG: "<", LE: "<=", NIL: "=", NE: "!=", GE: ">=", POS: ">"}
+SYMBOLS = {NEG: "<", LE: "<=", NIL: "=", NE: "!=", GE: ">=", POS: ">"}
 
 
 def text(expr: Expr) -> str:
@@ -20,7 +23,7 @@ def relation(expr: Expr, allowed: int) -> str:
     right = left - expr
     if right.variables and not left.variables:
         left, right, allowed = right, left, negated(allowed)
-    return f"{text(left)} {_SYMBOLS[allowed]} {text(right)}"
+    return f"{text(left)} {SYMBOLS[allowed]} {text(right)}"
 
 
 def _range(x: str, span: Span) -> str:
@@ -43,3 +46,20 @@ def conditions(goal: Goal) -> str:
 def describe(goal: Goal) -> str:
     where = conditions(goal)
     return relation(goal.expr, goal.allowed) + (f" for {where}" if where else "")
+
+
+def shortest(where: Region, expr: Expr) -> str:
+    """As written, or as a product whose factors are turned to be positive if that is no longer."""
+    try:
+        m, c = factor(expr)
+    except TooLarge:
+        return text(expr)
+    parts = []
+    for a, k in m:
+        if a.kind == "group" and isinstance(k, int) and direction(where, a.arg) < 0:
+            parts.append((-a.arg) ** k)
+            c = -c if k % 2 else c
+        else:
+            parts.append(power_of(a, k))
+    written, tidy = text(expr), text(product([number(c), *parts]))
+    return tidy if len(tidy) <= 1.2 * len(written) else written

@@ -9,7 +9,18 @@ from ..numeric.enclosure import enclose
 from ..numeric.interval import Interval
 from ..terms import Term, make, num, var
 from . import signs
-from .expr import CACHE, E_ATOM, HALF, Atom, Exponent, Expr, Monomial, as_exponent, as_expr
+from .expr import (
+    CACHE,
+    E_ATOM,
+    HALF,
+    Atom,
+    Exponent,
+    Expr,
+    Monomial,
+    as_exponent,
+    as_expr,
+    power_of,
+)
 from .normal import is_zero
 
 
@@ -38,28 +49,43 @@ def _power_term(a: Atom, k: Exponent) -> Term:
 
 def _product_term(m: Monomial, c: fmpq) -> Term:
     above, below = [], []
-    for a, k in sorted(m, key=lambda pair: (bool(pair[0].variables), len(pair[0].args))):
+    for a, k in sorted(
+        m,
+        key=lambda pair: (
+            bool(power_of(*pair).variables),
+            _weight((pair,)) > 99,
+            len(pair[0].args),
+            str(pair[0].value),
+        ),
+    ):
         value = as_expr(k).rational
         if a is not E_ATOM and value is not None and value < 0:
             below.append(_power_term(a, as_exponent(as_expr(-value))))
         else:
             above.append(_power_term(a, k))
-    top = reduce(mul, [num(c.p), *above] if c.p != 1 or not above else above)
+    first, *rest = [num(abs(c.p)), *above] if abs(c.p) != 1 or not above else above
+    top = reduce(mul, rest, first if c > 0 else -first)
     below = below if c.q == 1 else [num(c.q), *below]
     return top / reduce(mul, below) if below else top
+
+
+def _weight(m: Monomial) -> int:
+    """Sums are written by rising degree, with functions last."""
+    return sum(
+        abs(k) * bool(a.variables) if isinstance(k, int) and not a.args else 100 for a, k in m
+    )
 
 
 @lru_cache(CACHE)
 def to_term(expr: Expr) -> Term:
     """Wherever the expression is defined, the term is too, with the same value."""
-    total = None
-    for m, c in sorted(expr.terms, key=lambda term: term[1] < 0):
-        part = _product_term(m, abs(c))
-        if total is None:
-            total = part if c > 0 else -part
-        else:
-            total = total + part if c > 0 else total - part
-    return total or num(0)
+    terms = sorted(expr.terms, key=lambda term: _weight(term[0]))
+    if not terms:
+        return num(0)
+    total = _product_term(*terms.pop(next((i for i, (_, c) in enumerate(terms) if c > 0), 0)))
+    for m, c in terms:
+        total = total + _product_term(m, c) if c > 0 else total - _product_term(m, -c)
+    return total
 
 
 @lru_cache(CACHE)

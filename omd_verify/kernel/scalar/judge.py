@@ -4,8 +4,9 @@ The evidence lists steps [rule, arguments, steps for the goals that the rule lea
 never stored: the kernel derives them from the statement. A step refers only to earlier steps.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
 from ..certificate import Judgement
 from ..errors import require
@@ -17,33 +18,32 @@ from .rules import RULES
 from .wire import Table
 
 
-def replay(
-    problem: Problem, evidence: Any
-) -> Iterator[tuple[int, Goal, str, list[Any], list[Goal]]]:
-    """Check every step, giving its depth, goal, rule, arguments and the goals that it leaves."""
-    steps, table = evidence["steps"], Table(evidence["table"])
-    pending: list[tuple[int, Goal, int]] = []
-    done: set[tuple[Goal, int]] = set()
+class Step(NamedTuple):
+    goal: Goal
+    rule: str
+    arguments: list[Any]
+    parts: list["Step"]
 
-    def push(depth: int, goals: list[Goal], indices: list[int], before: int) -> None:
+
+def replay(problem: Problem, evidence: Any) -> list[Step]:
+    """Check the evidence, and give the proof of each of the problem's first goals."""
+    steps, table = evidence["steps"], Table(evidence["table"])
+
+    def follow(goals: list[Goal], indices: list[int], before: int) -> list[Step]:
         require(len(goals) == len(indices), "a step does not prove the goals that it must")
         require(all(0 <= index < before for index in indices), "a step refers to a later one")
-        pending.extend(reversed([(depth, g, i) for g, i in zip(goals, indices, strict=True)]))
+        return list(map(run, goals, indices))
 
-    push(0, first_goals(problem, evidence["shows"]), evidence["first"], len(steps))
-    while pending:
-        depth, goal, index = pending.pop()
-        if (goal, index) not in done:
-            done.add((goal, index))
-            name, data, indices = steps[index]
-            arguments = table.read(data)
-            left = RULES[name](goal, *arguments)
-            push(depth + 1, left, indices, index)
-            yield depth, goal, name, arguments, left
+    @cache
+    def run(goal: Goal, index: int) -> Step:
+        name, data, indices = steps[index]
+        arguments = table.read(data)
+        return Step(goal, name, arguments, follow(RULES[name](goal, *arguments), indices, index))
+
+    return follow(first_goals(problem, evidence["shows"]), evidence["first"], len(steps))
 
 
 def judge(statement: Any, evidence: Any, theory: Callable[..., Any]) -> Judgement:
     problem = Problem.from_json(statement)
-    for _ in replay(problem, evidence):
-        pass
+    replay(problem, evidence)
     return Judgement(evidence["shows"], problem)

@@ -24,7 +24,11 @@ def signed(goal: Goal) -> Plans:
     yield _by_signs(goal, m, c)
     changing = [base for base in bases(goal.expr) if not direction(goal.where, base)]
     if len(changing) > 1:
-        yield attempt(rules.cases, goal, min(changing, key=size), [NIL, NEG, POS], cost=0.5)
+        simplest = min(changing, key=size)
+        if (a := simplest.as_atom()) and a.kind == "log":
+            simplest = a.arg - 1
+        parts = [LE, GE] if goal.allowed == GE else [NIL, NEG, POS]
+        yield attempt(rules.cases, goal, simplest, parts, cost=0.3)
 
 
 def _by_signs(goal: Goal, m: Monomial, c: Rational) -> Plan | None:

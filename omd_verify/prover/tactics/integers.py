@@ -6,7 +6,7 @@ from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import GE, LE, NEG, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import probe
-from ..shapes import atoms, fresh_name, is_rational, names
+from ..shapes import fresh_name, has_gamma, is_rational, names
 
 _MAX_PEELED = 200
 
@@ -29,8 +29,8 @@ def relax(goal: Goal) -> Plans:
         found = probe(where.with_span(n, span._replace(integer=False)), f, variable(n))
         bad = [v for v, s in zip(found.columns[n], found.signs(f), strict=True) if s & ~wanted]
         if not bad and not where.constraints and not f.rough:
-            if not any(a.kind == "psi" for a in atoms(f)):
-                yield attempt(rules.relax, goal, n, cost=0.1)
+            if not has_gamma(f):
+                yield attempt(rules.relax, goal, n, cost=0.02, final=True)
         elif bad and max(map(abs, bad)) < _MAX_PEELED:
             last = int(max(bad).floor().unique_fmpz() or 0)
             yield attempt(rules.cases, goal, variable(n) - last, [LE, POS], cost=0.2)
@@ -47,7 +47,7 @@ def step(goal: Goal) -> Plans:
             if not is_rational(goal.expr, n):
                 if plan := attempt(rules.induction, goal, n, cost=1):
                     growing = plan.then(lambda g: _by_growth(g, goal))
-                    yield growing and growing.priced(0.6)
+                    yield growing and growing.priced(0.3 if has_gamma(goal.expr) else 0.6)
                     yield plan
             yield attempt(rules.cases, goal, variable(n) - span.lo, [LE, POS], cost=1.2)
         else:

@@ -22,7 +22,10 @@ from ..shapes import (
     atoms,
     bases,
     classes,
+    coefficients,
     gather,
+    has_gamma,
+    is_rational,
     monomial,
     moving_part,
     size,
@@ -68,17 +71,18 @@ def divisors(f: Expr, x: str) -> list[Expr]:
 @lru_cache(4096)
 def difficulty(f: Expr, x: str) -> float:
     """How far the sign of f is from being a question about polynomials."""
-    total = 0.0
-    for base in bases(f):
-        if x in base.variables:
-            parts = classes(base, x)
-            kinds = {(a, isinstance(k, int) or k.as_product()[0]) for m in parts for a, k in m}
-            logs = sum(k for m in parts for a, k in m if a.kind in LOG_LIKE and isinstance(k, int))
-            alone = len(kinds) == 1 and all(x not in c.variables for c in parts.values())
-            total = max(
-                total, (1 if alone else 2 * logs + len(parts)) + min(len(base.terms), 100) / 50
-            )
-    return total
+    return max((_difficulty(base, x) for base in bases(f) if x in base.variables), default=0)
+
+
+def _difficulty(base: Expr, x: str) -> float:
+    parts = classes(base, x)
+    length = min(len(base.terms), 100) / 50
+    kinds = {(a, isinstance(k, int) or k.as_product()[0]) for m in parts for a, k in m}
+    if len(kinds) < 2 and all(x not in c.variables for m, c in parts.items() if kinds):
+        return len(kinds) + length  # a polynomial in x, or in one function of it
+    logs = sum(k for m in parts for a, k in m if a.kind in LOG_LIKE and isinstance(k, int))
+    degree = max(max(coefficients(c, atom("var", value=x)) or [0]) for m, c in parts.items() if m)
+    return 2 * logs + len(parts) + length + (0.5 * degree if len(parts) > 2 else 0)
 
 
 def quotients(goal: Goal, x: str) -> Iterator[tuple[Expr, Expr]]:
@@ -121,6 +125,17 @@ def inner_point(goal: Goal, x: str) -> Expr:
     return number(simplest_between((5 * lo + 2 * hi) / 7, (4 * lo + 3 * hi) / 7))
 
 
+def at_once(goal: Goal) -> Plans:
+    """The derivative of the goal, as it is written, has an evident sign."""
+    if len(goal.expr.variables) > 2 or is_rational(goal.expr) or size(goal.expr) > 60:
+        return
+    for x in movable(goal):
+        slope, where = derivative(goal.expr, x), inside(goal, x)
+        if (side := direction(where, slope)) and where.shows(slope * side, GE):
+            plan = _from_end(goal, x, side)
+            yield plan and plan.priced(0.3)
+
+
 def from_an_end(goal: Goal) -> Plans:
     f = goal.expr
     options = []
@@ -131,6 +146,8 @@ def from_an_end(goal: Goal) -> Plans:
             if found & NE != NE:
                 follow = partial(_from_end, x=x, side=-1 if found & NEG else 1)
                 gain = difficulty(slope, x) - difficulty(f, x)
+                if goal.where.span(x).integer and has_gamma(f) and len(f.variables) > 1:
+                    gain = 9  # a step of one does better
                 if difficulty(slope, x):
                     options.append((gain, size(factored(slope)), divisor, follow))
                 elif plan := after_dividing(goal, divisor, follow):
@@ -139,7 +156,7 @@ def from_an_end(goal: Goal) -> Plans:
     rank = 0
     for gain, _, divisor, follow in options:
         if plan := after_dividing(goal, divisor, follow):
-            yield plan.priced((0.5 if gain < 0 else 1.2) + 0.3 * rank)
+            yield plan.priced((0.5 if gain < 0 else 1.2 if gain < 3 else 1.8) + 0.3 * rank)
             rank += 1
     if goal.allowed == POS:
         yield from _open_an_end(goal)
@@ -233,7 +250,7 @@ def by_unit_steps(goal: Goal) -> Plans:
             a.kind == "psi" and x in a.variables for a in atoms(goal.expr)
         ):
             continue
-        for divisor, _ in quotients(goal, x):
+        for divisor, _ in islice(quotients(goal, x), 1):
             plan = after_dividing(goal, divisor, by(analysis.descent, x))
             yield plan and plan.priced(0.5)
 

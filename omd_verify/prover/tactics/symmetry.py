@@ -9,7 +9,7 @@ from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import NE
 from ..plans import Plans, attempt
 from ..probes import Probe, probe
-from ..shapes import is_rational
+from ..shapes import has_gamma, is_rational
 
 
 def _mirrors(goal: Goal) -> Iterator[tuple[dict[str, Expr], Expr]]:
@@ -22,7 +22,7 @@ def _mirrors(goal: Goal) -> Iterator[tuple[dict[str, Expr], Expr]]:
             flips[x] = (lo + hi if lo and hi else ZERO) - variable(x)
             yield {x: flips[x]}, variable(x) - flips[x]
     for x, y in combinations(names, 2):
-        if is_rational(f) or f.rough:  # otherwise a ratio of the two serves better
+        if is_rational(f) or f.rough or has_gamma(f):  # otherwise a ratio serves better
             yield {x: variable(y), y: variable(x)}, variable(y) - variable(x)
     if len(flips) > 1 and (f.rough or is_rational(f)):
         x = next(iter(flips))
