@@ -19,13 +19,16 @@ _LOG = {k: make("log", num(k)) for k in (2, 3, 5)}
 _ROOT = {k: make("sqrt", num(k)) for k in (2, 3, 5)}
 _UNITS = [ONE, _E, _PI, *_LOG.values(), *_ROOT.values(), 1 / _E, 1 / _PI, 1 / _LOG[2], 1 / _LOG[3]]
 _UNITS += [_E**2, 1 / _E**2, _PI**2, 1 / _PI**2, _LOG[2] ** 2, _E / _PI, 1 / (_E * _LOG[2])]
-_UNITS += [1 / (_PI * _E), _PI * _E, _ROOT[2] / _LOG[2], _E / (_E - 1)]
-_PAIRS = [(ONE, unit) for unit in _UNITS[1:-1]] + [(_LOG[2], _LOG[3]), (_LOG[2], _LOG[5])]
+_UNITS += [1 / (_PI * _E), _PI * _E, _ROOT[2] / _LOG[2]]
+_PAIRS = [(ONE, unit) for unit in _UNITS[1:]] + [(_LOG[2], _LOG[3]), (_LOG[2], _LOG[5])]
 # How to undo an outer function, and how to write it.
 _OUTER: list[tuple[Callable[[arb], arb], Callable[[Term], Term]]] = [
     (lambda x: x, lambda inner: inner),
     (lambda x: x * x, lambda inner: make("sqrt", inner)),
-    (lambda x: 1 / x, lambda inner: 1 / inner),
+    (
+        lambda x: 1 / x,
+        lambda inner: inner.args[1] / inner.args[0] if inner.op == "div" else 1 / inner,
+    ),
     (arb.log, lambda inner: make("exp", inner)),
     (arb.exp, lambda inner: make("log", inner)),
     (lambda x: x.log() / arb.const_log2(), lambda inner: num(2) ** inner),
@@ -57,7 +60,10 @@ def _guesses(
         if target and abs(target) < 2**bits:
             for size, inner in inner_forms(target, values, bits):
                 nested = index > 2 and inner.op != "num"
-                yield size + 2 * bool(index) + _PLAIN * nested, tidy(sign * write(inner))
+                yield (
+                    size + (0, 2, 6)[(index > 0) + (index > 2)] + _PLAIN * nested,
+                    tidy(sign * write(inner)),
+                )
 
 
 def _times(q: fmpq, unit: Term) -> Term:

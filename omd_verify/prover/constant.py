@@ -74,6 +74,7 @@ class _Search:
         self.allowed = Space([constant], self.best.own_conditions(), {}).span(0, ())
         self.bits = 42 + 4 * digits
         self.sign = 1
+        self.estimator: Estimator | None = None
         self.peak: Peak | None = None
         self.estimate: fmpq | None = None
         self.guess: Term | None = None
@@ -87,7 +88,9 @@ class _Search:
         if any(variable.type != REAL for variable in others.variables):
             self._by_trial()
             return
-        estimator = Estimator(others, self.best.constant, self.bits, share(self.deadline, 0.4))
+        estimator = self.estimator = Estimator(
+            others, self.best.constant, self.bits, share(self.deadline, 0.4)
+        )
         self.sign = within(self.deadline, estimator.sign) or 1
         self.best = replace(self.best, direction="min" if self.sign > 0 else "max")
         rough = self._estimate(estimator, thorough=False)
@@ -153,12 +156,17 @@ class _Search:
         """Values to try proving the claim with, the best first, each with a share of the time."""
         target = self._target()
         if not self.allowed.whole:
-            self.guess = closed_form(target, self.bits - 12)
+            self.guess = closed_form(target, self.bits - 12) or self._exact_threshold(target)
             if self.guess:
                 yield self.guess, 0.4
         for digits, nudge in ((self.digits + 2, 0), (self.digits + 2, 1), (4, 0), (2, 1), (1, 1)):
             if digits <= self.digits + 2:
                 yield num(self._rounded(target, digits, True, nudge)), 0.55
+
+    def _exact_threshold(self, target: fmpq) -> Term | None:
+        found = self.estimator.exact_thresholds(self.peak) if self.estimator and self.peak else ()
+        close = ((term, approximate(term)) for term in found if term.depth < 9)
+        return next((t for t, x in close if x and abs(x - target) * 10**12 < abs(x)), None)
 
     def _certify_proof(self, patient: bool) -> Point | None:
         """Returns a counterexample if the estimate turns out to be too good."""

@@ -162,9 +162,10 @@ class Evaluator:
         """Notice integers such as log(1), or log(8)/log(2), which no precision can pin down."""
         if value.excludes_integers() or not abs(value).hi < 2 ** (self._bits // 2):
             return value
-        integer = value.ball().unique_fmpz()
-        if integer is None:
+        top = value.hi.floor()
+        if not (top.is_exact() and top - 1 < value.lo):
             return value
+        integer = top.unique_fmpz()
         if value.is_integer():
             return fmpq(integer)
         if term.loose or any(part.op in ("sum", "apply") for part in subterms(term)):

@@ -11,13 +11,14 @@ from flint import fmpq
 
 from ...kernel.certificate import Certificate, Judgement, check
 from ...kernel.constant import BestConstant
-from ...kernel.numeric.point import Point, as_interval, value_at
+from ...kernel.numeric.point import Point, value_at
 from ...kernel.numeric.precision import precision
 from ...kernel.terms import Term, make
 from ...notation import to_latex, to_text
 from .. import display
 from ..refuter.numbers import to_digits
 from ..refuter.space import Space
+from ..sampling import rational
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +65,9 @@ class Constant:
         value = value_at(self.statement.holds[0], {}, bits)
         if not isinstance(value, fmpq):
             with precision(bits):
-                value = (as_interval(value).hi if up else as_interval(value).lo).fmpq()
+                value = rational(value.hi if up else value.lo)
+        if value is None:
+            return None
         return value if value.q == 1 else to_digits(value, self.digits + 4, up)
 
     @cached_property

@@ -11,6 +11,7 @@ from itertools import islice
 
 from flint import arb, fmpq
 
+from ...kernel.binders import substitute
 from ...kernel.numeric.indices import conditions_of
 from ...kernel.numeric.point import Point, denial
 from ...kernel.numeric.precision import precision
@@ -84,6 +85,14 @@ class Estimator:
         position = min((p for p, s in winner.scores.items() if not s.value > near), key=height)
         return Peak(-sign * (value or fmpq(0)), winner.space, position)
 
+    def exact_thresholds(self, peak: Peak) -> Iterator[Term]:
+        """The thresholds at the peak as closed terms, if its place is simple."""
+        point = peak.space.exact(peak.position)
+        if point is not None and height(peak.position) < 12:
+            for source in self._sources:
+                slack = substitute(source.slack, point)
+                yield from (root for root, _ in roots(slack, self.constant))
+
     def _explore(self, sign: int, thorough: bool, start: Point | None) -> None:
         for source, search in self._searches.items():
             for space in search.slices_for(make("ge", source.slack, ZERO)):
@@ -156,33 +165,37 @@ def _thresholds(slack: Term, constant: Term, space: Space, sign: int, bits: int)
         return measure
 
     def bisected(values: Sequence[arb]) -> arb:
-        return -_crossing(lambda c: at_value([*values, sign * c])[0], bits)
+        return -sign * _crossing(lambda c: at_value([*values, c])[0], sign, bits)
 
     found = list(islice(roots(slack, constant, space.sign_of), 2))
     return [solved(*root) for root in found if root[1] != -sign] if found else [bisected]
 
 
-def _crossing(slack: Callable[[arb], arb], bits: int) -> arb:
-    """A value above which `slack` is positive, and below which it is negative."""
+def _crossing(slack: Callable[[arb], arb], sign: int, bits: int) -> arb:
+    """The nearest value to 1 at which `slack` turns positive, going up if `sign` is 1."""
     here = arb(1)
-    upward = slack(here) < 0
-    steps = [arb(2) ** 2**k for k in range(9)] if upward else [arb(0.5), arb(2.0**-6), arb(0)]
-    steps += [] if upward else [-(arb(2) ** 2**k) for k in range(7)]
+    failing = slack(here) < 0
+    powers = [arb(2) ** 2**k for k in range(8)]
+    steps = (
+        powers
+        if failing == (sign > 0)
+        else [*(1 / p for p in powers[:5]), arb(0), *(-p for p in powers)]
+    )
     for step in steps:
         value = slack(step)
-        if value > 0 if upward else value < 0:
+        if value > 0 if failing else value < 0:
             break
         if value < 0 or value > 0:
             here = step
     else:
         return NAN
-    low, high = (here, step) if upward else (step, here)
+    bad, good = (here, step) if failing else (step, here)
     for _ in range(bits + 60):
-        middle = ((low * high).sqrt() if low > 0 else (low + high) / 2).mid()
+        middle = ((bad * good).sqrt() if bad > 0 and good > 0 else (bad + good) / 2).mid()
         value = slack(middle)
         if value.is_zero():
             return middle
-        if not (value < 0 or value > 0) or (high - low) * 2 ** (bits + 16) < abs(high):
+        if not (value < 0 or value > 0) or abs(good - bad) * 2 ** (bits + 16) < abs(good):
             break
-        low, high = (middle, high) if value < 0 else (low, middle)
-    return low.union(high)
+        bad, good = (middle, good) if value < 0 else (bad, middle)
+    return bad.union(good)

@@ -6,7 +6,7 @@ from ...kernel.constant import BestConstant
 from ...kernel.numeric.point import Point
 from ...kernel.terms import num
 from ..check import refuter_for
-from ..refuter.numbers import Span, simplest_between
+from ..refuter.numbers import Span, roundest_between
 from ..refuter.search import Effort
 from ..refuter.witnesses import try_point
 
@@ -41,7 +41,7 @@ class Bracket:
             # Round values are the likeliest answers.
             room = min(middle - low, high - middle) / 2
             self._test(
-                middle if self.allowed.whole else simplest_between(middle - room, middle + room)
+                middle if self.allowed.whole else roundest_between(middle - room, middle + room)
             )
 
     def _test(self, value: fmpq) -> None:

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 from flint import fmpq, fmpz
 
@@ -49,12 +50,19 @@ def to_digits(x: fmpq, digits: int, up: bool) -> fmpq:
 
 
 def complexity(x: fmpq) -> tuple[int, int]:
-    """How hard a number is to read. Trailing zeros and leading nines are nearly free."""
-    digits = [str(abs(x.p)), str(x.q)]
-    if digits[1].rstrip("0") == "1" and x.q > 1:
-        offset = str(abs((x - (x + fmpq(1, 2)).floor()).p))
-        return len(offset) + 1 + (x.q > 100), x.height_bits()
-    return sum(len(part.rstrip("0")) for part in digits) - (x.q == 1), x.height_bits()
+    """How hard a number is to read. Runs of zeros or nines are free."""
+    if x.q > 30 and (x * TEN ** x.q.bit_length()).q == 1:
+        whole = (x + fmpq(1, 2)).floor()
+        rest = abs(x - whole) * TEN ** x.q.bit_length()
+        return len(str(abs(whole)).rstrip("0")) + len(str(rest).rstrip("0")) + 1, x.height_bits()
+    return len(str(abs(x.p)).rstrip("0")) + len(str(x.q)) * (x.q > 1), x.height_bits()
+
+
+def roundest_between(lo: fmpq, hi: fmpq) -> fmpq:
+    """A decimal in [lo, hi] with few digits."""
+    if lo <= 0 <= hi:
+        return fmpq(0)
+    return next(x for digits in count(1) if (x := to_digits(lo, digits, up=True)) <= hi)
 
 
 def simpler_than(x: fmpq) -> list[fmpq]:
@@ -140,15 +148,15 @@ class Span:
     def _fine_grid(self) -> list[fmpq]:
         return self._grid(360, _NEAR + _FAR)
 
-    def _grid(self, count: int, exponents: tuple[int, ...]) -> list[fmpq]:
+    def _grid(self, size: int, exponents: tuple[int, ...]) -> list[fmpq]:
         values = list(self.simple)
         if self.lo is not None and self.hi is not None:
-            values += [self.lo + self.unit * k / count for k in range(1, count)]
+            values += [self.lo + self.unit * k / size for k in range(1, size)]
         start = min([*self.ends, fmpq(0)], key=lambda x: (x not in self, abs(x)))
         start = start if start in self or not self.ends else min(self.ends, key=abs)
         # Steps that grow from 1/4 in the coarse grid, and from 1/60 in the fine one.
-        steps = [fmpq(k * (count + 2 * k), count * count // 6) for k in range(1, count)]
-        steps += [fmpq(k) for k in range(1, count)] if self.whole else []
+        steps = [fmpq(k * (size + 2 * k), size * size // 6) for k in range(1, size)]
+        steps += [fmpq(k) for k in range(1, size)] if self.whole else []
         steps += [TEN**k * scale for k in exponents for scale in {fmpq(1), self.unit}]
         values += [start + sign * step for step in steps for sign in (1, -1)]
         for anchor in (*self.ends, fmpq(0), fmpq(1), fmpq(1, 2)):

@@ -13,7 +13,7 @@ from ...kernel.problem import Problem
 from ...kernel.terms import Term, num
 from ..sampling import approximate
 from .numbers import SIMPLE, simpler_than
-from .space import Position, Space
+from .space import Position, Space, height
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def try_point(problem: Problem, point: Point | None, max_bits: int = 4096) -> Tr
 
 def simplify(trial: Trial, space: Space, position: Position, deadline: float) -> Trial:
     """A simpler point with the same verdict. Later variables follow their bounds at first."""
-    for index in [*range(len(position))] * (1 + (len(position) > 1)):
+    for index in [*range(len(position))] * (1 + (len(position) > 1 or height(position) > 4)):
         span = space.span(index, position)
         place = position[index]
         place = place if place in span else min(span.ends, key=lambda end: abs(end - place))

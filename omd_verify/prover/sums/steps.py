@@ -7,8 +7,6 @@ from contextlib import suppress
 from itertools import combinations
 from typing import Any, TypeAlias
 
-from flint import fmpq
-
 from ...kernel.binders import apply
 from ...kernel.codec import encode
 from ...kernel.errors import Rejected
@@ -23,6 +21,7 @@ from ..deadline import OutOfTime
 from ..prove import prove
 from ..refuter.search import Effort, Refuter
 from ..refuter.space import Space
+from ..sampling import rational
 
 Proof: TypeAlias = dict[str, Any]
 Solver: TypeAlias = Callable[[Problem], Proof | None]
@@ -209,11 +208,10 @@ def _moves(claim: Problem) -> Iterator[Move]:
 def _enclosure(total: Term) -> Term:
     with precision(128):
         values = as_interval(value_at(total, {}, 128))
-    if not abs(values).hi < fmpq(10) ** 300:
-        raise Rejected("the sum is too large to write down")
-    return conjunction(
-        make("le", num(values.lo.fmpq()), total), make("le", total, num(values.hi.fmpq()))
-    )
+        low, high = rational(values.lo), rational(values.hi)
+    if low is None or high is None:
+        raise Rejected("the sum is too large or too small to write down")
+    return conjunction(make("le", num(low), total), make("le", total, num(high)))
 
 
 def _instances(claim: Problem) -> Iterator[Move]:
