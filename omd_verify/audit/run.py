@@ -3,10 +3,10 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import closing, suppress
 
 from ..errors import InputError
 from .findings import Finding, Shown
@@ -16,6 +16,7 @@ from .paper import Claim, Exhibit
 from .settle import Settler
 
 Outcome = Finding | Shown
+_Settled = Generator[tuple[int, Outcome], None, None]
 
 # A job holds functions, which cannot be sent to a worker. So workers inherit it by forking.
 _settle_by_index: Callable[[int], Outcome]
@@ -40,7 +41,7 @@ def run(
             "or declare a Paper in a .py file"
         )
     outcomes: dict[int, Outcome] = {}
-    with _settling(jobs, settler, min(workers or _cores(), len(jobs))) as finished:
+    with closing(_settled(jobs, settler, workers or _cores())) as finished:
         for index, outcome in finished:
             outcomes[index] = outcome
             on_progress(jobs[index].id)
@@ -56,29 +57,40 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def _settling(
-    jobs: Sequence[Claim | Exhibit], settler: Settler, workers: int
-) -> Iterator[Iterator[tuple[int, Outcome]]]:
+def _settled(jobs: Sequence[Claim | Exhibit], settler: Settler, workers: int) -> _Settled:
     if workers == 1 or "fork" not in multiprocessing.get_all_start_methods():
-        yield enumerate(map(settler.settle, jobs))
+        yield from enumerate(map(settler.settle, jobs))
         return
+    waiting = dict.fromkeys(range(len(jobs)))
+    while waiting:
+        with suppress(BrokenProcessPool):
+            yield from _in_pool(jobs, settler, waiting, min(workers, len(waiting)))
+        # If a worker died, it was on one of the first jobs left. Each is tried alone.
+        for index in list(waiting)[:workers]:
+            del waiting[index]
+            try:
+                yield from _in_pool(jobs, settler, {index: None}, 1)
+            except BrokenProcessPool:
+                yield index, settler.give_up(jobs[index], "the process that worked on it died")
+
+
+def _in_pool(
+    jobs: Sequence[Claim | Exhibit], settler: Settler, waiting: dict[int, None], workers: int
+) -> _Settled:
+    """Takes each job off `waiting` as it ends."""
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _start_worker, (jobs, settler)
-    )
-    try:
-        futures = {pool.submit(_work, index): index for index in range(len(jobs))}
-        yield ((futures[future], future.result()) for future in as_completed(futures))
-    except BrokenProcessPool as error:
-        raise InputError("a worker process died; a rerun takes up what is left") from error
-    except BaseException:
-        # A search can take long to notice that nobody is waiting for it.
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+    fork = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(workers, fork, _start_worker, (jobs, settler)) as pool:
+        try:
+            futures = {pool.submit(_work, index): index for index in waiting}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
+                del waiting[futures[future]]
+        except BaseException:
+            # A search can take long to notice that nobody is waiting for it.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
 
 
 def _start_worker(jobs: Sequence[Claim | Exhibit], settler: Settler) -> None:

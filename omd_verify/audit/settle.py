@@ -52,6 +52,11 @@ class Settler:
         self._keep(exhibit, evidence)
         return shown
 
+    def give_up(self, job: Claim | Exhibit, why: str) -> Finding | Shown:
+        if isinstance(job, Exhibit):
+            return Shown(None, error=why)
+        return assess_claim(job, {"left": ["The search failed."], "error": why})
+
     def _keep(self, job: Claim | Exhibit, evidence: Evidence) -> None:
         if self.store and "error" not in evidence:
             self.store.write(key_of(job), evidence)

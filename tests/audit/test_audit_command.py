@@ -150,14 +150,15 @@ def test_unusable_paths(omd, write, args):
     assert (result.exit_code, result.stderr[:6]) == (2, "error:")
 
 
-def test_a_dead_worker_gives_a_message(omd, write):
+def test_a_dead_worker_costs_only_its_own_claim(omd, write):
     write(
         "claims.py",
         HEADER + "import os\npaper.result('a').states('x <= x', attack=lambda: os._exit(1))\n"
         "paper.result('b').states('x <= x')",
     )
     result = omd("audit", "claims.py", "-j", 2)
-    assert result.exit_code == 2 and "worker process died" in result.stderr
+    assert result.exit_code == 1 and "mine/a: the process" in result.stderr
+    assert [claim["verdict"] for claim in claims_in().values()] == ["undecided", "proved"]
 
 
 def test_markup_stays_text(tmp_path):
