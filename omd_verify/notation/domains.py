@@ -3,7 +3,7 @@
 from ..kernel.problem import Problem
 from ..kernel.terms import REAL, Term
 from .names import is_plain
-from .writing.printing import condition_text
+from .writing.printing import to_text
 
 
 def is_uninterpreted(variable: Term) -> bool:
@@ -30,6 +30,6 @@ def _domain(variable: Term, given: tuple[Term, ...]) -> str:
     conditions = [condition for condition in given if variable in condition.variables]
     whole = [part for part in conditions if part.op == "integer" and part.args[0] is variable]
     kind = "integer" if whole else "real" if variable.type == REAL else "real sequence"
-    limits = ", ".join(condition_text(part) for part in conditions if part not in whole)
+    limits = ", ".join(to_text(part, condition=True) for part in conditions if part not in whole)
     described = f"{kind} with {limits}" if limits else f"any {kind}"
     return f"not interpreted: {described}" if is_uninterpreted(variable) else described

@@ -26,7 +26,7 @@ ACCENTS = {
 
 HOLE = "•"  # where the index goes, in the name of an uninterpreted sequence
 
-NAME = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+|_\{[^{}\s\\\"]+\})*(?:\^\{\([A-Za-z0-9+-]+\)\})?'*"
+NAME = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+|_\{[^{}•\s\\\"]+\})*(?:\^\{\([A-Za-z0-9+-]+\)\})?'*"
 _NAME = re.compile(NAME)
 
 # Before a bracket, by custom, the first are factors and the second are functions.

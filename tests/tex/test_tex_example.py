@@ -19,7 +19,7 @@ def test_the_example_comes_out_as_it_expects():
     verdicts = {claim.id: decide(claim.subject.statement, 120).verdict for claim in paper.claims}
     assert verdicts.pop("main/eq:tempting") == "refuted"
     assert set(verdicts.values()) == {"proved"}
-    assert (paper.coverage.displays, paper.coverage.marked, len(verdicts)) == (50, 42, 59)
+    assert (paper.coverage.displays, paper.coverage.marked, len(verdicts)) == (58, 49, 68)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...kernel.binders import abstract
-from ...kernel.terms import ONE, ZERO, Term, make, num, subterms, var
+from ...kernel.terms import ONE, ZERO, Term, make, num, var
 from . import uninterpreted
 from .context import Context, Scope
 from .cursor import Cursor
@@ -60,7 +60,7 @@ class _Atoms:
         if "^" in kinds and items[0].source.letters:
             listed = uninterpreted.inner_products(listed)
         self.cursor = Cursor(listed)
-        self.infix = "infix" in kinds
+        self.infix = "infix" in kinds and any(item.kind == "infix" for item in listed)
 
     def read(self, item: Item, items: Items | None = None, scope: Scope | None = None) -> Term:
         """The content of `item`, or `items` if given. `item` takes the blame for an empty one."""
@@ -91,7 +91,7 @@ class _Atoms:
     def _operator(self, item: Item, pieces: list[Piece]) -> None:
         cursor = self.cursor
         if item.kind == "!" and pieces and pieces[-1].term:
-            self._count(pieces[-1].term)
+            self.context.count(pieces[-1].term)
         pieces.append(Piece(_OPERATORS[item.kind], item, item))
         exponent = cursor.peek(1) if item.kind == "^" else None
         if exponent and item.source.letters and cursor.peek(2) and spell(inside(exponent)) == "T":
@@ -105,13 +105,6 @@ class _Atoms:
             pieces.append(Piece("ATOM", exponent, exponent, self.read(exponent), "script"))
         else:
             cursor.take()
-
-    def _count(self, term: Term) -> None:
-        """The variables of `n!` or `(n - k)!` are integers, unless they are declared real."""
-        parts = list(subterms(term))
-        whole = all(part.op != "num" or part.value.q == 1 for part in parts)
-        if whole and {part.op for part in parts} <= {"var", "num", "add", "sub", "mul"}:
-            self.context.counts.update((part, None) for part in parts if part.op == "var")
 
     def _atom(self, item: Item) -> Piece:
         cursor = self.cursor
@@ -167,6 +160,9 @@ class _Atoms:
             cursor.index -= 1
             cursor.items[cursor.index : cursor.index + 1] = group.items
             return self.variables.take(cursor), "name"
+        if group.text == "⦃" and is_name(group.items):
+            name = group.items[0].written(group.items[-1])
+            raise group.ambiguous(f"({name})", f"{name} - \\lfloor {name} \\rfloor")
         term = self.read(group, group.items)
         if group.text in _FENCES:
             return make(_FENCES[group.text], term), "fenced"
@@ -185,7 +181,7 @@ class _Atoms:
     def _fraction(self, command: Item) -> tuple[Term, str]:
         top, bottom = self.cursor.arguments(command, 2)
         if command.text == "binom":
-            self._count(lower := self.read(bottom))
+            self.context.count(lower := self.read(bottom))
             return make("binomial", self.read(top), lower), "closed"
         above, below = inside(top), inside(bottom)
         differentials = [item.text for item in (*above[:1], *below[:1])] == ["d", "d"]
@@ -286,14 +282,14 @@ class _Atoms:
         if body == len(items):
             raise command.source.error(items[-1].end, "this sum has no term")
         index, low, high = limits
-        cursor.index = uninterpreted.body_end(items, body, {index[0].text})
+        cursor.index = uninterpreted.body_end(items, body, {spell(index)})
         uninterpreted.check_reach(items, start, cursor.index, {index[0].text})
         signs = [item for item in items[body : cursor.index] if item.kind in ("/", "·", "*")]
         if signs and start and items[start - 1].kind == "/":
             raise signs[0].ambiguous("a part of the sum in the denominator", "a further factor")
         term = self._series(items[body : cursor.index], index, low, high)
         for limit in term.args[1:]:
-            self._count(limit)
+            self.context.count(limit)
         return term
 
     def _series(self, body: Items, index: Items, low: Items, high: Items) -> Term:

@@ -141,16 +141,21 @@ def _end_of_range(relations: list[Item], parts: list[list[Item]], index: int) ->
 def _merged(first: _Chain, second: _Chain) -> bool:
     """Join `0 < a` and `b < 1` into `0 < a, b < 1`, where that is what they say."""
     middle = [*first.sides[-1], *second.sides[0]]
-    if not all(map(is_name, middle)) or len({spell(name) for name in middle}) < len(middle):
+    bounded = is_constant(first.sides[0][0]) and is_constant(second.sides[-1][0])
+    names = all(map(is_name, middle))
+    if not (names or bounded) or any(map(is_constant, middle)):
+        return False
+    if len({spell(name) for name in middle}) < len(middle):
         return False
     direction = _DIRECTIONS.get(first.relations[-1].text)
     if direction is None or direction != _DIRECTIONS.get(second.relations[0].text):
         if direction is not None and len(second.sides[0]) > 1:
             raise second.sides[0][0][0].error("it is not clear which condition this belongs to")
         return False
-    if len(first.relations) + len(second.relations) > 2 or not is_constant(first.sides[0][0]):
-        names = " and ".join(name[0].written(name[-1]) for name in middle)
-        reason = f"it may bound both {names} on both sides, or be two conditions"
+    single_links = len(first.relations) + len(second.relations) == 2
+    if not (names and single_links and is_constant(first.sides[0][0])):
+        both = " and ".join(name[0].written(name[-1]) for name in middle)
+        reason = f"it may bound both {both} on both sides, or be two conditions"
         raise middle[-1][0].error(f"this is ambiguous: {reason}. Separate conditions with `and`")
     first.sides[-1:] = [middle, *second.sides[1:]]
     first.relations += second.relations

@@ -7,7 +7,7 @@ So a problem is read again until nothing more is learnt, and only the last readi
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ...kernel.terms import Term
+from ...kernel.terms import Term, subterms
 from .items import Item
 
 
@@ -50,6 +50,14 @@ class Context:
         """Whether all is known. If not, another reading is asked for."""
         self.doubtful = True
         return self.last_reading
+
+    def count(self, term: Term) -> Term:
+        """Note that `term` is a whole number, as the `n - k` of `(n - k)!` is, and so its parts."""
+        parts = list(subterms(term))
+        whole = all(part.op != "num" or part.value.q == 1 for part in parts)
+        if whole and {part.op for part in parts} <= {"var", "num", "add", "sub", "mul"}:
+            self.counts.update((part, None) for part in parts if part.op == "var")
+        return term
 
     def restart(self) -> None:
         self.implied, self.counts, self.reals, self.steps = {}, {}, set(), 0

@@ -80,6 +80,11 @@ def _raised_label(cursor: Cursor, base: Item) -> str | None:
     script = inside(argument)
     if script and all(item.kind == "'" for item in script):
         return "'" * len(script)
+    if len(script) > 1 and script[0].is_group("(") and _ITERATION.fullmatch(spell(script[0].items)):
+        labelled = (
+            f"({base.written()}^{{{script[0].written()}}})^{{{script[1].written(script[-1])}}}"
+        )
+        raise mark.ambiguous(labelled, "a power, written without the inner brackets")
     if len(script) != 1:
         return None
     only = script[0]

@@ -27,6 +27,7 @@ _ALPHANUMERIC = re.compile(r"[A-Za-z0-9]+")
 _POWER_OF_TEN = re.compile(r"[eE][-+]?\d+", re.ASCII)
 _LOOKS_LIKE_A_LABEL = re.compile(r"[a-z]{3}|[ijk]{2}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_LOST_EXPONENT = re.compile(r"e−[^\s\d]")  # what a PDF leaves of e^{-x}
 _OPTIONAL_STAR = re.compile(r"\*?\s*")
 _PROSE = re.compile(
     r"\$([^$]*)\$|\\\((.*?)\\\)|s\.t\.|(?:non-)?[A-Za-z]+|\\[ ,;]|[^\s~]", re.DOTALL
@@ -162,6 +163,10 @@ class _Lexer:
             sign = "\\\\"
         if sign == "!=" and self.source.tex and not self.text[at - 1].isspace():
             raise self.error(at, r"this is ambiguous: it may mean `! =` or \ne. Write one of them")
+        if sign == "-" and _LOST_EXPONENT.match(self.source.text, max(self.origin[at] - 1, 0)):
+            raise self.error(
+                at, "this is ambiguous: it may mean e^{-...} or e - ... Write one of them"
+            )
         if sign == "*":
             return self._star(at)
         if symbol := symbols.SIGNS.get(sign):

@@ -46,9 +46,14 @@ def spell(items: Items, hole: str | None = None) -> str:
     return text
 
 
+def mentions(spelling: str, letter: str) -> bool:
+    return letter in re.findall(r"[A-Za-z0-9]+", spelling)
+
+
 def label(items: Items) -> str:
     """A subscript as it appears in a name: `_t`, `_max` or `_{t+1}`."""
-    return "_" + _script(spell(items).replace(" ", ""))
+    text = spell(items).replace(" ", "")
+    return "_{*}" if text == "*" else "_" + _script(text)
 
 
 def _script(text: str) -> str:

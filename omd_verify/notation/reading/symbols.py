@@ -114,7 +114,7 @@ IGNORED = _set(
     r"""\, \; \: \! \> ~ $ \( \) \[ \] \enspace \thinspace \displaystyle \textstyle \scriptstyle
     \limits \nolimits \nonumber \notag \qedhere \big \Big \bigg \Bigg \middle \bigm \Bigm
     \allowbreak \displaybreak \mathstrut \strut \small \footnotesize \rm \mathop \mathrel \mathbin
-    \smash \boxed \ensuremath \lefteqn \MoveEqLeft"""
+    \smash \boxed \ensuremath \lefteqn \MoveEqLeft \qed \square \blacksquare"""
 )
 # These vanish together with their first argument.
 DROPPED = _set(

@@ -1,12 +1,11 @@
 """Terms that we cannot interpret, such as norms and expectations, as real variables."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...kernel.binders import abstract, apply
 from ...kernel.terms import ONE, VECTOR, ZERO, Term, make, var
-from ..names import FACTOR_LETTERS, is_plain, stem
+from ..names import FACTOR_LETTERS, HOLE, is_plain, stem
 from .context import Context, Scope
 from .cursor import Cursor
 from .items import (
@@ -14,6 +13,7 @@ from .items import (
     Items,
     has_terms,
     inside,
+    is_name,
     letters,
     scripts_end,
     split,
@@ -22,7 +22,7 @@ from .items import (
     walk,
 )
 from .limits import MAX_UNINTERPRETED
-from .spelling import OFFSET, spell
+from .spelling import OFFSET, mentions, spell
 
 _PROBABILITIES = ("P", "Pr", "P_bb", "P_bold")
 _INDICATORS = ("1_bb", "1_bold", "I_bb")
@@ -36,6 +36,8 @@ def variable(items: Items, context: Context, scope: Scope, read: Callable[[Items
         term = each = var(name)
     else:
         context.sequences.add(name)
+        if f"_{{{HOLE}}}" in name:
+            context.count(index)
         term, each = apply(var(name, VECTOR), index), apply(var(name, VECTOR), var("t"))
     for bound in _bounds(items, each):
         context.implied[bound if index is None else make("forall", abstract(var("t"), bound))] = (
@@ -66,15 +68,19 @@ def _name(
     if sum(1 for _ in walk(items)) > MAX_UNINTERPRETED:
         raise items[0].error(f"an uninterpreted term may have at most {MAX_UNINTERPRETED} symbols")
     named = letters(items)
-    if named & set(scope.parameters) or _hidden(named, context) & set(scope.indices) - named:
+    if (
+        named & {stem(name) for name in scope.parameters}
+        or _hidden(named, context) & set(scope.indices) - named
+    ):
         raise items[0].unsupported("this term cannot be interpreted, and depends on a definition")
-    own = _bound_letters(items) if items[0].text in _BINDERS else set()
-    indices = sorted(named & set(scope.indices) - own)
-    if len(indices) > 1:
-        raise items[0].unsupported("an uninterpreted term may depend on one summation index only")
+    indices = sorted(index for index in scope.indices if {index, stem(index)} & named)
+    if len(indices) > 1 or not named.issuperset(indices):
+        raise items[0].unsupported(
+            "an uninterpreted term may depend on one summation index only, a single letter"
+        )
     for index in _index_candidates(items):
         template = spell(items, hole=spell(index))
-        whole = indices and indices[0] in letters(index) and not _mentions(template, indices[0])
+        whole = indices and indices[0] in letters(index) and not mentions(template, indices[0])
         if whole or (not indices and template in context.sequences):
             return template, read(index)
     if indices:
@@ -88,10 +94,6 @@ def _index_candidates(items: Items) -> Iterator[Items]:
     groups = (item.items for item in walk(items) if item.is_group("({"))
     yield from (content for content in groups if OFFSET.fullmatch(spell(content)))
     yield from ([item] for item in walk(items) if item.kind in ("letter", "number"))
-
-
-def _mentions(spelling: str, letter: str) -> bool:
-    return letter in re.findall(r"[A-Za-z0-9]+", spelling)
 
 
 def _hidden(named: set[str], context: Context) -> set[str]:
@@ -111,6 +113,8 @@ def _bound_letters(items: Items) -> set[str]:
         return set()
     sides, _ = split(inside(items[2]), lambda item: item.kind == "relation")
     side = sides[1] if len(sides) == 3 else sides[0]
+    if is_name(side):
+        return {spell(side)}
     return {item.text for item in side[:1] if item.kind == "letter"}
 
 

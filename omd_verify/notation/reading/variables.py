@@ -13,7 +13,7 @@ from .cursor import Cursor
 from .decorations import Name, take_name
 from .functions import unknown_function
 from .items import Item, Items, has_terms, is_name, letters, split, walk
-from .spelling import OFFSET, spell
+from .spelling import OFFSET, mentions, spell
 from .symbols import FUNCTION_NAMES
 
 Read = Callable[[Items, Scope], Term]
@@ -26,6 +26,11 @@ _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}|(?=.*[AEIOU])[A-Z]{3,}")
 class Variables:
     def __init__(self, context: Context, scope: Scope, read: Read) -> None:
         self.context, self.scope, self.read = context, scope, read
+
+    @property
+    def bound_letters(self) -> set[str]:
+        names = [*self.scope.indices, *self.scope.parameters]
+        return {*names, *map(stem, names)}
 
     def opaque(self, items: Items) -> Term:
         return uninterpreted.variable(
@@ -42,7 +47,11 @@ class Variables:
         group = cursor.bracket("([")
         if group and not definition and not self.scope.value(name.full):
             if group.text == "[" and self._is_entry(name, group):
-                return self._bracketed_entry(name, cursor.take())
+                varies = letters(cursor.items[name.start + 1 : cursor.index]) & self.bound_letters
+                cursor.take()
+                if varies:  # w_t[i] under a sum over t
+                    return self.opaque(cursor.items[name.start : cursor.index])
+                return self._bracketed_entry(name, group)
             if self._is_call(name, group):
                 cursor.take()
                 if name.full == "Gamma" and group.items:
@@ -60,12 +69,14 @@ class Variables:
         if bound := self.scope.value(full):
             return bound
         if name.item.kind == "quoted":
+            if any(mentions(full, index) for index in self.scope.indices):
+                raise name.item.error("a quoted name cannot depend on an index: write it as a[t]")
             return var(full)
         if full in ("e", "pi"):
             return make(full)
         if "_" in name.item.text and {"bold", "vec"} & set(name.item.text.split("_")):
             raise name.item.unsupported("a vector may stand only inside a norm or an inner product")
-        bound_letters = {*self.scope.indices, *self.scope.parameters}
+        bound_letters = self.bound_letters
         if bound_letters and name.back.startswith("^"):
             items = cursor.items[name.start : cursor.index]
             if letters(items[1:]) & bound_letters:
@@ -75,7 +86,8 @@ class Variables:
             if varies and not _is_index(name.subscript):
                 return self.opaque(cursor.items[name.start : cursor.index])
             if varies or (name.family in context.sequences and _is_index(name.subscript)):
-                return self._entry(name.family, self.read(name.subscript, self.scope))
+                index = self.read(name.subscript, self.scope)
+                return self._entry(name.family, context.count(index))
         if context.sequences and (name.subscript or name.back):
             # x_{1,i} or w^{(1)}, where the same form is summed over elsewhere.
             entry = self.opaque(cursor.items[name.start : cursor.index])
@@ -213,7 +225,7 @@ def check_transpose(cursor: Cursor, context: Context) -> None:
 def _is_index(subscript: Items) -> bool:
     """Whether a subscript is arithmetic, and not a label such as `max` or `i,j`."""
     kinds = {item.kind for item in subscript}
-    if not kinds <= {"letter", "number", "+", "-", "group"} or subscript[-1].kind in "+-":
+    if not kinds <= {"letter", "number", "+", "-", "'", "group"} or subscript[-1].kind in "+-":
         return False
     named = [item for item in subscript if item.kind == "letter"]
     return all(not item.word and (len(item.text) == 1 or item.text in GREEK) for item in named)

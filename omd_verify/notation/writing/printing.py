@@ -1,4 +1,8 @@
-"""Terms and problems as text, LaTeX and Typst."""
+"""Terms and problems as text, LaTeX and Typst.
+
+With `multiline`, a statement is its variables, then one hypothesis a line, then its conclusion.
+With `condition`, a term is worded as one of a problem's conditions: `a[t] > 0 for all t`.
+"""
 
 from ...kernel.problem import Problem
 from ...kernel.terms import Term
@@ -6,25 +10,22 @@ from .statements import Statements
 from .styles import LATEX, TEXT, TYPST, Style
 
 
-def to_text(item: Term | Problem, *, multiline: bool = False) -> str:
-    """With `multiline`: the variables, then one hypothesis a line, then the conclusion."""
-    return _print(item, TEXT, multiline)
+def to_text(item: Term | Problem, *, multiline: bool = False, condition: bool = False) -> str:
+    return _print(item, TEXT, multiline, condition)
 
 
-def to_latex(item: Term | Problem, *, multiline: bool = False) -> str:
+def to_latex(item: Term | Problem, *, multiline: bool = False, condition: bool = False) -> str:
     """The inside of a formula, without dollar signs, in the subset that GitHub renders."""
-    return _print(item, LATEX, multiline)
+    return _print(item, LATEX, multiline, condition)
 
 
-def to_typst(item: Term | Problem, *, multiline: bool = False) -> str:
+def to_typst(item: Term | Problem, *, multiline: bool = False, condition: bool = False) -> str:
     """The inside of a formula, without dollar signs."""
-    return _print(item, TYPST, multiline)
+    return _print(item, TYPST, multiline, condition)
 
 
-def condition_text(condition: Term) -> str:
-    return Statements(TEXT, scalar=True).condition(condition)
-
-
-def _print(item: Term | Problem, style: Style, multiline: bool) -> str:
+def _print(item: Term | Problem, style: Style, multiline: bool, condition: bool) -> str:
+    if condition and isinstance(item, Term):
+        return Statements(style, scalar=True).condition(item)
     layout = Statements.suited_to(item, style)
     return layout.lines(item) if multiline else layout.line(item)

@@ -112,9 +112,9 @@ def _run_on(first: Term, second: Term) -> bool:
         first = first.args[-1]
     while second.op in ("and", "forall", "lambda"):
         second = second.args[0]
-    names = ("var", "apply", "e", "pi")
-    listed = first.op in RELATIONS and first.args[1].op in names and second.args[0].op in names
-    return first.op == "forall" or (listed and second.op != "integer")
+    if not any({first.op, second.op} <= same for same in ({"le", "lt"}, {"ge", "gt"})):
+        return first.op == "forall"
+    return bool(first.args[1].variables and second.args[0].variables)
 
 
 def _hypotheses(texts: list[str], first_word: str) -> list[tuple[str, str]]:
