@@ -1,6 +1,6 @@
 """Derived rules for induction, recursion, suprema and existence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..errors import InputError
 from ..kernel.binders import abstract, apply, substitute
@@ -111,7 +111,7 @@ def induction(
 
 
 def supremum(
-    context: Context, sup: Term, member: Term, ceiling: Term, reasons: list[Reason]
+    context: Context, sup: Term, member: Term, ceiling: Term, reasons: Sequence[Reason]
 ) -> tuple[Theorem, Theorem]:
     while sup.op == "neg" and sup.args[0].op == "neg":
         sup = sup.args[0].args[0]

@@ -5,10 +5,9 @@ from ..kernel.terms import ZERO, Term, make
 from ..notation import to_text
 from .solver.branch import Branch
 from .solver.rows import atoms_of
-from .solver.scalar import Abstraction
+from .solver.scalar import Abstraction, counterexample
 
 _MOST_LINES = 24
-_SECONDS = 1.0
 
 
 def diagnose(goal: Term, stuck: Branch | None) -> str:
@@ -27,14 +26,8 @@ def diagnose(goal: Term, stuck: Branch | None) -> str:
 
 def _counterexample(stuck: Branch) -> str:
     """Values of the terms in focus under which every inequality about them holds."""
-    from ..prover.check import decide  # the refuter is needed only when a proof fails
-
     atoms = set(atoms_of(stuck.focus_rows()))
     rows = [row for row in stuck.rows.values() if row.premises and atoms >= set(atoms_of([row]))]
     abstraction = Abstraction()
     conditions = tuple(abstraction(row.premises[0].conclusion) for row in rows)
-    witness = decide(Problem(make("lt", ZERO, ZERO), conditions), _SECONDS).witness or {}
-    meanings = abstraction.meanings.items()
-    return ", ".join(
-        f"{to_text(t)} = {witness[v.value]}" for v, t in meanings if v.value in witness
-    )
+    return counterexample(Problem(make("lt", ZERO, ZERO), conditions), abstraction)

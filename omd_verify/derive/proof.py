@@ -213,8 +213,10 @@ class Proof:
     ) -> tuple[Known, Known]:
         """That a `sup` is an upper bound, and the least, given a member and a bound."""
         context = self._context
-        terms = [context.read(text) for text in (sup, member, ceiling)]
-        upper, least = constructions.supremum(context, *terms, list(reasons))
+        read = context.read
+        upper, least = constructions.supremum(
+            context, read(sup), read(member), read(ceiling), reasons
+        )
         return Known(context.learn(upper)), Known(context.learn(least))
 
     def infimum(self, inf: str, member: str, floor: str, *reasons: Reason) -> tuple[Known, Known]:

@@ -72,12 +72,8 @@ PAYOFF = {"f": "fun z in vec: dual(d, NW, z)^p/C^p", "c": "fun y in vec: NX(y)^p
 )
 def type_bounds_gain(p: Proof) -> None:
     p.have("c(zero) = 0", algebra, norm_zero(N="NX"))
-    p.qed(
-        p.have(
-            "E(dual(d, NW, x0 + walk(x, n, s))^p, s, n) <= C^p*(c(x0) + E(sum(c(x(t, s)), t, 1, n), s, n))",
-            unfold("MartingaleType"),
-        )
-    )
+    p.let(moment="E(dual(d, NW, x0 + walk(x, n, s))^p, s, n)")
+    p.have("moment <= C^p*(c(x0) + E(sum(c(x(t, s)), t, 1, n), s, n))", unfold("MartingaleType"))
 
 
 @lemma(PAIR, [*SETTING, HAS_TYPE], where=Q, show=sandwiched("(2^(q - 1) - 1)*"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from omd_verify.derive import Lemma, StepFailed, algebra, lemma
+from omd_verify.derive import StepFailed, algebra, lemma
 from omd_verify.derive.library import lazy_descent, minimisers, potential_descent
 from omd_verify.derive.library.legendre import CONJUGATE, SMOOTH, STRICT
 from omd_verify.derive.library.line import line_is_norm
@@ -38,18 +38,11 @@ TWINS = {
 }
 
 
-def rerun(original, text):
-    twin = Lemma(show="true", where=original.where)
-    twin._text, twin.verdict = text, original.verdict
-    return twin.proof(original._script).derivation
-
-
 @pytest.mark.parametrize(("original", "old", "new"), TWINS.values(), ids=TWINS)
 def test_a_false_twin_is_not_derived(original, old, new):
-    assert old in original._text
-    rerun(original, original._text)
+    assert original.derivation
     with pytest.raises(StepFailed):
-        rerun(original, original._text.replace(old, new))
+        original.altered(old, new).certificate()
 
 
 @lemma(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from omd_verify.derive import Lemma, StepFailed, lemma, unfold
+from omd_verify.derive import StepFailed, lemma, unfold
 from omd_verify.derive.library import finite_class, martingales, self_normalised, weak_norms
 from omd_verify.derive.library.samples import iid_none, iid_step
 from omd_verify.derive.library.sums import sum_two
@@ -31,18 +31,11 @@ TWINS = {
 }
 
 
-def rerun(original, text):
-    twin = Lemma(show="true", where=original.where)
-    twin._text, twin.verdict = text, original.verdict
-    return twin.proof(original._script).derivation
-
-
 @pytest.mark.parametrize(("original", "old", "new"), TWINS.values(), ids=TWINS)
 def test_a_false_twin_is_not_derived(original, old, new):
-    assert old in original._text
-    rerun(original, original._text)
+    assert original.derivation
     with pytest.raises(StepFailed):
-        rerun(original, original._text.replace(old, new))
+        original.altered(old, new).certificate()
 
 
 # The coin pays 2 with probability 1/3, and otherwise -1.

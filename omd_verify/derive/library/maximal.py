@@ -28,15 +28,10 @@ def _exceeds_later(p: Proof) -> None:
             implies exists k in 0..n: f(x0 + b*root(x) + walk(below(b, x), k, s)) > level"""
     ) as later:
         passes = p.obtain("k", p.given[0])
-        start = vector_sum_none(x="fun t: put(b, s, t)*x(t, put(b, s))")
         with p.claim("k >= 1"):
             p.contradiction()
-            p.qed(
-                p.have(
-                    "f(x0 + walk(x, k, put(b, s))) = f(x0 + walk(x, 0, put(b, s)))", p.have("k = 0")
-                ),
-                p.have("f(x0 + walk(x, 0, put(b, s))) = f(x0)", start),
-            )
+            p.have("f(x0 + walk(x, k, put(b, s))) = f(x0 + walk(x, 0, put(b, s)))", "k = 0")
+            p.qed(vector_sum_none(x="fun t: put(b, s, t)*x(t, put(b, s))"))
         p.witness("k - 1")
         p.qed(passes, p.apply(walk_first(n="k - 1", c="b")))
     p.qed(later)
@@ -80,17 +75,12 @@ def maximal_inequality(p: Proof) -> None:
             for sign in (1, -1):
                 p.apply(subtree_predictable(c=sign))
                 p.apply(hypothesis(x0=f"x0 + {sign}*root(x)", x=f"below({sign}, x)"))
+            p.let(hit="fun b, s in vec: exceeds(n + 1, x0, x, put(b, s))")
+            p.let(later="fun b: chance(n, x0 + b*root(x), below(b, x))")
             halves = p.calc(
                 "chance(n + 1, x0, x)",
-                "= E((exceeds(n + 1, x0, x, put(1, s)) + exceeds(n + 1, x0, x, put(-1, s)))/2, s, n)",
-                expect_first(F="exceeds(n + 1, x0, x)"),
-                "<= (chance(n, x0 + root(x), below(1, x)) + chance(n, x0 - root(x), below(-1, x)))/2",
-                termwise, _exceeds_later(b=1), _exceeds_later(b=-1),
+                "= E((hit(1, s) + hit(-1, s))/2, s, n)", expect_first(F="exceeds(n + 1, x0, x)"),
+                "<= (later(1) + later(-1))/2", termwise, _exceeds_later(b=1), _exceeds_later(b=-1),
             )  # fmt: skip
-            p.apply(gain_first(f="fun z in vec: 0"))
-            p.apply(steady("x0", "root(x)"))
-            p.qed(p.have(
-                """height*chance(n + 1, x0, x) <= height*(chance(n, x0 + root(x), below(1, x))
-                    + chance(n, x0 - root(x), below(-1, x)))/2""",
-                halves,
-            ))  # fmt: skip
+            p.have("height*chance(n + 1, x0, x) <= height*(later(1) + later(-1))/2", halves)
+            p.qed(gain_first(f="fun z in vec: 0"), steady("x0", "root(x)"))

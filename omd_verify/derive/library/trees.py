@@ -131,17 +131,11 @@ def subtree_predictable(p: Proof) -> None:
     show="walk(x, n + 1, put(c, s)) = c*root(x) + walk(below(c, x), n, s)",
 )
 def walk_first(p: Proof) -> None:
+    p.let(term="fun t: put(c, s, t)*x(t, put(c, s))")
+    rest = p.have("sum(term(t + 1), t, 1, n) = walk(below(c, x), n, s)", termwise)
     root = p.apply(root_is_fixed(s="put(c, s)"))
-    with p.claim(
-        "forall i: walk(x, n + 1, put(c, s), i) = c*root(x, i) + walk(below(c, x), n, s, i)"
-    ):
-        p.calc(
-            "walk(x, n + 1, put(c, s), i)",
-            "= c*root(x, i) + sum(put(c, s, t + 1)*x(t + 1, put(c, s), i), t, 1, n)",
-            sum_first(f="fun t: put(c, s, t)*x(t, put(c, s), i)"), root,
-            "= c*root(x, i) + walk(below(c, x), n, s, i)",
-            p.have("sum(put(c, s, t + 1)*x(t + 1, put(c, s), i), t, 1, n) = walk(below(c, x), n, s, i)", termwise),
-        )  # fmt: skip
+    p.suffices("forall i: sum(term(t, i), t, 1, n + 1) = c*root(x, i) + walk(below(c, x), n, s, i)")
+    p.qed(sum_first(f="fun t: term(t, i)"), p.apply(rest("i")), p.apply(root("i")))
 
 
 @lemma("f c in fn, x0 in vec, x in tree", where=GAIN, show="gain(0, x0, x) = f(x0)")
@@ -162,7 +156,8 @@ def gain_none(p: Proof) -> None:
 )
 def gain_first(p: Proof) -> None:
     p.let(
-        earned="fun n, x0 in vec, x in tree, s in vec: f(x0 + walk(x, n, s)) - sum(c(x(t, s)), t, 1, n)"
+        earned="""fun n, x0 in vec, x in tree, s in vec:
+            f(x0 + walk(x, n, s)) - sum(c(x(t, s)), t, 1, n)"""
     )
     with p.claim(
         """forall b, s in vec: earned(n + 1, x0, x, put(b, s))
@@ -214,7 +209,8 @@ def join(p: Proof) -> None:
     """Two trees hang under a first step y."""
     p.let(rest="fun s in vec, k: s(k + 1)")
     p.let(
-        x="fun t, s in vec: if t <= 1 then y else if s(1) = 1 then a(t - 1, rest(s)) else b(t - 1, rest(s))"
+        x="""fun t, s in vec: if t <= 1 then y
+            else if s(1) = 1 then a(t - 1, rest(s)) else b(t - 1, rest(s))"""
     )
     p.witness("x")
     predictable, root, plus, minus, steps = p.split()

@@ -64,7 +64,8 @@ def midpoint_to_all(p: Proof) -> None:
     fixed = p.have("K*(B - 1) = c", best)
     p.have("K >= 0", best)
     with p.claim(
-        f"forall n in nat: exists k: 0 <= k <= K and (K - k)*(n + 1) <= K and ({_MODULUS.format('k')})"
+        f"""forall n in nat: exists k:
+            0 <= k <= K and (K - k)*(n + 1) <= K and ({_MODULUS.format("k")})"""
     ) as close:
         base, step, hypothesis = p.induction("n")
         with base:

@@ -107,7 +107,7 @@ class Branch:
         return rules.propagate([left, right, rules.axiom("integers_closed", *term.args)], goal)
 
     def refute(self, *extra: Row) -> Theorem | None:
-        """A linear contradiction, with each decided condition put into the products that have it."""
+        """A linear contradiction. A decided condition is put into each product that has it."""
         rows = [*self.rows.values(), *extra]
         decided = {
             monomial[0]: row

@@ -123,17 +123,15 @@ def _may_be_equal(a: Term, b: Term, movable: set[Term]) -> bool:
     return True
 
 
+def _has_equation(formula: Term) -> bool:
+    return any(part.op == "eq" for part in subterms(formula))
+
+
 def merge_congruent(branch: Branch, prove: Callable[[Term], Theorem | None]) -> bool:
     """Equate an atom in focus with another whose arguments are provably the same."""
-    movable = set[Term]()
-    for key, theorem in branch.known.items():
-        if (
-            key.op == "eq"
-            or is_function_equality(theorem.conclusion)
-            or theorem in branch.universals
-        ):
-            if any(part.op == "eq" for part in subterms(key)):
-                movable |= key.variables
+    relations = [key for key in branch.focus if key.op == "forall"]
+    relations += [key for key, theorem in branch.known.items() if theorem.conclusion.op == "eq"]
+    movable = {v for key in filter(_has_equation, relations) for v in key.variables}
     predicates = [key for key in branch.known if key.op in ("apply", "integer")]
     wanted = [_core(key) for key in branch.focus if key.op == "not" and _core(key).op == "apply"]
     others = [*atoms_of([*branch.focus_rows(), *branch.rows.values()]), *predicates]

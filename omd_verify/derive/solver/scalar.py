@@ -11,14 +11,15 @@ from ...kernel.logic.rules import Theorem
 from ...kernel.problem import Problem
 from ...kernel.terms import REAL, Term, conjuncts, make, var
 from ...notation import to_text
+from ...prover.check import decide
 from ...prover.prove import prove
 from ..known import StepFailed
 from .formulas import binder_name, restate
 
 _OPAQUE = {"var", "apply", "const", "sum", "expect", "dot", "sup", "choose", "iterate", "if"}
 _OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
-# Only a loaded machine comes near this: the prover bounds its own work.
-_SECONDS = 60
+# Seconds before and after looking for a counterexample. The second allows for a loaded machine.
+_GLANCE, _SECONDS = 2, 60
 
 
 class Abstraction:
@@ -38,9 +39,17 @@ class Abstraction:
         return self.variables[key]
 
 
+def counterexample(problem: Problem, abstraction: Abstraction) -> str:
+    """Values that break the problem, named by the terms that its variables stand for."""
+    result = decide(problem, _GLANCE)
+    values = (result.witness if result.verdict == "refuted" else None) or {}
+    meanings = abstraction.meanings.items()
+    return ", ".join(f"{to_text(t)} = {values[v.value]}" for v, t in meanings if v.value in values)
+
+
 @lru_cache(maxsize=1 << 12)
-def _proved(problem: Problem) -> Theorem | None:
-    attempt = prove(problem, time.monotonic() + _SECONDS)
+def _proved(problem: Problem, seconds: float) -> Theorem | None:
+    attempt = prove(problem, time.monotonic() + seconds)
     if not attempt.certificate or attempt.certificate["verdict"] != "proved":
         return None
     theorem = rules.scalar(attempt.certificate)
@@ -53,7 +62,10 @@ def scalar_theorem(goal: Term, conditions: Sequence[Term]) -> Theorem:
     """The conditions, where they are defined, imply the goal."""
     abstraction = Abstraction()
     problem = Problem(abstraction(goal), tuple(dict.fromkeys(map(abstraction, conditions))))
-    theorem = _proved(problem)
+    theorem = _proved(problem, _GLANCE)
+    if theorem is None and (values := counterexample(problem, abstraction)):
+        raise StepFailed(f"cannot prove: {to_text(goal)}\ncounterexample to the step: {values}")
+    theorem = theorem or _proved(problem, _SECONDS)
     if theorem is None:
         legend = ", ".join(f"{v.value} = {to_text(t)}" for v, t in abstraction.meanings.items())
         raise StepFailed(f"the scalar prover cannot prove {to_text(problem)}\n  where {legend}")

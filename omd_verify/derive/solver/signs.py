@@ -45,7 +45,7 @@ def sign(branch: Branch, atom: Term) -> Row | None:
     if atom not in branch.signs:
         branch.signs[atom] = None
         proof = _find_sign(branch, atom)
-        branch.signs[atom] = proof and row_of(proof)
+        branch.signs[atom] = row_of(proof) if proof else None
     return branch.signs[atom]
 
 

@@ -179,5 +179,5 @@ def _integer(number: Polynomial) -> Term:
     if poly.leading(number) < 0:
         number = poly.scale(number, -1)
     if () in number:
-        number = poly.subtract(number, poly.constant(number[()].floor()))
+        number = poly.subtract(number, poly.constant(int(number[()].floor())))
     return make("integer", poly.to_term(number))

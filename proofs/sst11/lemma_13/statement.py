@@ -17,11 +17,12 @@ WORDS = {**PATHS, "alpha": "20*D/(r - p)", "A": "E(variation(n, x0, x, s), s, n)
 )
 def _root_of_bound(p: Proof) -> None:
     """A chance is at most 1, so it is at most any root of a bound on it."""
-    p.have("P <= alpha^p*A/c^p", p.given[5])
+    p.let(bound="alpha^p*A/c^p")
+    p.have("P <= bound", p.given[5])
     p.calc(
         "P",
         "<= P^(1/(p + 1))", algebra,
-        "<= (alpha^p*A/c^p)^(1/(p + 1))", p.apply(power_monotone(x="P", y="alpha^p*A/c^p", k="1/(p + 1)")),
+        "<= bound^(1/(p + 1))", p.apply(power_monotone(x="P", y="bound", k="1/(p + 1)")),
         "<= 2*(alpha/c)^(p/(p + 1))*A^(1/(p + 1))", algebra,
     )  # fmt: skip
 

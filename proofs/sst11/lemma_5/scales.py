@@ -171,7 +171,7 @@ def _next_range(p: Proof) -> None:
     with p.claim(
         """forall y in vec: (forall x in vec: (F(x + y) + F(x - y))/2 <= F(x) + charge(h, y))
             or (forall x in vec: (G(x + y) + G(x - y))/2 <= G(x) + charge(h, y))"""
-    ) as affords:
+    ):
         with p.case("N(y) <= 2*h"):
             p.apply(shorter(x=...))
         with p.case("N(y) > 2*h"):

@@ -1,0 +1,130 @@
+"""The notation and the search behind one line of a proof."""
+
+import itertools
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from omd_verify import InputError, run_audit
+from omd_verify.derive import Lemma, StepFailed, algebra, termwise
+from omd_verify.facts import DEFINITIONS, FACTS, theory
+from omd_verify.kernel.certificate import check
+from omd_verify.kernel.errors import Rejected
+from omd_verify.kernel.logic import rules
+from omd_verify.kernel.logic.normal import normal
+from omd_verify.kernel.terms import BOOL, make, var
+from omd_verify.notation import to_text
+from omd_verify.notation.logic import read_logic
+
+# A true line, the text to change, a change that makes it false, and the method.
+LINES = [
+    ("forall x y: x*y <= (x^2 + y^2)/2 or (x - y)^2 < 0", "/2 or", "/3 or", None),
+    ("forall a b c: 0 < a <= b and c >= 0 implies c/b <= c/a", "c >= 0", "c >= -1", None),
+    ("forall q: q > 1 implies 1/(q - 1) + 1 = q/(q - 1)", "q > 1", "q >= 1", None),
+    ("forall x y: abs(x + y) <= abs(x) + abs(y)", "+ abs(y)", "- abs(y)", None),
+    ("forall n k in nat: k < n implies k + 1 <= n", " in nat", "", None),
+    ("forall x: x - 1 < floor(x) <= ceil(x)", "x - 1", "x - 1/2", None),
+    ("forall F in fn, x y in vec: F((x + y) - y) = F(x)", "- y)", "+ y)", None),
+    ("forall F in fn, x in vec, c: c > 0 implies F(c*(x/c)) = F(x)", "c > 0", "c >= 0", None),
+    ("forall d, x y in vec: dot(d, x + y, x) = dot(d, x, x) + dot(d, x, y)", ") + ", ") - ", None),
+    ("forall f in vec: (forall t: f(t + 1) > f(t)) implies f(2) > f(0)", "f(0)", "f(2)", None),
+    ("forall n in nat, a in vec: sum(abs(a(t)) - a(t), t, 1, n) >= 0", ">=", "=", termwise),
+    ("forall x p: x >= 1 and p >= 1 implies x <= x^p", "x >= 1", "x >= 0", algebra),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("statement", "old", "new", "method"), LINES)
+def test_a_true_line_is_derived_and_its_false_twin_is_not(statement, old, new, method):
+    line = Lemma(show=statement).proof(lambda p: p.qed(*p.given, *filter(None, [method])))
+    assert check(line.certificate(), theory).verdict == "derived"
+    with pytest.raises(StepFailed):
+        line.altered(old, new).certificate()
+
+
+def test_a_failed_line_shows_its_goal_and_a_counterexample():
+    wrong = Lemma("a b", ["a >= 1", "b >= a"], show="b >= 2").proof(lambda p: p.qed(*p.given))
+    with pytest.raises(StepFailed) as failure:
+        wrong.certificate()
+    message = str(failure.value)
+    assert "cannot prove: b >= 2" in message
+    assert "a = 1, b = 1" in message
+
+
+def test_recursion_and_induction():
+    doubling = Lemma(show="exists f in vec: forall n in nat: f(n) >= n + 1")
+
+    @doubling.proof
+    def _(p):
+        start, onward = p.recursion("f", "1", "fun k previous: 2*previous")
+        p.witness("f")
+        with p.claim("forall n in nat: f(n) >= n + 1"):
+            base, step, hypothesis = p.induction("n")
+            base.by(start)
+            step.by(onward("n"), hypothesis)
+
+    assert check(doubling.certificate(), theory).verdict == "derived"
+    with pytest.raises(StepFailed):
+        doubling.altered("n + 1", "n + 2").certificate()
+
+
+def random_formula(rng, atoms, depth):
+    if depth == 0:
+        return rng.choice(atoms)
+    op = rng.choice(["and", "or", "implies", "eq", "not"])
+    parts = [random_formula(rng, atoms, rng.randrange(depth)) for _ in range(1 + (op != "not"))]
+    return make(op, *parts)
+
+
+def truth(formula, values):
+    if formula in values:
+        return values[formula]
+    a, b = (truth(part, values) for part in (formula.args * 2)[:2])
+    return {"and": a and b, "or": a or b, "implies": b or not a, "eq": a == b, "not": not a}[
+        formula.op
+    ]
+
+
+def test_propagation_agrees_with_truth_tables():
+    rng, atoms, accepted = random.Random(5), [var(name, BOOL) for name in "abc"], 0
+    for _ in range(1500):
+        *premises, goal = (random_formula(rng, atoms, 3) for _ in range(3))
+        try:
+            rules.propagate([rules.assume(premise) for premise in premises], goal)
+        except Rejected:
+            continue
+        accepted += 1
+        for row in itertools.product([False, True], repeat=3):
+            values = dict(zip(atoms, row, strict=True))
+            assert truth(goal, values) or not all(truth(p, values) for p in premises)
+    assert 200 < accepted < 1400
+
+
+@pytest.mark.parametrize("entry", [*FACTS.values(), *DEFINITIONS.values()], ids=lambda e: e.name)
+def test_trusted_text_prints_as_what_it_is(entry):
+    assert normal(read_logic(to_text(entry.term), theory().constants)) is normal(entry.term)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("forall x: x + > 0", r"\^"),
+        ("forall x: y > 0", "`y` is not declared"),
+        ("forall x in vec: x + 1 = x", "different types"),
+        ("forall x in matrix: true", "a type is one of"),
+        ("forall N in fn: N(1) = 0", "wrong type"),
+    ],
+)
+def test_a_bad_statement_says_why(text, message):
+    with pytest.raises(InputError, match=message):
+        read_logic(text, {})
+
+
+def test_the_manual_example(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "derivations.md").read_text(encoding="utf-8")
+    example = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    for name, text in (("notes", example), ("twin", example.replace("<= G*sum", "<= G/2*sum"))):
+        (tmp_path / f"{name}.py").write_text(text, encoding="utf-8")
+    found = [run_audit(tmp_path / f"{name}.py") for name in ("notes", "twin")]
+    assert [list(audit.verdicts.values()) for audit in found] == [["derived"], ["undecided"]]
