@@ -8,10 +8,11 @@ from ..kernel.certificate import Certificate, Judgement
 from ..kernel.codec import decode
 from ..kernel.errors import require
 from ..kernel.problem import Problem
-from ..kernel.terms import Term, subterms
+from ..kernel.terms import Term
 from ..notation import read_term, to_text
 from ..prover.constants.answer import Constant
 from ..prover.result import Result
+from .clauses import statement_clauses
 from .exhibits import display_from
 from .findings import Finding, Formula, PrintedConstant, Repair, Shown, Tightest
 from .judgements import described, judged
@@ -29,7 +30,7 @@ def assess_claim(claim: Claim, evidence: Evidence) -> Finding:
     subject = claim.subject
     finding = Finding("undecided", _printed(subject), error=evidence.get("error", ""))
     if isinstance(subject.statement, Term):
-        finding.definitions = [t.value for t in subterms(subject.statement) if t.op == "const"]
+        finding.clauses = statement_clauses(subject.statement, getattr(subject, "where", None))
     if certificate := evidence.get("certificate"):
         judgement = judged(certificate)
         require(judgement.statement == subject.statement, _ANOTHER)

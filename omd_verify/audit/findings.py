@@ -37,6 +37,16 @@ class Formula:
 
 
 @dataclass(frozen=True)
+class Clause:
+    """A word such as "if", and then formulas or further clauses."""
+
+    word: str
+    formulas: list[Formula]
+    clauses: Sequence["Clause"] = ()
+    separator: str = ","
+
+
+@dataclass(frozen=True)
 class PrintedConstant:
     """A printed constant, and certified bounds on the best one. Numbers are exact text."""
 
@@ -74,7 +84,7 @@ class Finding:
     statement: Formula | str
     certificates: dict[str, str] = field(default_factory=dict)
     facts: Sequence[str] = ()
-    definitions: Sequence[str] = ()
+    clauses: Sequence[Clause] = ()  # the statement again, if it is one of logic
     witness: Mapping[str, str] | None = None
     reasons: Sequence[str] = ()  # the witness, or what is left open, in words
     outline: Sequence[str] = ()  # of a scalar proof; leading spaces show nesting

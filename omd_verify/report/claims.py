@@ -18,6 +18,7 @@ from .document import (
     Inline,
     Link,
     Paragraph,
+    Statement,
     Strong,
     joined,
 )
@@ -77,7 +78,10 @@ def _claim(audit: Audit, claim: Claim) -> Iterator[Block]:
     heading: list[Inline] = [verdict_badge(audit, claim.id), " ", Strong(short_id(claim)), summary]
     yield Heading(3, heading, anchor(claim.id))
     statement = finding.statement
-    yield Paragraph([statement]) if isinstance(statement, str) else Equation(statement)
+    if finding.clauses:
+        yield Statement(finding.clauses)
+    else:
+        yield Paragraph([statement]) if isinstance(statement, str) else Equation(statement)
     if claim.reading:
         yield Paragraph([Strong("Reading. "), claim.reading])
     yield from _evidence(finding)

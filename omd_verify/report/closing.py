@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..audit.findings import Formula
+from ..audit.clauses import definition_clauses, statement_clauses
 from ..audit.load import Selection
 from ..audit.model import Audit
 from ..audit.paper import Claim, Entry
-from .document import Block, Equation, Grid, Heading, Inline, Line, Paragraph, Strong
+from .document import Block, Grid, Heading, Inline, Line, Paragraph, Statement, Strong
 from .phrases import anchor, counted, link, offers, verdict_badge
 
 
@@ -47,9 +47,9 @@ def _remedy(audit: Audit, claim: Claim) -> Line:
 
 
 def appendix(audit: Audit) -> Iterator[Block]:
-    if not any(finding.facts or finding.definitions for finding in audit.findings.values()):
+    if not any(finding.clauses for finding in audit.findings.values()):
         return
-    from ..facts import DEFINITIONS, FACTS
+    from ..facts import DEFINITIONS, FACTS, theory
 
     yield Heading(1, ["Facts"])
     yield Paragraph(["A derivation may use these textbook theorems, and assumes nothing else."])
@@ -58,12 +58,12 @@ def appendix(audit: Audit) -> Iterator[Block]:
         yield Heading(
             3, [Strong(name), f" — used by {counted(uses, 'claim')}"], anchor(f"facts/{name}")
         )
-        yield Equation(Formula.of(fact.term))
+        yield Statement(statement_clauses(fact.term))
         yield Paragraph([fact.source], small=True)
     yield Heading(1, ["Definitions"])
     for name, definition in DEFINITIONS.items():
         yield Heading(3, [Strong(name), f" — {definition.meaning}"])
-        yield Equation(Formula.of(definition.term))
+        yield Statement(definition_clauses(theory().constants[name], definition.term))
 
 
 def accounting(audit: Audit, selection: Selection) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ..audit.findings import Formula
+from ..audit.findings import Clause, Formula
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,11 @@ class Equation:
 
 
 @dataclass(frozen=True)
+class Statement:
+    clauses: Sequence[Clause]
+
+
+@dataclass(frozen=True)
 class Bullets:
     items: Sequence[Line]
 
@@ -90,7 +95,9 @@ class Contents:
     """A list of the sections, where the format has page numbers."""
 
 
-Block: TypeAlias = Title | Heading | Paragraph | Equation | Bullets | Grid | Figure | Contents
+Block: TypeAlias = (
+    Title | Heading | Paragraph | Equation | Statement | Bullets | Grid | Figure | Contents
+)
 
 
 def joined(items: Sequence[Inline], separator: str = ", ") -> list[Inline]:

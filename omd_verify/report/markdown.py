@@ -2,9 +2,9 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from ..audit.findings import Formula
+from ..audit.findings import Clause, Formula
 from .document import (
     Badge,
     Block,
@@ -18,6 +18,7 @@ from .document import (
     Line,
     Link,
     Paragraph,
+    Statement,
     Strong,
     Title,
 )
@@ -50,6 +51,8 @@ def _block(block: Block, notebook: bool) -> str:
             return line(content)
         case Equation(formula):
             return f"$${formula.latex}$$" if notebook else f"```math\n{formula.latex}\n```"
+        case Statement(clauses):
+            return "\n".join(_clause_lines(clauses, notebook))
         case Bullets(items):
             return "\n".join(f"- {line(item)}" for item in items)
         case Grid(header, rows):
@@ -60,6 +63,14 @@ def _block(block: Block, notebook: bool) -> str:
             address = _INLINED + b64encode(svg.encode()).decode() if notebook else block.path
             return f"![{_escaped(caption)}]({address})\n\n{_escaped(caption)}"
     return ""
+
+
+def _clause_lines(clauses: Iterable[Clause], notebook: bool) -> Iterator[str]:
+    for clause in clauses:
+        formulas = (_inline(formula, notebook) for formula in clause.formulas)
+        word = f"*{clause.word}*" if clause.word else "" if clause.formulas else "*this:*"
+        yield f"- {word} {f'{clause.separator} '.join(formulas)}".replace("-  ", "- ", 1).rstrip()
+        yield from (f"  {line}" for line in _clause_lines(clause.clauses, notebook))
 
 
 def _inline(part: Inline, notebook: bool) -> str:

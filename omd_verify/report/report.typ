@@ -68,6 +68,29 @@
   }
 })
 
+// Each formula stays whole. A line breaks between two of them.
+#let flowing(clause) = layout(room => {
+  set par(leading: 0.75em)
+  let last = clause.formulas.len() - 1
+  clause.formulas.enumerate().map(((n, formula)) => {
+    let body = [#maths(formula)#if n < last { clause.separator }]
+    let width = measure(body).width
+    if width <= room.width { box(body) } else if width * 0.72 > room.width { body } else {
+      box(scale(room.width / width * 100%, reflow: true, box(width: width, body)))
+    }
+  }).join(if clause.separator == "" [ ] else [#h(0.5em) ])
+})
+
+#let clauses-of(clauses) = grid(
+  columns: (auto, 1fr), column-gutter: 0.6em, row-gutter: 0.7em,
+  ..clauses.map(clause => (
+    emph(text(fill: quiet, clause.word)),
+    if clause.formulas != () { flowing(clause) } else {
+      block(stroke: (left: 0.6pt + rule), inset: (left: 0.6em), outset: (y: 1pt), clauses-of(clause.clauses))
+    },
+  )).flatten(),
+)
+
 #let grid-of(part) = {
   set text(9pt)
   table(
@@ -89,7 +112,9 @@
   } else if part.kind == "Paragraph" {
     par(if part.small { text(8.5pt, fill: quiet, words(part.content)) } else { words(part.content) })
   } else if part.kind == "Equation" {
-    block(width: 100%, align(center, fitted(maths(part.formula, block: true))))
+    block(width: 100%, fill: luma(248), inset: 7pt, radius: 2pt, align(center, fitted(maths(part.formula, block: true))))
+  } else if part.kind == "Statement" {
+    block(width: 100%, fill: luma(248), inset: 7pt, radius: 2pt, text(9.3pt, clauses-of(part.clauses)))
   } else if part.kind == "Bullets" {
     list(..part.items.map(words))
   } else if part.kind == "Grid" {
