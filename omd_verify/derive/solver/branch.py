@@ -68,6 +68,9 @@ class Branch:
                 self._tighten(row)
 
     def _queue(self, key: Term, proof: Theorem) -> None:
+        cases = {normal(case): case for case in disjuncts(proof.conclusion)}
+        if key in cases:  # the other cases, if any, are false as they stand
+            proof = restate(proof, cases[key])
         formula = proof.conclusion
         if len(disjuncts(formula)) > 1:
             self.clauses.append(proof)

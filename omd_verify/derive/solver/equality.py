@@ -15,6 +15,7 @@ from .rows import atoms_of
 
 _MOST_PAIRS = 24
 _DEEPEST = 40
+_PREDICATES = ("apply", "integer")
 _NAMED = {"var", "apply", "abs", "min", "max", "sum", "expect", "dot", "sup"}
 
 
@@ -132,8 +133,10 @@ def merge_congruent(branch: Branch, prove: Callable[[Term], Theorem | None]) -> 
     relations = [key for key in branch.focus if key.op == "forall"]
     relations += [key for key, theorem in branch.known.items() if theorem.conclusion.op == "eq"]
     movable = {v for key in filter(_has_equation, relations) for v in key.variables}
-    predicates = [key for key in branch.known if key.op in ("apply", "integer")]
-    wanted = [_core(key) for key in branch.focus if key.op == "not" and _core(key).op == "apply"]
+    predicates = [key for key in branch.known if key.op in _PREDICATES]
+    wanted = [
+        _core(key) for key in branch.focus if key.op == "not" and _core(key).op in _PREDICATES
+    ]
     others = [*atoms_of([*branch.focus_rows(), *branch.rows.values()]), *predicates]
     merged, budget = set[Term](), _MOST_PAIRS
     for a in [*wanted, *atoms_of(branch.focus_rows())]:
