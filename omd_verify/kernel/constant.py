@@ -111,8 +111,8 @@ def failure(best: BestConstant, point: dict[Term, Term], link: int) -> Problem:
     needs = [denial(broken)]
     needs += [make("eq", term, term) for term in point.values()]  # each is defined
     for part in moved.given:
-        if part.op != "integer" or not plainly_whole(part.args[0]):
-            needs.append(part)
+        whole = part.op == "integer" and plainly_whole(part.args[0])
+        needs.append(make("eq", *part.args * 2) if whole else part)
     given = best.own_conditions()
     if best.fails is not None:
         given.append(

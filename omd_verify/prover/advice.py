@@ -71,7 +71,7 @@ def narrow(result: Result) -> Narrowing | None:
 def _where_defined(result: Result, deadline: float) -> Narrowing | None:
     original, added = result.problem, []
     while result.undefined and not result.undefined.loose and len(added) < 4:
-        needed = guard(result.undefined)
+        needed = guard(result.undefined) or _whole_index(result.undefined, result.problem)
         if needed is None or needed in added:
             return None
         added.append(needed)
@@ -81,9 +81,16 @@ def _where_defined(result: Result, deadline: float) -> Narrowing | None:
     return Narrowing(tuple(dict.fromkeys(_as_range(c, result.problem) for c in added)), result)
 
 
+def _whole_index(hole: Term, problem: Problem) -> Term | None:
+    """A sum's limit, or an entry's index, that nobody declared an integer."""
+    named = (part for part in subterms(*hole.args[1:]) if part.op == "var")
+    missing = (make("integer", v) for v in named if make("integer", v) not in problem.given)
+    return next(missing, None) if hole.op in ("sum", "apply") else None
+
+
 def _as_range(condition: Term, problem: Problem) -> Term:
     """`x != 0` with `0 <= x <= 1` reads better as `0 < x <= 1`."""
-    if len(condition.variables) != 1:
+    if len(condition.variables) != 1 or condition.op == "integer":
         return condition
     (x,) = condition.variables
     own = [part for part in conditions_of(problem) if part.variables == {x}]

@@ -1,5 +1,6 @@
 """Deciding a claim: the refuter and the prover take turns, and the kernel has the last word."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,9 +16,8 @@ from .prove import Attempt, prove
 from .refuter.search import Effort, Refuter
 from .result import UNREALISABLE, Result
 
-# How long the prover may try after each round of the refuter. Most claims end in the first.
-_TURNS = ((Effort.GLANCE, 0.05), (Effort.SEARCH, 1.0), (Effort.SCOUR, float("inf")))
-_SUM_TURNS = ((Effort.GLANCE, 0.7), (Effort.SEARCH, 3.0), (Effort.SCOUR, float("inf")))
+# The seconds that the prover gets after each round of the refuter, about what the next one costs.
+_ONE_VARIABLE, _SEVERAL, _SUMS = (0.02, 0.5, math.inf), (0.15, 1.5, math.inf), (0.7, 3.0, math.inf)
 _CHECKING = 0.08  # the share of the time that is kept for the kernel
 
 
@@ -70,14 +70,14 @@ class _Contest:
         self.proved_if_inhabited = False
 
     def run(self) -> Result | None:
-        turns = _TURNS
+        turns = _ONE_VARIABLE if len(self.problem.variables) < 2 else _SEVERAL
         if _has_sums(self.problem):
             from .sums.prove import SumProver
 
-            self.prover, turns = SumProver(self.problem).prove, _SUM_TURNS
+            self.prover, turns = SumProver(self.problem).prove, _SUMS
         self.refuter = refuter_for(self.problem, self.deadline)
         last_chance = share(self.deadline, 1 - _CHECKING)
-        for effort, seconds in turns:
+        for effort, seconds in zip(Effort, turns, strict=True):
             prover_waits = effort and (self.attempt is None or self.attempt.more_time_could_help)
             self.refuter.deadline = share(self.deadline, 0.4 if prover_waits else 0.9)
             trial = within(self.deadline, lambda: self.refuter.run(effort))  # noqa: B023

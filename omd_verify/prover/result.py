@@ -105,16 +105,20 @@ class Result:
     @cached_property
     def narrowed(self) -> Narrowing | None:
         """A smaller domain, and the verdict there."""
+        if not self.witness:
+            return None
         from .advice import narrow
 
-        return narrow(self) if self.witness else None
+        return narrow(self)
 
     @cached_property
     def repair(self) -> Repair | None:
         """The refuted claim with one number changed so that it is proved."""
+        if self.verdict != "refuted":
+            return None
         from .advice import repair
 
-        return repair(self) if self.verdict == "refuted" else None
+        return repair(self)
 
     @property
     def summary(self) -> str:

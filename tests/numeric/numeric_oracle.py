@@ -71,6 +71,8 @@ def reference(term, point):
         if any(abs(arg) > 1e60 for arg in args) and node.op not in ("add", "sub", "mul", "div"):
             raise OverflowError
         value = OPERATORS[node.op][1](*args)
+        if node.op in ("sin", "cos", "tan") and abs(args[0]) > 1:  # pi is not exact either
+            return None if abs(value) > 1e100 else value * (abs(value) > 1e-100)
         # Thirds are not binary, so 3*(1/3) must be helped back to 1.
         if value is not None and node.op in ("add", "sub", "mul", "div"):
             nearest = mp.nint(value)

@@ -15,7 +15,7 @@ from .functions import PARTIAL, RANGES, power
 from .interval import Interval
 from .precision import DEFAULT_BITS, precision
 
-MAX_SUMMANDS = 2_000_000
+MAX_SUMMANDS = 300_000
 _ALLOWED_SIGNS = dict(zip(RELATIONS, [(-1, 0), (-1,), (0, 1), (1,), (0,), (-1, 1)], strict=True))
 _OPPOSITE = dict(zip(RELATIONS, ("gt", "ge", "lt", "le", "ne", "eq"), strict=True))
 
@@ -102,6 +102,8 @@ class Evaluator:
             return as_interval(self.value(term))
         if term is variable:
             return values
+        if term.op not in RANGES:
+            raise Unknown(f"`{term.op}` has no range")
         args = [self.range_over(arg, variable, values, partial) for arg in term.args]
         return enclose_node(term, args, partial)
 
@@ -130,8 +132,9 @@ class Evaluator:
             return fmpq(indices[term.value])
         if op == "var":
             given = self._point[term]
-            require(isinstance(given, Term), "a sequence stands where a number should")
-            return self.value(given)  # type: ignore[arg-type]
+            if not isinstance(given, Term):
+                raise Rejected("a sequence stands where a number should")
+            return self.value(given)
         if op == "sum":
             return self._sum(term, indices)
         if op == "apply":
@@ -177,9 +180,9 @@ class Evaluator:
 
     def _integer(self, term: Term, indices: Indices, within: Term, role: str) -> int:
         value = self.value(term, indices)
-        if not _known(is_whole(value)):
-            raise Undefined(within, f"{role} that is not an integer")
-        return int(value.p)  # type: ignore[union-attr]
+        if _known(is_whole(value)) and isinstance(value, fmpq):
+            return int(value.p)
+        raise Undefined(within, f"{role} that is not an integer")
 
     def _entry(self, term: Term, indices: Indices) -> Value:
         sequence = self._point.get(term.args[0])
@@ -190,7 +193,10 @@ class Evaluator:
         require(place >= 0, "a sequence is read before its first entry")
         if place < len(sequence.values):
             return self.value(sequence.values[place])
-        return self.value(sequence.rest.args[0], (index,))
+        try:
+            return self.value(sequence.rest.args[0], (index,))
+        except Undefined as hole:  # the fault is the point's, not the claim's
+            raise Rejected("an entry of the sequence is undefined") from hole
 
     def _sum(self, term: Term, indices: Indices) -> Value:
         summand = term.args[0]

@@ -7,7 +7,7 @@ from ..certificate import Judgement
 from ..codec import decode, encode
 from ..errors import Rejected, require
 from ..problem import Problem
-from ..terms import REAL, VECTOR, Term, subterms
+from ..terms import REAL, VECTOR, Term
 from ..theory import Theory
 from .indices import conditions_of, first_index
 from .point import Entries, Evaluator, Point, Undefined
@@ -63,7 +63,6 @@ def examine(problem: Problem, point: Point, at: Evaluator) -> Judgement | None:
         if at.holds(problem.goal):
             return None
     except Undefined as hole:
-        require(hole.term in subterms(problem.goal), "the point itself is undefined")
         details = {"point": point, "undefined": hole.term, "reason": hole.reason}
         return Judgement("ill-posed", problem, details=details)
     return Judgement("refuted", problem, details={"point": point})

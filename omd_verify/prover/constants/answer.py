@@ -175,6 +175,7 @@ class Constant:
             "upper": high,
             "safe": self.safe,
             "closed_form": self.closed_form,
+            "fails_for_all_worse_values": self.statement.extent != "alone",
             "no_finite_constant": self.no_finite_constant,
             "witness": None if self.point is None else display.json_values(self.point),
             "summary": self.lines(),

@@ -1,5 +1,8 @@
 """What each partial operation needs in order to be defined."""
 
+from ...kernel.errors import Rejected
+from ...kernel.problem import Problem
+from ...kernel.scalar.entry import Reader, domain
 from ...kernel.terms import ZERO, Term, make, num, subterms
 from .solve import tidy
 
@@ -32,7 +35,16 @@ def guard(node: Term) -> Term | None:
     return None
 
 
-def guards(goal: Term) -> list[tuple[Term, Term]]:
-    """Each operation outside any sum with its guard, inner ones first."""
-    nodes = sorted((node for node in subterms(goal) if not node.loose), key=lambda node: node.depth)
-    return [(node, relation) for node in nodes if (relation := guard(node))]
+def doubtful_guards(problem: Problem) -> list[Term]:
+    """The guards outside any sum that the conditions do not plainly imply, inner ones first."""
+    nodes = sorted((n for n in subterms(problem.goal) if not n.loose), key=lambda node: node.depth)
+    found = list(dict.fromkeys(filter(None, map(guard, nodes))))
+    where = domain(problem) if found else None
+
+    def is_plain(relation: Term) -> bool:
+        try:
+            return where is not None and where.shows(*Reader(where).relation(relation))
+        except Rejected:
+            return False
+
+    return [relation for relation in found if not is_plain(relation)]

@@ -12,7 +12,7 @@ from ...kernel.numeric.interval import INFINITY
 from ...kernel.numeric.precision import precision
 from ..deadline import OutOfTime
 from ..sampling import Sampler, rational
-from .numbers import Span, simplest_between
+from .numbers import Span, magnitude, simplest_between
 from .simplex import nelder_mead
 from .solve import gap
 from .space import Position, Space, height
@@ -65,12 +65,12 @@ class Landscape:
         if score is None:
             if time.monotonic() > self.deadline:
                 raise OutOfTime
-            score = self.scores[position] = self._evaluate(position)
+            score = self.scores[position] = self.evaluate(position)
             if score.violation.is_zero():
                 self.visit(position, score.value)
         return score
 
-    def _evaluate(self, position: Position) -> Score:
+    def evaluate(self, position: Position) -> Score:
         size = height(position)
         bits = 96 + size + self.accuracy
         while True:
@@ -187,7 +187,9 @@ class Landscape:
         valleys = [i for i in range(len(grid)) if scores[i] > scores[i + 1] <= scores[i + 2]]
         valleys.sort(key=lambda i: scores[i + 1])
         found = [through]
-        for i in valleys[: 60 if fine else 6]:
+        near = [i for i in valleys if abs(magnitude(grid[i])) < 16]
+        far = [i for i in valleys if i not in near]
+        for i in (*near[: 60 if fine else 6], *far[: 12 if fine else 3]):
             bracket = grid[max(i - 1, 0)], grid[i], grid[min(i + 1, len(grid) - 1)]
             found.append(
                 self._follow(at, axis, span, bracket, self.accuracy + (170 if fine else 64))

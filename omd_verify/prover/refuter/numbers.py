@@ -12,6 +12,7 @@ _POSITIVE = [(1, 1), (2, 1), (1, 2), (3, 1), (3, 2), (4, 1), (1, 3), (1, 4), (2,
 _POSITIVE += [(5, 1), (10, 1), (1, 10), (5, 2), (5, 4), (9, 10), (100, 1), (1, 100)]
 SIMPLE = [fmpq(0), *(fmpq(sign * p, q) for p, q in _POSITIVE for sign in (1, -1))]
 TEN = fmpq(10)
+_ROUND_EXPONENTS = (*range(1, 10), *range(10, 50, 5), *range(50, 1001, 50))
 _NEAR = (1, 2, 3, 4, 6, 9, 13, 20, 30, 45)
 _FAR = (5, 7, 8, 11, 16, 25, 37, 60, 80, 100, 140, 200, 300, 400, 600, 1000)
 
@@ -65,23 +66,33 @@ def roundest_between(lo: fmpq, hi: fmpq) -> fmpq:
     return next(x for digits in count(1) if (x := to_digits(lo, digits, up=True)) <= hi)
 
 
-def simpler_than(x: fmpq) -> list[fmpq]:
+def simpler_than(x: fmpq) -> Iterator[fmpq]:
     """Numbers that might stand in for `x`, the simplest first."""
-    if x in SIMPLE:
-        return SIMPLE[: SIMPLE.index(x)]
-    found = set(_convergents(x))
-    for anchor in {fmpq(0), fmpq((x + fmpq(1, 2)).floor()), fmpq((2 * x + fmpq(1, 2)).floor(), 2)}:
-        if away := x - anchor:
-            for digits in (*range(1, 21), 25, 30, 40, 60):
-                found.update(anchor + to_digits(away, digits, up) for up in (False, True))
+    for simple in SIMPLE:
+        if simple == x:
+            return
+        yield simple
+    numbers = list(_convergents(x))
+    for anchor in (fmpq(0), fmpq((x + fmpq(1, 2)).floor()), fmpq((2 * x + fmpq(1, 2)).floor(), 2)):
+        if (away := x - anchor) and (anchor == 0 or abs(away) < fmpq(1, 100)):
             scale = decimal_exponent(away)
-            found.update(anchor + away / abs(away) * d * TEN**scale / 10 for d in (2, 5, 20, 50))
-            for k in (*range(1, 10), *range(10, 50, 5), *range(50, 1001, 50)):
-                if k < abs(scale):
-                    found.add(anchor + away / abs(away) * TEN ** (k if scale > 0 else -k))
+            for digits in (*range(1, 21), 25, 30, 40, 60):
+                unit = TEN ** (scale + 1 - digits)
+                numbers += [
+                    anchor + (away / unit).floor() * unit,
+                    anchor + (away / unit).ceil() * unit,
+                ]
+                if numbers[-1] == x:
+                    break
+            sizes = [d * TEN**scale / 10 for d in (2, 5, 20, 50)]
+            sizes += [TEN ** (k if scale > 0 else -k) for k in _ROUND_EXPONENTS if k < abs(scale)]
+            numbers += [anchor + away / abs(away) * size for size in sizes]
+    found = {(y.p, y.q): y for y in numbers}
     limit = complexity(x)
-    ranked = sorted((complexity(y), y) for y in found.difference(SIMPLE))
-    return [*SIMPLE, *(y for cost, y in ranked if cost < limit), *([-x] if x < 0 else [])]
+    ranked = sorted((complexity(y), y) for y in found.values() if y.height_bits() > 1)
+    yield from (y for cost, y in ranked if cost < limit)
+    if x < 0:
+        yield -x
 
 
 def _convergents(x: fmpq) -> Iterator[fmpq]:
@@ -112,7 +123,13 @@ class Span:
         above = lo is None or (x > lo if self.lo_open else x >= lo)
         return above and (hi is None or (x < hi if self.hi_open else x <= hi))
 
-    @property
+    def allows(self, x: fmpq) -> bool:
+        return x in self and (x.q == 1 or not self.whole)
+
+    def nearest(self, x: fmpq) -> fmpq:
+        return x if x in self else min(self.ends, key=lambda end: abs(end - x))
+
+    @cached_property
     def ends(self) -> list[fmpq]:
         return [end for end in (self.lo, self.hi) if end is not None]
 
@@ -126,7 +143,7 @@ class Span:
     def _keep(self, values: list[fmpq]) -> list[fmpq]:
         if self.whole:
             values = [fmpq(x.floor()) for x in values]
-        return list(dict.fromkeys(x for x in values if x in self))
+        return list({(x.p, x.q): x for x in values if x in self}.values())
 
     @cached_property
     def simple(self) -> list[fmpq]:
@@ -134,7 +151,7 @@ class Span:
         steps = [self.unit / 2, fmpq(1), self.unit / 8, 3 * self.unit]
         inward = [self.lo + step for step in steps] if self.lo is not None else []
         inward += [self.hi - step for step in steps] if self.hi is not None else []
-        return self._keep([*SIMPLE[:7], *self.ends, *SIMPLE[7:], *inward]) or self.ends[:1]
+        return self._keep([*SIMPLE[:5], *self.ends, *SIMPLE[5:], *inward]) or self.ends[:1]
 
     def grid(self, fine: bool) -> list[fmpq]:
         """Values in increasing order: evenly spread, and crowded toward each end, 0 and 1."""

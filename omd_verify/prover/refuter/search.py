@@ -1,7 +1,8 @@
 """The refuter: three rounds of growing effort, each bounded by work and so repeatable."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import combinations, islice
@@ -10,13 +11,14 @@ from flint import arb, fmpq
 
 from ...kernel.errors import Rejected
 from ...kernel.numeric.enclosure import enclose
+from ...kernel.numeric.interval import INFINITY
 from ...kernel.numeric.point import Point
 from ...kernel.problem import Problem
 from ...kernel.terms import FALSE, ONE, RELATIONS, TRUE, Term, conjuncts, make, num, subterms, var
 from ..closed_forms import closed_form
 from ..deadline import OutOfTime
 from ..sampling import Sampler
-from .guards import guards
+from .guards import doubtful_guards
 from .landscape import Landscape
 from .numbers import simpler_than
 from .solve import gap, tidy
@@ -32,9 +34,20 @@ class Effort(IntEnum):
     SCOUR = 2  # many more, out to extreme scales
 
 
+@dataclass
 class _Found(Exception):
-    def __init__(self, trial: Trial, space: Space, position: Position) -> None:
-        self.trial, self.space, self.position = trial, space, position
+    trial: Trial
+    landscape: Landscape
+    position: Position
+
+    def simplified(self, deadline: float) -> Trial:
+        landscape = self.landscape
+
+        def seems_bad(position: Position) -> bool:
+            violation, value = landscape.evaluate(position)
+            return violation.is_zero() and not 0 < value < INFINITY
+
+        return simplify(self.trial, landscape.space, self.position, deadline, seems_bad)
 
 
 def margin(relation: Term) -> Term:
@@ -48,18 +61,17 @@ def margin(relation: Term) -> Term:
 class Refuter:
     """Looks for a point where `problem` is false or undefined.
 
-    `lift` turns a point of `problem` into the kernel's opinion of the user's own claim, when the
-    two differ. The methods raise `OutOfTime`.
+    `variables` may add to the problem's, or put them in another order. The methods raise
+    `OutOfTime`.
     """
 
     def __init__(
         self,
         problem: Problem,
         deadline: float,
-        lift: Callable[[Point], Trial | None] | None = None,
         variables: Sequence[Term] | None = None,
     ) -> None:
-        self.problem, self.deadline, self.lift = problem, deadline, lift
+        self.problem, self.deadline = problem, deadline
         self.variables = problem.variables if variables is None else variables
         self.spaces = list(islice(spaces(self.variables, problem.given), 4))
         self.inside: list[tuple[Space, Position]] = []  # points that seem to be in the domain
@@ -79,9 +91,7 @@ class Refuter:
             with suppress(OutOfTime):
                 level = Effort.SEARCH if found else effort
                 found = self._attack(self._doubtful_guards, level) or found
-        if found is None or self.lift:
-            return found and found.trial
-        return simplify(found.trial, found.space, found.position, self.deadline)
+        return found and found.simplified(self.deadline)
 
     def finds_any(self, effort: Effort) -> bool:
         """`run`, for a caller that does not need the point."""
@@ -122,8 +132,7 @@ class Refuter:
 
     @cached_property
     def _doubtful_guards(self) -> list[Term]:
-        found = dict.fromkeys(relation for _, relation in guards(self.problem.goal))
-        return [r for r in found if not all(_is_plain(r, space) for space in self.spaces)]
+        return doubtful_guards(self.problem)
 
     def _attack(self, relations: Sequence[Term], effort: Effort) -> _Found | None:
         self._effort = effort
@@ -174,7 +183,7 @@ class Refuter:
                 if len(self.inside) < 4:
                     self.inside.append((space, position))
                 if value < 0 or not value.is_finite() or (ties_count and value.is_zero()):
-                    self._confirm(space, position, value)
+                    self._confirm(self._landscapes[key], position, value)
                 elif self._effort and not (relative or self._holes_only):
                     self._note_margin(space, position, value)
 
@@ -189,18 +198,15 @@ class Refuter:
         if closer and all(x == 0 or fmpq(1, 10**6) <= abs(x) <= 10**6 for x in position):
             self._tightest = value, space, position
 
-    def _confirm(self, space: Space, position: Position, value: arb) -> None:
+    def _confirm(self, landscape: Landscape, position: Position, value: arb) -> None:
         # A clear violation may fail too (at a hidden condition, say), so it gets a longer rope.
         if self._patience <= (-30 if value < 0 and not self._holes_only else 0):
             return
         self._patience -= 1
-        point = space.exact(position)
-        bits = max((256, 4096, 16384)[self._effort], 8 * height(position))
-        trial = point is not None and (
-            self.lift(point) if self.lift else try_point(self.problem, point, min(bits, 32768))
-        )
+        bits = min(max((256, 4096, 16384)[self._effort], 8 * height(position)), 32768)
+        trial = try_point(self.problem, landscape.space.exact(position), bits)
         if trial and trial.verdict and not (self._holes_only and trial.verdict == "refuted"):
-            raise _Found(trial, space, position)
+            raise _Found(trial, landscape, position)
 
     def _identify_ties(self, landscape: Landscape, relation: Term) -> None:
         """A valley that ends at 0 is a violation of a strict claim, if its place can be named."""
@@ -262,23 +268,8 @@ def _vanishing(relation: Term) -> Iterator[Term]:
         yield gap(relation) + 1
 
 
-def _range_of_gap(relation: Term, space: Space) -> tuple[arb, arb]:
-    try:
-        values = enclose(space.inside(gap(relation)), space.box, partial=True)
-    except Rejected:
-        return arb(-1), arb(1)
-    return values.lo, values.hi
-
-
 def _never_negative(relation: Term, space: Space) -> bool:
-    return _range_of_gap(relation, space)[0] >= 0
-
-
-def _is_plain(relation: Term, space: Space) -> bool:
-    """Does the guard hold by a glance at the bounds?"""
-    lo, hi = _range_of_gap(relation, space)
-    if lo > 0 or (relation.op == "ge" and lo >= 0) or (relation.op == "ne" and hi < 0):
-        return True
-    subject = relation.args[0]
-    strict = (b for a in space.axes if a.variable is subject for b in a.lower if b.strict)
-    return any(bound.term is relation.args[1] for bound in strict)
+    try:
+        return enclose(space.inside(gap(relation)), space.box, partial=True).lo >= 0
+    except Rejected:
+        return False

@@ -212,8 +212,7 @@ def _place(axis: Axis, x: fmpq, earlier: list[arb]) -> tuple[arb, Term | None] |
     """
     if axis.whole:
         span = axis.span(earlier)
-        whole = fmpq(x.floor())
-        whole = whole if whole in span else min(span.ends, key=lambda end: abs(end - x))
+        whole = span.nearest(fmpq(x.floor()))
         return (arb(whole), None if whole == x else num(whole)) if whole in span else None
     low, high = axis.tightest(earlier)
     width = high[0] - low[0] if low and high else None

@@ -1,7 +1,10 @@
 """Asking the kernel about a point, and making the point simple."""
 
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 
 from flint import fmpq
 
@@ -41,37 +44,42 @@ def try_point(problem: Problem, point: Point | None, max_bits: int = 4096) -> Tr
     return Trial(problem, point, found.verdict if found else None, bits)
 
 
-def simplify(trial: Trial, space: Space, position: Position, deadline: float) -> Trial:
-    """A simpler point with the same verdict. Later variables follow their bounds at first."""
-    for index in [*range(len(position))] * (1 + (len(position) > 1 or height(position) > 4)):
+def simplify(
+    trial: Trial,
+    space: Space,
+    position: Position,
+    deadline: float,
+    seems_bad: Callable[[Position], bool] = lambda _: True,
+) -> Trial:
+    """A simpler point with the same verdict. `seems_bad` is a quick test that saves the kernel work."""
+
+    def move_to(candidates: Iterable[Position]) -> None:
+        nonlocal trial, position
+        for moved in candidates:
+            if time.monotonic() > deadline:
+                return
+            if seems_bad(moved) and (better := _same_verdict(trial, space.exact(moved))):
+                trial, position = better, moved
+                return
+
+    unit = min(map(abs, filter(None, position)), default=1)
+    if len(position) > 1 and unit != 1:  # the claim may be homogeneous
+        move_to([tuple(x / unit for x in position)])
+    # Later variables follow their bounds as an earlier one moves.
+    for index in [*range(len(position))] * (1 + (height(position) > 2)):
         span = space.span(index, position)
-        place = position[index]
-        place = place if place in span else min(span.ends, key=lambda end: abs(end - place))
-        for x in simpler_than(place):
-            if x in span and (x.q == 1 or not span.whole) and time.monotonic() < deadline:
-                moved = (*position[:index], x, *position[index + 1 :])
-                if better := _same_verdict(trial, space.exact(moved)):
-                    trial, position = better, moved
-                    break
-    for variable in trial.problem.variables:
-        value = trial.point[variable]
-        if isinstance(value, Term) and (
-            space.pinned or value is not _own(space, position, variable)
-        ):
-            for x in _stand_ins(value):
-                if time.monotonic() < deadline and (
-                    better := _same_verdict(trial, {**trial.point, variable: num(x)})
-                ):
-                    trial = better
-                    break
+        numbers = (x for x in simpler_than(span.nearest(position[index])) if span.allows(x))
+        move_to((*position[:index], x, *position[index + 1 :]) for x in numbers)
+    placed = dict(zip(space.variables, map(num, position), strict=True))
+    for variable, value in trial.point.items():
+        if isinstance(value, Term) and value is not placed.get(variable):
+            points = ({**trial.point, variable: num(x)} for x in _stand_ins(value))
+            timely = takewhile(lambda _: time.monotonic() < deadline, points)
+            trial = next(filter(None, map(partial(_same_verdict, trial), timely)), trial)
     return trial
 
 
-def _own(space: Space, position: Position, variable: Term) -> Term:
-    return num(position[space.variables.index(variable)])
-
-
-def _stand_ins(value: Term) -> list[fmpq]:
+def _stand_ins(value: Term) -> Iterable[fmpq]:
     if value.op == "num":
         return simpler_than(value.value)
     close = approximate(value, 256)
