@@ -1,6 +1,6 @@
 """The l_p norms, and the norms of an absolute convex hull."""
 
-from .entries import Definition, Entry, Fact
+from .entries import Definition, Entry
 
 ENTRIES: list[Entry] = [
     Definition(
@@ -31,15 +31,8 @@ ENTRIES: list[Entry] = [
     ),
     Definition(
         "hull",
-        "fun d K, G in seq, q, w in vec: -sup(-lp(K, q, c), c in vec, Combines(d, K, G, c, w))",
+        "fun d K, G in seq, q, w in vec: inf(lp(K, q, c), c in vec, Combines(d, K, G, c, w))",
         "For w in the span of G(1), ..., G(K), the infimum of the ℓ_q norms of its coefficients. "
         "At q = 1 the unit ball is their absolute convex hull.",
-    ),
-    Fact(
-        "ball-carlen-lieb",
-        """forall d in nat, r, x y in vec: 1 <= r <= 2 implies
-            lp(d, r, x)^2 + (r - 1)*lp(d, r, y)^2 <= (lp(d, r, x + y)^2 + lp(d, r, x - y)^2)/2""",
-        "The optimal 2-uniform convexity inequality. Ball, Carlen and Lieb, Sharp uniform "
-        "convexity and smoothness inequalities for trace norms (1994).",
     ),
 ]

@@ -1,6 +1,7 @@
 """Recognising a norm, or a dual norm, by its unit ball."""
 
 from ..lemma import lemma
+from ..methods import algebra
 from ..proof import Proof
 from .norms import (
     NORM,
@@ -48,6 +49,19 @@ def norm_from_ball(p: Proof) -> None:
         ))  # fmt: skip
     homogeneous.by(scales())
     separates.by(dominates(k=...), ignores())
+
+
+@lemma(
+    "N in fn, c, x in vec",
+    ["forall w in vec: N(w) >= 0", "forall a, w in vec: N(a*w) <= abs(a)*N(w)"],
+    show="N(c*x) = abs(c)*N(x)",
+)
+def homogeneous_from_bound(p: Proof) -> None:
+    nonnegative, shrinks = p.given
+    p.case("c = 0").by(shrinks("c", "x"), nonnegative("c*x"), "c = 0")
+    with p.case("c != 0"):
+        back = p.have("N(x) <= abs(1/c)*N(c*x)", shrinks("1/c", "c*x"))
+        p.qed(algebra, shrinks("c", "x"), back, p.given[0])
 
 
 @lemma(

@@ -91,6 +91,13 @@ def lp_and_linf(p: Proof) -> None:
     p.apply(lp_at_most(c="d^(1/r)*M"))
 
 
+@lemma("d in nat, u, x in vec, k in 1..d", ["u >= 0"], show="abs(x(k)) <= ell(d, u, x)")
+def coordinate_below_ell(p: Proof) -> None:
+    p.case("u = 0").by(unfold("ell"), coordinate_below_linf())
+    with p.case("u > 0"):
+        p.qed(p.apply(ell_finite), p.apply(coordinate_below_lp(r="1/u")))
+
+
 @lemma(
     "d in nat, u v, x in vec",
     ["d >= 1", "0 <= u < v"],
@@ -120,3 +127,16 @@ def ell_compare(p: Proof) -> None:
     with p.case("v <= u"):
         below = p.have("ell(d, v, x) <= ell(d, u, x)", _ell_ordered(u="v", v="u"))
         p.qed(below, p.have("d^max(v - u, 0) = 1", algebra))
+
+
+@lemma(
+    "d in nat, u c, x in vec",
+    ["d >= 1 and u >= 0 and c >= 0", "forall i in 1..d: abs(x(i)) <= c"],
+    show="ell(d, u, x) <= d^u*c",
+)
+def ell_of_bounded(p: Proof) -> None:
+    p.calc(
+        "ell(d, u, x)",
+        "<= d^max(u, 0)*linf(d, x)", ell_compare(u=0, v="u"), ell_infinite(),
+        "<= d^u*c", algebra, p.apply(linf_at_most),
+    )  # fmt: skip

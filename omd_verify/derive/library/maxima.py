@@ -1,25 +1,25 @@
 """The maximum norm, and its duality with l_1."""
 
-from ...kernel import terms
 from ..known import unfold
 from ..lemma import lemma
 from ..methods import algebra, termwise
 from ..proof import Proof
 from .balls import dual_pair, dual_symmetric, norm_from_ball
-from .builtin import _general
+from .builtin import iterate_last, iterate_none
 from .power_sums import l1_is_sum, lp_is_norm
 
-iterate_none = _general("iterate_none", start=terms.REAL, step=(terms.REAL, terms.VECTOR))
-iterate_last = _general(
-    "iterate_last", start=terms.REAL, step=(terms.REAL, terms.VECTOR), n=terms.REAL
-)
 VECTOR = "d in nat, x in vec"
 STEP = "fun i m: max(m, abs(x(i)))"
 
 
-@lemma(VECTOR, show="linf(0, x) = 0 and linf(d + 1, x) = max(linf(d, x), abs(x(d + 1)))")
+@lemma("x in vec", show="linf(0, x) = 0")
+def linf_none(p: Proof) -> None:
+    p.qed(unfold("linf"), iterate_none(0, STEP))
+
+
+@lemma(VECTOR, show="linf(d + 1, x) = max(linf(d, x), abs(x(d + 1)))")
 def linf_step(p: Proof) -> None:
-    p.qed(unfold("linf"), iterate_none(0, STEP), iterate_last(0, STEP, "d"))
+    p.qed(unfold("linf"), iterate_last(0, STEP, "d"))
 
 
 @lemma(
@@ -29,7 +29,7 @@ def linf_step(p: Proof) -> None:
 )
 def linf_at_most(p: Proof) -> None:
     base, step, hypothesis = p.induction("d")
-    base.by(linf_step(d=0))
+    base.by(linf_none())
     with step:
         p.apply(hypothesis, p.given[1])
         p.qed(linf_step(), p.given[1]("d + 1"))
@@ -38,7 +38,7 @@ def linf_at_most(p: Proof) -> None:
 @lemma(VECTOR, show="linf(d, x) >= 0")
 def linf_nonnegative(p: Proof) -> None:
     base, step, hypothesis = p.induction("d")
-    base.by(linf_step(d=0))
+    base.by(linf_none())
     step.by(linf_step(), hypothesis())
 
 
@@ -54,7 +54,7 @@ def coordinate_below_linf(p: Proof) -> None:
 @lemma(f"{VECTOR}, c", show="linf(d, c*x) = abs(c)*linf(d, x)")
 def linf_homogeneous(p: Proof) -> None:
     base, step, hypothesis = p.induction("d")
-    base.by(linf_step(d=0), linf_step(0, "c*x"))
+    base.by(linf_none(), linf_none("c*x"))
     with step:
         p.calc(
             "linf(d + 1, c*x)",
@@ -87,7 +87,9 @@ def linf_is_norm(p: Proof) -> None:
 
 @lemma("d in nat", show="dual(d, linf(d)) = lp(d, 1)")
 def linf_dual(p: Proof) -> None:
-    with p.claim("forall x w in vec: lp(d, 1, x) <= 1 and linf(d, w) <= 1 implies dot(d, x, w) <= 1"):
+    with p.claim(
+        "forall x w in vec: lp(d, 1, x) <= 1 and linf(d, w) <= 1 implies dot(d, x, w) <= 1"
+    ):
         with p.claim("forall k in 1..d: x(k)*w(k) <= abs(x(k))") as each:
             p.qed(p.have("-1 <= w(k) <= 1", coordinate_below_linf(x="w")))
         p.have("dot(d, x, w) <= sum(abs(x(i)), i, 1, d)", termwise, each("i"))

@@ -14,7 +14,7 @@ from .reals import (
     root_of_power,
     young,
 )
-from .sums import sum_constant, sum_single, term_below_sum
+from .sums import sum_constant, sum_single, sum_two, term_below_sum
 
 VECTOR = "d in nat, r, x in vec"
 
@@ -60,6 +60,11 @@ def l2_squared(p: Proof) -> None:
     p.qed(lp_power(r=2))
 
 
+@lemma("r, x in vec", show="lp(2, r, x) = (abs(x(1))^r + abs(x(2))^r)^(1/r)")
+def lp_plane(p: Proof) -> None:
+    p.qed(unfold("lp"), sum_two("abs(x)^r"))
+
+
 @lemma("d in nat, r c", ["r > 0"], show="lp(d, r, fun i: c) = d^(1/r)*abs(c)")
 def lp_constant(p: Proof) -> None:
     p.calc(
@@ -70,7 +75,9 @@ def lp_constant(p: Proof) -> None:
     )  # fmt: skip
 
 
-@lemma("d in nat, r, k in 1..d, c", ["r > 0"], show="lp(d, r, fun i: if i = k then c else 0) = abs(c)")
+@lemma(
+    "d in nat, r, k in 1..d, c", ["r > 0"], show="lp(d, r, fun i: if i = k then c else 0) = abs(c)"
+)
 def lp_single(p: Proof) -> None:
     p.calc(
         "sum(abs(if i = k then c else 0)^r, i, 1, d)",
@@ -168,10 +175,10 @@ def lp_dual(p: Proof) -> None:
         p.have("P(s, x) = 1", lp_power(r="s"), p.given[0])
         p.let(f="fun t: if t >= 0 then abs(t)^(s - 1) else -abs(t)^(s - 1)")
         with p.claim("forall t: t*f(t) = abs(t)^s and abs(f(t))^r = abs(t)^s") as each:
-            p.have("abs(t)*abs(t)^(s - 1) = abs(t)^s", algebra, "r > 1")
-            p.have("abs(abs(t)^(s - 1))^r = abs(t)^s", algebra, "r > 1")
-            p.have("abs(f(t)) = abs(abs(t)^(s - 1))")
-            p.have("t*f(t) = abs(t)*abs(t)^(s - 1)")
+            with p.case("t >= 0"):
+                p.qed(algebra, p.have("f(t) = abs(t)^(s - 1)"))
+            with p.case("t < 0"):
+                p.qed(algebra, p.have("f(t) = -abs(t)^(s - 1)"))
         p.let(w="fun i: f(x(i))")
         p.have("dot(d, x, w) = P(s, x)", termwise, each("x(i)"))
         p.have("P(r, w) = P(s, x)", termwise, each("x(i)"))
@@ -222,7 +229,6 @@ def power_means(p: Proof) -> None:
             "sum(abs(x(i))^r, i, 1, d)",
             "<= m^r*((1 - r/s)*sum(1, i, 1, d) + r/s*sum(abs(x(i))^s, i, 1, d)/m^s)",
             termwise, each("abs(x(i))"),
-            "= m^r*((1 - r/s)*d + r/s*L^s/m^s)", total, sum_constant("d"),
-            "= (d^(1/r - 1/s)*L)^r", algebra, mean,
+            "= (d^(1/r - 1/s)*L)^r", algebra, mean, total[1], p.apply(sum_constant("d")),
         )  # fmt: skip
         p.apply(lp_at_most(c="d^(1/r - 1/s)*L"))

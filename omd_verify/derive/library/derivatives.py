@@ -1,0 +1,224 @@
+"""Derivatives along a line, and the gradients of the powers of an l_r norm."""
+
+from ..known import Reason, unfold
+from ..lemma import lemma
+from ..methods import algebra, termwise
+from ..proof import Block, Proof
+from .power_sums import lp_power
+from .sums import sum_none, sum_step
+
+
+def slope(function: str, value: str) -> str:
+    """The function of `a` has this derivative at a = 0."""
+    f = f"(fun a: {function})"
+    return f"""(forall epsilon: epsilon > 0 implies exists delta: delta > 0 and
+        forall a: abs(a) <= delta implies abs({f}(a) - {f}(0) - a*({value})) <= epsilon*abs(a))"""
+
+
+def _within(p: Proof, delta: str, *reasons: Reason) -> Block:
+    """Choose delta. The reasons show that it is positive, and the estimate is left to prove."""
+    p.witness(delta)
+    positive, near = p.split()
+    positive.by(*reasons)
+    return near
+
+
+@lemma("x h", show=slope("x + a*h", "h"))
+def slope_of_line(p: Proof) -> None:
+    _within(p, "1").by()
+
+
+@lemma(
+    "f g in vec, m k", [slope("f(a)", "m"), slope("g(a)", "k")], show=slope("f(a) + g(a)", "m + k")
+)
+def slope_of_addition(p: Proof) -> None:
+    near_f = p.obtain("first", p.given[0]("epsilon/2"))[1]
+    near_g = p.obtain("second", p.given[1]("epsilon/2"))[1]
+    with _within(p, "min(first, second)"):
+        p.have("abs(a) <= first and abs(a) <= second", p.given[0])
+        p.qed(p.apply(near_f), p.apply(near_g))
+
+
+@lemma(
+    "n in nat, f in seq, m in vec",
+    [f"forall i in 1..n: {slope('f(i, a)', 'm(i)')}"],
+    show=slope("sum(f(i, a), i, 1, n)", "sum(m(i), i, 1, n)"),
+)
+def slope_of_sum(p: Proof) -> None:
+    base, step, hypothesis = p.induction("n")
+    terms = "m", "fun i: f(i, 0)", "fun i: f(i, a)"
+    with base:
+        _within(p, "1").by(*(sum_none(f=term) for term in terms))
+    with step:
+        each = p.given[0]
+        earlier = p.apply(hypothesis(epsilon=...), p.have(
+            f"forall i in 1..n: {slope('f(i, a)', 'm(i)')}", each(i="i")))  # fmt: skip
+        last = p.apply(each("n + 1", ...))
+        both = slope_of_addition("sum(f(i), i, 1, n)", "f(n + 1)", "sum(m(i), i, 1, n)", "m(n + 1)")
+        close = p.obtain("delta", both, earlier, last)[1]
+        _within(p, "delta").by(close(), *(sum_step(f=term) for term in terms))
+
+
+@lemma("x y z", show="abs(x*y + z) <= abs(x)*abs(y) + abs(z)")
+def _product_triangle(p: Proof) -> None:
+    p.qed(algebra)
+
+
+@lemma(
+    "f g in vec, m k",
+    [slope("f(a)", "m"), slope("g(f(0) + a)", "k")],
+    show=slope("g(f(a))", "k*m"),
+)
+def chain_rule(p: Proof) -> None:
+    inner, outer, _ = p.given
+    bound = p.define("L", "abs(m) + abs(k) + 1")
+    p.have("L >= abs(m) + 1 and L >= abs(k) and L >= 1", bound)
+    small = p.define("tiny", "min(1, epsilon/(2*L))")
+    p.have("0 < tiny <= 1 and 2*L*tiny <= epsilon", algebra, small)
+    near_f = p.obtain("first", inner("tiny"))[1]
+    near_g = p.obtain("second", outer("tiny"))[1]
+    with _within(p, "min(first, second/L)", algebra):
+        p.have("abs(a) <= first and L*abs(a) <= second", algebra, p.given[0])
+        p.let(b="f(a) - f(0)")
+        error = p.apply(near_f)
+        moved = p.calc(
+            "abs(b)",
+            "<= abs(a)*abs(m) + abs(b - a*m)", _product_triangle("a", "m", "b - a*m"),
+            "<= L*abs(a)", error, "L >= abs(m) + 1", "tiny <= 1",
+        )  # fmt: skip
+        p.calc(
+            "abs(g(f(a)) - g(f(0)) - a*k*m)",
+            "<= abs(k)*abs(b - a*m) + abs(g(f(a)) - g(f(0)) - b*k)",
+            _product_triangle("k", "b - a*m", "g(f(a)) - g(f(0)) - b*k"),
+            "<= tiny*abs(b) + L*abs(b - a*m)", p.apply(near_g("b")), "L >= abs(k)",
+            "<= 2*L*tiny*abs(a)", moved, error, "tiny > 0", "L >= 1",
+            "<= epsilon*abs(a)", "2*L*tiny <= epsilon",
+        )  # fmt: skip
+
+
+@lemma("k x", ["k > 1", "x > 0"], show=slope("abs(x + a)^k", "k*x^(k - 1)"))
+def _slope_of_power_right(p: Proof) -> None:
+    """Bernoulli's inequality from below, and the exponential from above."""
+    with p.claim("forall z: k*abs(z) <= 1 implies 0 <= (1 + z)^k - 1 - k*z <= (k*z)^2") as second:
+        p.have("-1 <= k*z <= 1", algebra, p.given[0])
+        p.have("z > -1", algebra, "-1 <= k*z")
+        p.have("1 + k*z <= (1 + z)^k", algebra)
+        p.have("(1 + z)^k <= exp(k*z)", algebra)
+        p.apply(p.have("forall t: -1 <= t <= 1 implies exp(t) <= 1 + t + t^2", algebra)("k*z"))
+    p.let(C="k^2*x^(k - 2)")
+    with _within(p, "min(x/k, epsilon/C)", algebra):
+        close = p.have("abs(a) <= x/k and abs(a) <= epsilon/C", p.given[0])
+        p.have("k*abs(a/x) <= 1", algebra, close[0])
+        p.have("x + a > 0", algebra, close[0])
+        p.let(gap="abs(x + a)^k - abs(x)^k - a*k*x^(k - 1)", error="(1 + a/x)^k - 1 - k*(a/x)")
+        p.have("gap = x^k*error", algebra)
+        bounds = p.apply(second("a/x"))
+        p.have("x^k*error >= 0", bounds[0])
+        p.have("x^k*error <= x^k*(k*a/x)^2", bounds[1])
+        p.have("x^k*(k*a/x)^2 <= epsilon*abs(a)", algebra, close[1])
+        p.apply(p.have("forall t c: 0 <= t <= c implies abs(t) <= c")("gap", "epsilon*abs(a)"))
+
+
+@lemma("k x", ["k > 1", "x = 0"], show=slope("abs(x + a)^k", "0"))
+def _slope_of_power_at_zero(p: Proof) -> None:
+    with _within(p, "epsilon^(1/(k - 1))"):
+        p.qed(algebra, p.given[0])
+
+
+@lemma("k", ["k > 1"], show=f"exists D in vec: forall x: {slope('abs(x + a)^k', 'D(x)')}")
+def power_differentiable(p: Proof) -> None:
+    p.let(Slope=f"fun x m: {slope('abs(x + a)^k', 'm')}")
+    with p.claim("forall x: exists m: Slope(x, m)") as exists:
+        with p.case("x > 0"):
+            p.witness("k*x^(k - 1)")
+            p.apply(_slope_of_power_right(epsilon=...))
+        with p.case("x = 0"):
+            p.witness("0")
+            p.apply(_slope_of_power_at_zero(epsilon=...))
+        with p.case("x < 0"):
+            p.witness("-k*(-x)^(k - 1)")
+            p.apply(slope_of_line("-x", -1, ...))
+            p.apply(_slope_of_power_right("k", "-x", ...))
+            p.apply(chain_rule("fun a: -x - a", "fun t: abs(t)^k", -1, "k*(-x)^(k - 1)", ...))
+    p.let(D="fun x: choose(m, Slope(x, m))")
+    p.witness("D")
+    with p.claim("forall x: Slope(x, D(x))"):
+        p.choice("D(x)", exists("x"))
+
+
+@lemma(
+    "d in nat, F in fn, x g in vec",
+    show=f"Gradient(d, F, x, g) iff (forall h in vec: {slope('F(x + a*h)', 'dot(d, g, h)')})",
+)
+def gradient_by_slopes(p: Proof) -> None:
+    p.qed(unfold("Gradient"))
+
+
+@lemma(
+    "d in nat, F in fn, x g f in vec, k",
+    ["Gradient(d, F, x, g)", slope("f(F(x) + a)", "k")],
+    show="Gradient(d, fun w in vec: f(F(w)), x, k*g)",
+)
+def gradient_of_composition(p: Proof) -> None:
+    inner = p.have(f"forall h in vec: {slope('F(x + a*h)', 'dot(d, g, h)')}", gradient_by_slopes())
+    p.unfold("Gradient")
+    p.apply(inner("h", ...))
+    p.apply(chain_rule("fun a: F(x + a*h)", "f", "dot(d, g, h)"))
+
+
+@lemma(
+    "d in nat, f D x in vec",
+    [f"forall t: {slope('f(t + a)', 'D(t)')}"],
+    show="Gradient(d, fun w in vec: sum(f(w(i)), i, 1, d), x, fun i: D(x(i)))",
+)
+def gradient_of_separable(p: Proof) -> None:
+    (outer,) = p.given
+    p.unfold("Gradient")
+    with p.claim(f"forall i in 1..d: {slope('f(x(i) + a*h(i))', 'D(x(i))*h(i)')}"):
+        p.apply(slope_of_line("x(i)", "h(i)", ...))
+        p.apply(outer("x(i)", ...))
+        p.apply(chain_rule("fun a: x(i) + a*h(i)", "f", "h(i)", "D(x(i))"))
+    p.apply(slope_of_sum("d", "fun i a: f(x(i) + a*h(i))", "fun i: D(x(i))*h(i)"))
+
+
+@lemma(
+    "d in nat, r q c, W in set",
+    ["1 < r <= q"],
+    show="exists grad in (vec -> vec): Differentiable(d, c*lp(d, r)^q, W, grad)",
+)
+def lp_power_differentiable(p: Proof) -> None:
+    """The function is a power, at least the first, of the sum of the |w(i)|^r."""
+    p.let(P="fun w in vec: sum(abs(w(i))^r, i, 1, d)")
+    with p.claim(
+        f"""exists f K in vec: (forall t: t >= 0 implies f(t) = t^(q/r))
+        and forall t: {slope("f(t + a)", "K(t)")}"""
+    ) as outer:
+        with p.case("q = r"):
+            p.witness("fun t: t", "fun t: 1")
+            values, slopes = p.split()
+            values.by(algebra, "q = r")
+            slopes.by(slope_of_line("t", 1))
+        with p.case("q > r"):
+            derivative = p.obtain("K", power_differentiable("q/r"), "q > r")
+            p.witness("fun t: abs(t)^(q/r)", "K")
+            values, slopes = p.split()
+            values.by(algebra)
+            slopes.by(derivative("t"))
+    values, slopes = p.obtain("f K", outer)
+    p.obtain("D", power_differentiable("r"))
+    with p.claim("forall w in vec: c*lp(d, r, w)^q = c*f(P(w))"):
+        total = p.apply(lp_power(x="w"))
+        p.have("P(w) >= 0", termwise)
+        p.qed(algebra, total, p.apply(values("P(w)")))
+    same = p.have("c*lp(d, r)^q = (fun w in vec: c*f(P(w)))")
+    p.let(inner="fun w in vec, i: D(w(i))")
+    p.witness("fun w in vec: c*K(P(w))*inner(w)")
+    p.unfold("Differentiable")
+    p.apply(gradient_of_separable(f="fun t: abs(t)^r", x="w"))
+    p.apply(slopes("P(w)", ...))
+    p.apply(gradient_of_composition("d", "P", "w", "inner(w)", "f", "K(P(w))"))
+    p.apply(slope_of_line("c*f(P(w))", "c", ...))
+    scaled = gradient_of_composition(
+        "d", "fun v in vec: f(P(v))", "w", "K(P(w))*inner(w)", "fun t: c*t", "c"
+    )
+    p.qed(p.apply(scaled), same)

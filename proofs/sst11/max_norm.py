@@ -1,0 +1,250 @@
+"""Online matrix completion: W is the ball of the max norm, and X that of the entrywise l_1 norm."""
+
+from itertools import combinations
+
+from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive.library.hulls import (
+    combines_linear,
+    hull_at_least,
+    hull_at_most,
+    hull_decreasing,
+    hull_local,
+    hull_nonnegative,
+    hull_square_uniform,
+    hull_zero,
+)
+from omd_verify.derive.library.lazy_descent import descent_weaken, lazy_guarantee_tuned
+from omd_verify.derive.library.max_norm import entries_below_maxnorm, maxnorm_is_norm
+from omd_verify.derive.library.maxima import (
+    coordinate_below_linf,
+    l1_dual,
+    linf_nonnegative,
+)
+from omd_verify.derive.library.norm_powers import EVERYWHERE, uniform_rescale
+from omd_verify.derive.library.power_sums import (
+    lp_at_most,
+    lp_homogeneous,
+    lp_is_norm,
+    power_means,
+)
+from omd_verify.derive.library.sign_matrices import (
+    LIST,
+    LISTED,
+    four_signs,
+    maxnorm_and_hull,
+    mean_of_four,
+    sign_matrices_exist,
+    sign_matrices_span,
+)
+from omd_verify.derive.library.sums import sum_single
+from omd_verify.derive.library.uniform import uniformly_below_chord
+
+from . import paper
+
+NORMS = {"d": "m*n", "W": "fun w in vec: maxnorm(m, n, w) <= 1", "NX": "lp(d, 1)"}
+HULL = {**NORMS, "H": "hull(d, K, G, q)"}
+PRINTED = {"q": "log(K)/(log(K) - 1)", **HULL, "Psi": "H^2/(2*(q - 1))"}
+COUNTED = ["m >= 1 and n >= 1 and K = 2^(m + n)", LISTED]
+
+
+@lemma(
+    f"{LIST}, q A, V in set",
+    [LISTED, "K >= 1 and 1 < q <= 2 and A = K^(1 - 1/q)"],
+    where=HULL,
+    show="UniformlyConvex(2, A^2*H^2/(2*(q - 1)), dual(d, NX), V)",
+)
+def rescaled(p):
+    """An entry is at most the l_1 norm of the coefficients, so at most A times their l_q norm."""
+    p.have("A > 0", p.given[1])
+    spanning = p.apply(sign_matrices_span(w=...))
+    with p.claim("forall w in vec: H(w) >= 0 and 0 <= dual(d, NX, w) <= A*H(w)"):
+        p.apply(spanning)
+        p.apply(entries_below_maxnorm)
+        with p.claim(
+            "forall c in vec: Combines(d, K, G, c, w) implies hull(d, K, G, 1, w) <= A*lp(K, q, c)"
+        ):
+            p.qed(hull_at_most(q=1), power_means("K", 1, "c", "q"), "A = K^(1 - 1/q)")
+        p.apply(hull_at_least(t="hull(d, K, G, 1, w)"))
+        p.qed(hull_nonnegative(), maxnorm_and_hull(), linf_nonnegative(x="w"), p.apply(l1_dual))
+    p.apply(hull_square_uniform)
+    convex = uniform_rescale(2, "H^2/(2*(q - 1))", "H", "dual(d, NX)", "Span(d, K, G)", "V")
+    p.apply(convex, spanning)
+
+
+@lemma(
+    LIST,
+    [*COUNTED, "K >= 8"],
+    where=PRINTED,
+    show="UniformlyConvex(2, e^2*Psi, dual(d, NX), W)",
+)
+def repaired(p):
+    p.have("1 < q <= 2 and e = K^(1 - 1/q)", algebra)
+    p.apply(rescaled(A="e", V="W"))
+
+
+printed = Lemma(
+    LIST, [*COUNTED, "K >= 8"], where=PRINTED, show="UniformlyConvex(2, Psi, dual(d, NX), W)"
+)
+
+
+@lemma(
+    "K in nat, G in seq, q",
+    ["SignMatrices(2, 2, K, G)", "q >= 1"],
+    show="""exists w c in vec:
+        w(1) = 1 and Combines(4, K, G, c, w) and lp(K, 1, c) <= 1 and lp(K, q, c) <= 4^(1/q - 1)""",
+)
+def single_entry(p):
+    """The matrix with one entry 1 is the mean of four different sign matrices."""
+    outers = p.obtain("k1 k2 k3 k4", four_signs(m=2, n=2, a=1, b=1))[-1]
+    names = "k1", "k2", "k3", "k4"
+    for index, (k, below, beside) in enumerate(
+        zip(names, (1, -1, 1, -1), (1, 1, -1, -1), strict=True)
+    ):
+        entries = [p.apply(outers[index](i, j)) for i, j in ((1, 1), (2, 1), (1, 2))]
+        p.have(
+            f"G({k}, 1) = 1 and G({k}, 2) = {below} and G({k}, 3) = {beside}",
+            unfold("entry"),
+            *entries,
+        )
+    p.let(unit="fun k j: if j = k then 1 else 0", w="(G(k1) + G(k2) + G(k3) + G(k4))/4")
+    p.let(c="(unit(k1) + unit(k2) + unit(k3) + unit(k4))/4")
+    for a, b in combinations(names, 2):
+        p.have(f"{a} != {b}", f"G({a}, 2) + 2*G({a}, 3) != G({b}, 2) + 2*G({b}, 3)")
+    with p.claim("forall j: 0 <= c(j) <= 1/4") as small:
+        for a in names:
+            with p.case(f"j = {a}"):
+                p.qed(*(p.have(f"unit({b}, j) = {int(a == b)}", f"j = {a}") for b in names))
+        p.case(" and ".join(f"j != {a}" for a in names)).by()
+    p.have("sum(c(j), j, 1, K) = 1", *(sum_single("K", k, 1) for k in names))
+    with p.claim("forall r: r >= 1 implies lp(K, r, c) <= 4^(1/r - 1)") as size:
+        each = p.have("forall t: 0 <= t <= 1/4 implies abs(t)^r <= 4^(1 - r)*t", algebra)
+        p.calc(
+            "sum(abs(c(j))^r, j, 1, K)",
+            "<= 4^(1 - r)*sum(c(j), j, 1, K)", termwise, each("c(j)"), small("j"),
+            "= 4^(1 - r)", "sum(c(j), j, 1, K) = 1",
+            "= (4^(1/r - 1))^r", algebra,
+        )  # fmt: skip
+        p.apply(lp_at_most("K", "r", "c", "4^(1/r - 1)"))
+    p.witness("w", "c")
+    p.qed(mean_of_four(d=4), size(1), size("q"))
+
+
+@printed.disproof
+def two_by_two(p):
+    """For 2 by 2 matrices, on the chord from a single entry 1 to a single entry -1."""
+    p.let(m="2", n="2")
+    count = p.obtain("size G", sign_matrices_exist)
+    p.have("SignMatrices(2, 2, 16, G)", count)
+    p.let(K="16")
+    p.let(**PRINTED)
+    p.have("log(K) > 1 and q > 1", algebra)
+    p.apply(p.given[0])
+    p.obtain("w c", single_entry)
+    p.apply(combines_linear(a=-1, b=0, f="c", v="w"))
+    for x, coefficients in (("w", "c"), ("-w", "-c")):
+        for r in ("1", "q"):
+            p.apply(hull_at_most(q=r, c=coefficients, w=x))
+            p.have(f"lp(K, {r}, {coefficients}) = lp(K, {r}, c)", lp_homogeneous("K", r, "c", -1))
+        p.have(f"W({x})", maxnorm_and_hull(w=x))
+        p.have(f"Psi({x}) < 1/2", algebra, p.have(f"0 <= H({x}) <= 4^(1/q - 1)"))
+    p.have("Psi(zero) = 0", p.apply(hull_zero))
+    long = p.have("dual(d, NX, 2*w) >= 2", coordinate_below_linf(x="2*w", k=1), p.apply(l1_dual))
+    p.have("dual(d, NX, 2*w)^2 >= 4", algebra, long)
+    p.apply(uniformly_below_chord(2, "Psi", "dual(d, NX)", "W", "w", "-w", "1/2"))
+
+
+TUNED = {
+    "q": "(m + n)/(m + n - 1)",
+    **HULL,
+    "Psi": "2*(m + n - 1)*H^2",
+    "S": "2*(m + n - 1)*1.783^2",
+}
+
+
+@lemma(
+    LIST,
+    COUNTED,
+    where=TUNED,
+    show="Local(d, Psi) and Convex(Psi) and Regulariser(d, maxnorm(m, n), NX, 2, Psi, S)",
+)
+def regulariser(p):
+    """With this q, the factor K^(1 - 1/q) is 2."""
+    p.have("K >= 1 and 1 < q <= 2 and 2 = K^(1 - 1/q)", algebra, p.given[0])
+    same = p.have("2^2*H^2/(2*(q - 1)) = Psi", p.have("1/(2*(q - 1)) = (m + n - 1)/2", algebra))
+    for V in ("W", EVERYWHERE):
+        p.have(f"UniformlyConvex(2, Psi, dual(d, NX), {V})", p.apply(rescaled(A=2, V=V)), same)
+    spanning = p.apply(sign_matrices_span(w=...))
+    local, convex, regular = p.split()
+    with local:
+        agree = p.have(
+            "forall x y in vec: (forall i in 1..d: x(i) = y(i)) implies H(x) = H(y)",
+            p.apply(hull_local), unfold("Local"),
+        )  # fmt: skip
+        p.unfold("Local")
+        p.qed(p.apply(agree))
+    with convex:
+        p.unfold("Convex")
+        p.apply(uniformly_below_chord(2, "Psi", "dual(d, NX)", EVERYWHERE, "x", "y"))
+        p.have("a*(1 - a)*dual(d, NX, x - y)^2 >= 0", algebra)
+    with regular:
+        p.unfold("Regulariser")
+        uniform, at_zero, bounded = p.split()
+        uniform.by()
+        at_zero.by(p.apply(hull_zero))
+        with bounded:
+            p.apply(spanning)
+            size = p.have(
+                "0 <= H(w) <= 1.783", hull_nonnegative(), hull_decreasing(), maxnorm_and_hull()
+            )
+            p.qed(algebra, size)
+
+
+@lemma(
+    "m n T in nat",
+    ["m >= 1 and n >= 1 and T >= 1"],
+    show=f"""exists K in nat, G in seq: K = 2^(m + n) and {LISTED} and
+        {"".join(f"let {name} = ({value}): " for name, value in TUNED.items())}
+        DescentAtMost(d, maxnorm(m, n), NX, Psi, sqrt(2*S/T), T, 3.6*sqrt((m + n)/T))""",
+)
+def regret_bound(p):
+    p.obtain("K G", sign_matrices_exist)
+    p.let(**TUNED)
+    p.let(NW="maxnorm(m, n)", eta="(2*S/T)^(1/2)")
+    p.apply(regulariser)
+    p.have("Norm(d, NW) and Norm(d, NX)", maxnorm_is_norm(), lp_is_norm(r=1))
+    p.apply(lazy_guarantee_tuned(n="T", q=2))
+    p.have("eta <= 3.6*sqrt((m + n)/T)", algebra)
+    bound = p.apply(descent_weaken(n="T", c="eta", b="3.6*sqrt((m + n)/T)"))
+    p.witness("K", "G")
+    p.qed(bound, p.have("eta = sqrt(2*S/T)", algebra))
+
+
+max_norm = paper["max-norm"]
+max_norm.states(
+    regret_bound,
+    reading="The matrices are m by n, and there are T rounds. The bound O(√((m + n)/T)) is given "
+    "with its constant. The regulariser is that of Proposition 10, scaled up to be uniformly "
+    "convex, with q = (m + n)/(m + n - 1) so as to cover every size. Mirror descent carries its "
+    "subgradient along.",
+)
+max_norm.part(
+    "factor-two",
+    maxnorm_and_hull,
+    summary="The max ball is within a factor two of the hull of the sign matrices",
+    reading="The factor is 1.783, which is below the printed 2.",
+)
+max_norm.variant(
+    "regulariser",
+    printed,
+    expect="refuted",
+    severity="reading",
+    summary="The regulariser of Proposition 10 is 2-uniformly convex for the dual of X",
+    reading="Read literally, and not up to a constant factor. It fails for 2 by 2 matrices.",
+)
+max_norm.variant(
+    "regulariser-repaired",
+    repaired,
+    replaces="max-norm/regulariser",
+    summary="The same regulariser times e²",
+    reading="The factor e² is added, and K ≥ 8 keeps q in (1, 2].",
+)

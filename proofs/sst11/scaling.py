@@ -1,0 +1,30 @@
+"""The end of Section 6: rescaling a regulariser for a smaller norm."""
+
+from omd_verify.derive import algebra, lemma
+from omd_verify.derive.library.norm_powers import uniform_transfer
+from omd_verify.derive.library.norms import norm_nonnegative
+
+from . import paper
+
+
+@lemma(
+    "d in nat, Psi N M in fn, W in set, q c",
+    [
+        "Norm(d, N) and Norm(d, M)",
+        "q > 0 and c > 0",
+        "UniformlyConvex(q, Psi, N, W)",
+        "forall w in vec: N(w) >= c*M(w)",
+    ],
+    show="UniformlyConvex(q, Psi/c^q, M, W)",
+)
+def rescaled(p):
+    larger = p.given[3]
+    with p.claim("forall w in vec: M(w)^q <= 1/c^q*N(w)^q") as powers:
+        p.qed(algebra, larger(), p.apply(norm_nonnegative(N="M", x="w")))
+    p.apply(uniform_transfer(F="Psi", V="W", c="1/c^q"), powers)
+
+
+paper["scaling"].states(
+    rescaled,
+    reading="M is any norm. The paper names it as the norm of X, and uses it for the dual of X.",
+)

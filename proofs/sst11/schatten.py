@@ -1,0 +1,42 @@
+"""The table of D_2 also bounds Schatten pairs, with d the smaller side of the matrix."""
+
+from omd_verify.derive import fact, lemma, unfold
+from omd_verify.derive.library.lp import ell_compare
+
+from . import paper
+from .example_attacks import against_d
+from .table import RANGE, TABLE, TABLE_READING, on_a_scale, rows
+
+
+@lemma(
+    "m n in nat, u v",
+    [RANGE],
+    where={
+        "d": "min(m, n)",
+        "D2": "fun c: DAtMost(m*n, schatten(m, n, u), schatten(m, n, 1 - v), 2, c)",
+    },
+    show=TABLE,
+)
+def same_table(p):
+    p.let(L="schatten(m, n)", D="m*n")
+    with p.claim("integer(d)"):
+        p.case("m <= n").by(p.have("m <= n implies d = m"))
+        p.case("m > n").by(p.have("m > n implies d = n"))
+    with p.claim(
+        "forall t: 0 <= t <= 1 implies Norm(D, L(t)) and dual(D, L(t)) = L(1 - t)"
+    ) as norms:
+        p.apply(fact("schatten-duality")(u="t"))
+    with p.claim(
+        "forall a b, x in vec: a >= 0 and b >= 0 implies L(b, x) <= d^max(b - a, 0)*L(a, x)"
+    ) as compare:
+        p.qed(unfold("schatten"), p.apply(ell_compare(u="a", v="b", x="singular(m, n, x)")))
+    p.apply(fact("ball-carlen-lieb")(u=..., A=..., B=...))
+    p.apply(on_a_scale(s=...), norms, compare)
+    p.apply(rows(NW="L(u)", NX="L(1 - v)"))
+
+
+paper["schatten"].states(
+    same_table,
+    reading=TABLE_READING,
+    attack=lambda: against_d("S2", "S2", "2x2", 1),
+)

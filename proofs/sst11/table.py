@@ -1,0 +1,104 @@
+"""The table of D_2 for l_p pairs. Exponents are given by their reciprocals u = 1/p_1, v = 1/q_2."""
+
+from omd_verify.derive import algebra, lemma
+from omd_verify.derive.library.lp import ell_compare, ell_dual, ell_finite, ell_is_norm
+from omd_verify.derive.library.lp_convexity import ball_carlen_lieb
+from omd_verify.derive.library.norm_powers import bound_from_sandwich, bound_weaken
+
+from . import paper
+from .example_attacks import against_d
+
+RECIPROCALS = "Exponents are given by their reciprocals u = 1/p_1 and v = 1/q_2, so 0 stands for ∞."
+TABLE_READING = f"{RECIPROCALS} Rows 2 and 3 are infinite at q_2 = 1, and row 6 is taken for d ≥ 2."
+RANGE = "d >= 1 and 0 <= u <= 1 and 0 <= v <= 1"
+# For each row: its range, the printed value, and the s = 1/r of a regulariser that attains it.
+ROWS = [
+    ("u >= 1/2 and v < 1/2", "1", "1/2"),
+    ("1/2 <= v <= u and v < 1", "sqrt(1/(1 - v) - 1)", "v"),
+    ("1/2 <= u < v < 1", "d^(v - u)*sqrt(1/(1 - v) - 1)", "v"),
+    ("u < 1/2 and v < 1/2", "d^(1/2 - u)", "1/2"),
+    ("u < 1/2 and v >= 1/2", "d^(v - u)", "1/2"),
+    ("u >= 1/2 and v = 0 and d >= 2", "sqrt(log(d))", "1/2"),
+]
+TABLE = " and ".join(f"({inside} implies D2({value}))" for inside, value, _ in ROWS)
+BOUND = "(fun s: d^max(v - s, 0)*d^max(s - u, 0)/sqrt(2*(1/s - 1)))"
+EVERY_EXPONENT = f"forall s: 1/2 <= s < 1 implies D2({BOUND}(s))"
+FOR_LP = {"D2": "fun c: DAtMost(d, ell(d, u), ell(d, 1 - v), 2, c)"}
+
+
+@lemma(
+    "D d in nat, L in (real -> fn), u v",
+    [
+        RANGE,
+        "forall t: 0 <= t <= 1 implies Norm(D, L(t)) and dual(D, L(t)) = L(1 - t)",
+        "forall a b, x in vec: a >= 0 and b >= 0 implies L(b, x) <= d^max(b - a, 0)*L(a, x)",
+        """forall t, x y in vec: 1/2 <= t <= 1 implies
+            L(t, x)^2 + (1/t - 1)*L(t, y)^2 <= (L(t, x + y)^2 + L(t, x - y)^2)/2""",
+    ],
+    where={"D2": "fun c: DAtMost(D, L(u), L(1 - v), 2, c)"},
+    show=EVERY_EXPONENT,
+)
+def on_a_scale(p):
+    """For any scale of norms that behaves as l_p does, take the square of L(s) as regulariser."""
+    _, norms, compare, parallelogram, _ = p.given
+    p.let(A="d^max(v - s, 0)", B="d^max(s - u, 0)")
+    p.apply(norms("s"))
+    is_dual = p.apply(norms("1 - v"))[1]
+    with p.claim("forall w in vec: dual(D, L(1 - v), w) <= A*L(s, w)") as below:
+        p.qed(p.apply(compare("s", "v", "w")), is_dual)
+    with p.claim("forall w in vec: L(u, w) <= 1 implies L(s, w) <= B") as above:
+        p.qed(p.apply(compare("u", "s", "w")), p.given[0])
+    p.have("1/s - 1 > 0", algebra)
+    sandwich = bound_from_sandwich("D", "L(s)", "L(u)", "L(1 - v)", "1/s - 1")
+    p.apply(sandwich, p.apply(parallelogram("s", ..., ...)), below, above)
+
+
+@lemma(
+    "D d, NW NX in fn, u v",
+    [RANGE, EVERY_EXPONENT],
+    where={"D2": "fun c: DAtMost(D, NW, NX, 2, c)"},
+    show=TABLE,
+)
+def rows(p):
+    bounds = p.given[1]
+    for row, (_, value, s) in zip(p.split(), ROWS, strict=True):
+        with row:
+            p.apply(bounds(s))
+            p.have(f"{BOUND}({s}) <= {value}", algebra)
+            p.apply(bound_weaken(d="D", p=2, c=f"{BOUND}({s})", b=value))
+
+
+@lemma("d in nat, u v", [RANGE], where=FOR_LP, show=EVERY_EXPONENT)
+def every_exponent(p):
+    with p.claim(
+        """forall t, x y in vec: 1/2 <= t <= 1 implies ell(d, t, x)^2 + (1/t - 1)*ell(d, t, y)^2
+        <= (ell(d, t, x + y)^2 + ell(d, t, x - y)^2)/2"""
+    ) as parallelogram:
+        p.have("1 <= 1/t <= 2", algebra)
+        p.qed(p.apply(ball_carlen_lieb(r="1/t")), p.apply(ell_finite(u="t")))
+    with p.claim(
+        "forall t: 0 <= t <= 1 implies Norm(d, ell(d, t)) and dual(d, ell(d, t)) = ell(d, 1 - t)"
+    ) as norms:
+        p.apply(ell_is_norm(u="t"))
+        p.apply(ell_dual(u="t"))
+    with p.claim(
+        """forall a b, x in vec: a >= 0 and b >= 0 implies
+        ell(d, b, x) <= d^max(b - a, 0)*ell(d, a, x)"""
+    ) as compare:
+        p.apply(ell_compare(u="a", v="b"))
+    p.apply(on_a_scale(D="d", L="ell(d)"), norms, compare, parallelogram)
+
+
+@lemma("d in nat, u v", [RANGE], where=FOR_LP, show=TABLE)
+def upper(p):
+    p.apply(every_exponent(s=...))
+    p.apply(rows(D="d", NW="ell(d, u)", NX="ell(d, 1 - v)"))
+
+
+paper["table"].part(
+    "upper",
+    upper,
+    summary="Each row is an upper bound on D_2",
+    reading=TABLE_READING,
+    attack=lambda: against_d("l2", "l2", 4, 1),
+)

@@ -1,0 +1,160 @@
+"""Is each row of the table within a factor 16 of D_2? Rows 3 and 6 are not."""
+
+from omd_verify.derive import Lemma, algebra, lemma
+from omd_verify.derive.library.lower_bounds import BOUNDED, across_a_cube, bound_at_least, fair_step
+from omd_verify.derive.library.lp import (
+    coordinate_below_ell,
+    ell_dual,
+    ell_finite,
+    ell_is_norm,
+    ell_of_bounded,
+)
+from omd_verify.derive.library.norm_powers import bound_weaken
+from omd_verify.derive.library.norms import norm_negate, norm_zero
+from omd_verify.derive.library.power_sums import lp_constant, lp_single
+
+from . import paper
+from .table import BOUND, FOR_LP, RANGE, RECIPROCALS, ROWS, every_exponent
+
+BALL = {"NW": "ell(d, u)", "NX": "ell(d, 1 - v)", "W": "fun w in vec: NW(w) <= 1"}
+ANY_REGULARISER = f"forall F in fn, S: UniformlyConvex(2, F, dual(d, NX), W) and ({BOUNDED})"
+
+
+@lemma(
+    "d in nat, u v c R, x in vec",
+    [RANGE, "D2(c)", "NW(x) <= 1 and R >= 0 and ell(d, v, 2*x) >= 2*R"],
+    where={**FOR_LP, **BALL},
+    show="R/sqrt(2) <= c",
+)
+def one_step(p):
+    p.apply(ell_is_norm)
+    p.have("dual(d, NX, 2*x) >= 2*R", p.apply(ell_dual(u="1 - v")))
+    with p.claim(f"{ANY_REGULARISER} implies (R/sqrt(2))^2 <= S"):
+        values = p.given[0][1]
+        p.have("W(-x) and W(zero)", norm_negate(N="NW"), norm_zero(N="NW"))
+        p.apply(fair_step(N="dual(d, NX)", x="zero", h="x"))
+        p.qed(algebra, p.have("R^2/2 <= S", values("x"), values("-x"), values("zero")))
+    p.apply(bound_at_least(least="R/sqrt(2)"))
+
+
+@lemma(
+    "d in nat, u v c",
+    [RANGE, "D2(c)"],
+    where={**FOR_LP, **BALL},
+    show=" and ".join(f"({ROWS[i][0]} implies {ROWS[i][1]} <= sqrt(2)*c)" for i in (0, 3, 4)),
+)
+def tight_rows(p):
+    p.let(h="1/d^u")
+    with p.claim("forall w in vec: (forall i in 1..d: abs(w(i)) <= h) implies W(w)") as cube:
+        p.qed(algebra, p.apply(ell_of_bounded(c="h", x="w")))
+    first, fourth, fifth = p.split()
+    with first:
+        p.let(x="fun i: if i = 1 then 1 else 0")
+        p.have("NW(x) = 1", p.apply(lp_single(r="1/u", k=1, c=1)), p.apply(ell_finite))
+        p.qed(algebra, p.apply(one_step(R=1), coordinate_below_ell(u="v", x="2*x", k=1)))
+    with fourth:
+        with p.claim("forall w in vec, k in 1..d: abs(w(k)) <= dual(d, NX, w)"):
+            p.qed(p.apply(coordinate_below_ell(u="v", x="w")), p.apply(ell_dual(u="1 - v")))
+        with p.claim(f"{ANY_REGULARISER} implies (d^(1/2 - u)/sqrt(2))^2 <= S"):
+            p.qed(algebra, p.apply(across_a_cube(N="dual(d, NX)")))
+        p.qed(algebra, p.apply(bound_at_least(least="d^(1/2 - u)/sqrt(2)")))
+    with fifth:
+        p.let(x="fun i: h")
+        p.have("abs(h) <= h", algebra)
+        p.apply(cube("x"))
+        p.calc(
+            "ell(d, v, 2*x)",
+            "= d^(1/(1/v))*abs(2*h)", p.apply(lp_constant(r="1/v", c="2*h")),
+            p.apply(ell_finite(u="v")),
+            "= 2*d^(v - u)", algebra,
+        )  # fmt: skip
+        p.qed(algebra, p.apply(one_step(R="d^(v - u)")))
+
+
+def attained(p, s, value):
+    """The regulariser with the exponent 1/s shows that D_2 is at most this value."""
+    p.apply(every_exponent(s=s))
+    p.have(f"{BOUND}({s}) <= {value}", algebra)
+    p.apply(bound_weaken(NW="ell(d, u)", NX="ell(d, 1 - v)", p=2, c=f"{BOUND}({s})", b=value))
+
+
+@lemma(
+    "d in nat, u v",
+    ["d >= 1 and 1/2 <= u < v <= 1"],
+    where=FOR_LP,
+    show="D2(d^(v - u)*sqrt((1/(1 - u) - 1)/2))",
+)
+def row_3_repaired(p):
+    attained(p, "u", "d^(v - u)*sqrt((1/(1 - u) - 1)/2)")
+
+
+@lemma(
+    "d in nat, u", ["d >= 1 and 1/2 <= u <= 1"], where={"v": "0", **FOR_LP}, show="D2(1/sqrt(2))"
+)
+def row_6_repaired(p):
+    attained(p, "1/2", "1/sqrt(2)")
+
+
+def within_16(row):
+    """The printed value is at most 16 times every upper bound on D_2."""
+    inside, value, _ = ROWS[row - 1]
+    return Lemma("d in nat, u v c", [RANGE, inside, "D2(c)"], where=FOR_LP, show=f"{value} <= 16*c")
+
+
+row_3_tight, row_6_tight = within_16(3), within_16(6)
+
+
+@row_3_tight.disproof
+def large_p2(p):
+    """In the plane with p_1 = 2 and p_2 = 130, the ratio is at least sqrt(258) > 16."""
+    p.let(d="2", u="1/2", v="129/130", c="d^(v - u)*sqrt(1/2)")
+    p.apply(row_3_repaired)
+    p.apply(p.given[0])
+    p.have("d^(v - u)*sqrt(129) > 16*c", algebra)
+
+
+@row_6_tight.disproof
+def large_dimension(p):
+    """With p_1 = 2 and d = 2^185, the ratio is at least sqrt(2 log d) > 16."""
+    p.let(d="2^185", u="1/2", v="0", c="1/sqrt(2)")
+    p.apply(row_6_repaired)
+    p.apply(p.given[0])
+    p.have("sqrt(log(d)) > 16*c", algebra)
+
+
+table = paper["table"]
+table.part(
+    "rows-1-4-5-tight",
+    tight_rows,
+    summary="Rows 1, 4 and 5 are within a factor 16 of D_2",
+    reading=f"{RECIPROCALS} The factor is √2, which is below the printed 16.",
+)
+table.part(
+    "row-3-tight",
+    row_3_tight,
+    expect="refuted",
+    summary="Row 3 is within a factor 16 of D_2",
+    reading=f"{RECIPROCALS} It fails at p_1 = 2, p_2 = 130.",
+)
+table.part(
+    "row-6-tight",
+    row_6_tight,
+    expect="refuted",
+    summary="Row 6 is within a factor 16 of D_2",
+    reading=f"{RECIPROCALS} Row 6 is a case of row 1, and the two differ by more than 16 only in "
+    "a very high dimension. Perhaps q_2 = 1 was meant.",
+)
+table.variant(
+    "row-3-repaired",
+    row_3_repaired,
+    replaces="table/row-3-tight",
+    summary="Row 3 with √((q_1 - 1)/2) in place of √(p_2 - 1)",
+    reading=f"{RECIPROCALS} This is an upper bound, and is finite at q_2 = 1 too.",
+)
+table.variant(
+    "row-6-repaired",
+    row_6_repaired,
+    replaces="table/row-6-tight",
+    summary="Row 6 with 1/√2 in place of √(log d)",
+    reading=f"{RECIPROCALS} This is an upper bound.",
+)
