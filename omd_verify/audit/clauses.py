@@ -24,7 +24,7 @@ def statement_clauses(term: Term, where: Mapping[str, str] | None = None) -> lis
     variables, body = writer.quantified(term)
     body, meanings = _abbreviated(body, where)
     named = [Clause("with", [writer.formula(meaning) for meaning in meanings])] if meanings else []
-    return [Clause("for all", [variables]), *named, *writer.clauses(body)]
+    return [Clause("for all", [variables]), *named, *writer.clauses(body, "we have")]
 
 
 def definition_clauses(constant: Term, value: Term) -> list[Clause]:
@@ -82,20 +82,20 @@ class _Writer:
         opened = [layout.quantified(term) for layout in self.layouts]
         return Formula(*(one.variables for one in opened)), opened[0].body
 
-    def clauses(self, term: Term) -> list[Clause]:
+    def clauses(self, term: Term, lead: str = "") -> list[Clause]:
         if term.op in ("forall", "exists"):
             variables, body = self.quantified(term)
             word = "for all" if term.op == "forall" else "for some"
-            return [Clause(word, [variables]), *self.clauses(body)]
+            return [Clause(word, [variables]), *self.clauses(body, "we have")]
         if term.op == "eq" and term.args[0].type == BOOL:
-            return [self._one("", term.args[0]), self._one("exactly if", term.args[1])]
+            return [self._one(lead, term.args[0]), self._one("exactly if", term.args[1])]
         if term.op == "or":
             return [self._one("or" if n else "either", part) for n, part in enumerate(term.args)]
         premises = []
         while term.op == "implies":
             premises += _parts(term.args[0])
             term = term.args[1]
-        return [*self.each("if", premises), *self.each("then" if premises else "", _parts(term))]
+        return [*self.each("if", premises), *self.each("then" if premises else lead, _parts(term))]
 
     def each(self, word: str, parts: list[Term]) -> list[Clause]:
         """All of `parts` hold. Simple ones share a line."""

@@ -26,9 +26,11 @@ class Formula:
             return cls(to_text(statement), latex, typst)
         latex, typst = to_latex(statement.goal), to_typst(statement.goal)
         if statement.given:
-            conditions = r",\quad ".join(map(to_latex, statement.given))
+            conditions = r",\quad ".join(to_latex(c, condition=True) for c in statement.given)
             latex = rf"\begin{{gathered}} {latex} \\ \text{{for }} {conditions} \end{{gathered}}"
-            typst += ' \\ "for" space ' + ", quad ".join(map(to_typst, statement.given))
+            typst += ' \\ "for" space ' + ", quad ".join(
+                to_typst(c, condition=True) for c in statement.given
+            )
         return cls(to_text(statement), latex, typst)
 
     @classmethod

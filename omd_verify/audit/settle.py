@@ -52,7 +52,8 @@ class Settler:
         self._keep(exhibit, evidence)
         return shown
 
-    def give_up(self, job: Claim | Exhibit, why: str) -> Finding | Shown:
+    def give_up(self, job: Claim | Exhibit) -> Finding | Shown:
+        why = "the process that worked on it died"
         if isinstance(job, Exhibit):
             return Shown(None, error=why)
         return assess_claim(job, {"left": ["The search failed."], "error": why})

@@ -27,17 +27,19 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
     Prints each statement as the kernel read it, and its verdict. The status is 0 if every
     certificate is accepted, whatever it shows, and 1 otherwise.
     """
-    outcomes = []
-    for file in [file for path in paths for file in _certificates(path)]:
-        outcomes.append(outcome := _recheck(file))
-        if not as_json:
-            lines = [f"{outcome['verdict']}: {file}", outcome["statement"], *outcome["details"]]
-            click.echo("\n    ".join(filter(None, lines)))
+    from ..audit.pool import in_parallel
+
+    files = [file for path in paths for file in _certificates(path)]
+    finished = in_parallel(_recheck, files, lambda file: _rejected(file, "the kernel died on it"))
+    outcomes = [outcome for _, outcome in sorted(finished)]
     rejected = sum(outcome["verdict"] == "rejected" for outcome in outcomes)
     if as_json:
         single = outcomes[0] if len(outcomes) == 1 else {}
         click.echo(json.dumps({**single, "rejected": rejected, "certificates": outcomes}, indent=1))
     else:
+        for outcome in outcomes:
+            lines = [f"{outcome['verdict']}: {outcome['file']}", outcome["statement"]]
+            click.echo("\n    ".join(filter(None, [*lines, *outcome["details"]])))
         click.echo(f"{len(outcomes) - rejected} accepted, {rejected} rejected")
     sys.exit(status.FAILED if rejected else status.OK)
 
@@ -61,12 +63,7 @@ def _recheck(file: Path) -> dict[str, Any]:
         certificate = read_certificate(file)
         judgement = judged(certificate)
     except Rejected as error:
-        return {
-            "file": str(file),
-            "verdict": "rejected",
-            "statement": None,
-            "details": [str(error)],
-        }
+        return _rejected(file, str(error))
     statement, *details = described(certificate, judgement)
     return {
         "file": str(file),
@@ -74,3 +71,7 @@ def _recheck(file: Path) -> dict[str, Any]:
         "statement": statement,
         "details": details,
     }
+
+
+def _rejected(file: Path, why: str) -> dict[str, Any]:
+    return {"file": str(file), "verdict": "rejected", "statement": None, "details": [why]}

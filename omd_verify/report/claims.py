@@ -1,5 +1,6 @@
 """Each paper, result by result and claim by claim."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -28,6 +29,8 @@ from .phrases import anchor, best_value, counted, link, links, offers, short_id,
 from .plot import to_svg
 
 _OUTLINE_LENGTH = 700
+_SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠", "*": "·", " - ": " − "}
+_OPERATOR = re.compile("|".join(map(re.escape, _SYMBOLS)))
 _ROLES = {
     "statement": "Printed statement",
     "part": "Part of the printed statement",
@@ -41,7 +44,7 @@ def paper(audit: Audit, selection: Selection) -> Iterator[Block]:
     results = list(dict.fromkeys(claim.result for claim in selection.claims))
     yield Heading(1, [declared.title])
     if about := ". ".join(filter(None, (declared.authors, declared.note))):
-        yield Paragraph([about])
+        yield Paragraph([about], leads=True)
     if graph := dependency_graph(audit, results):
         caption = (
             "What the printed proofs rest on. An arrow leads from a result to one that uses it, "
@@ -64,10 +67,14 @@ def paper(audit: Audit, selection: Selection) -> Iterator[Block]:
 def _result(audit: Audit, result: Result) -> Iterator[Block]:
     yield Heading(2, [": ".join(filter(None, (result.title, result.summary)))])
     if breaks := audit.breaks(result):
-        yield Paragraph(["The printed proof is ", Badge("broken"), " at ", *links(breaks), "."])
+        yield Paragraph(
+            ["The printed proof is ", Badge("broken"), " at ", *links(breaks), "."], leads=True
+        )
     elif beneath := audit.broken_beneath(result):
         titles = ", ".join(other.title for other in beneath)
-        yield Paragraph([f"The printed proof rests on results whose own is broken: {titles}."])
+        yield Paragraph(
+            [f"The printed proof rests on results whose own is broken: {titles}."], leads=True
+        )
     for claim in audit.claims_of(result):
         yield from _claim(audit, claim)
 
@@ -113,13 +120,13 @@ def _evidence(finding: Finding) -> Iterator[Block]:
         )
         standing = "certified" if tightest.certified else "not certified"
         yield Paragraph(
-            [Strong("Tightest instance found. "), f"{tightest.text}{ratio} ({standing})."]
+            [Strong("Tightest instance found: "), f"{tightest.text}{ratio} ({standing})."]
         )
 
 
 def _outline(lines: Sequence[str]) -> str:
     """As much of a proof as is pleasant to read."""
-    steps = [line.strip() for line in lines]
+    steps = [_OPERATOR.sub(lambda found: _SYMBOLS[found[0]], line.strip()) for line in lines]
     fitting = sum(length <= _OUTLINE_LENGTH for length in accumulate(map(len, steps)))
     rest = f"The certificate has {counted(len(steps) - fitting, 'more step')}."
     return " ".join(steps if fitting == len(steps) else [*steps[:fitting], rest])
@@ -138,7 +145,7 @@ def _repairs(audit: Audit, claim: Claim, finding: Finding) -> Iterator[Block]:
 
 
 def _footnote(audit: Audit, claim: Claim, finding: Finding) -> list[Inline]:
-    line: list[Inline] = [f"{_ROLES[claim.role]}. "]
+    line: list[Inline] = [] if claim.result.paper.coverage else [f"{_ROLES[claim.role]}. "]
     if claim.replaces in audit.claims:
         line += ["Replaces ", link(audit.claims[claim.replaces]), ". "]
     if severity := audit.severity(claim):

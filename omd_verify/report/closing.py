@@ -18,11 +18,12 @@ def errata(audit: Audit) -> Iterator[Block]:
         [
             "Each row is something printed that does not hold as it stands. A false step does not "
             "make its result false, and each main claim takes the charitable reading."
-        ]
+        ],
+        leads=True,
     )
     rows: list[list[Line]] = [
         [
-            [claim.result.title, ", ", link(claim)],
+            [link(claim)] if claim.source.label else [claim.result.title, ", ", link(claim)],
             [audit.severity(claim) or "ill-posed"],
             [claim.summary or audit.findings[claim.id].text],
             _remedy(audit, claim),

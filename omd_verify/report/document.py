@@ -53,6 +53,7 @@ class Heading:
 class Paragraph:
     content: Line
     small: bool = False
+    leads: bool = False  # it stays on the page of what follows it
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def exhibit(audit: Audit, declared: Exhibit) -> Iterator[Block]:
     match shown.display:
         case Table(header, rows):
             if declared.caption:
-                yield Paragraph([declared.caption])
+                yield Paragraph([declared.caption], leads=True)
             yield Grid(header, [[[_cell(cell)] for cell in row] for row in rows], [0] * len(header))
             if any(isinstance(cell, float) for row in rows for cell in row):
                 yield Paragraph([f"{_UNCERTIFIED} Floating point, not certified."], small=True)

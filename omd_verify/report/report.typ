@@ -3,13 +3,14 @@
 #let title = blocks.first().text
 #let (accent, quiet, rule) = (rgb("#1f4e8c"), luma(95), luma(205))
 #let (good, bad, open) = (rgb("#1b6b3e"), rgb("#a82a1a"), rgb("#80600a"))
+#let text-width = 16.8cm
 #let tones = (
   proved: good, derived: good, sound: good, cited: accent,
   refuted: bad, broken: bad, ill-posed: bad,
 )
 
 #set document(title: title, date: none, keywords: blocks.first().digest)
-#set page(paper: "a4", margin: (x: 2.1cm, top: 1.9cm, bottom: 2.1cm), footer: context {
+#set page(paper: "a4", margin: (x: (21cm - text-width) / 2, top: 1.9cm, bottom: 2.1cm), footer: context {
   set text(8pt, fill: quiet)
   [#title #h(1fr) #counter(page).display()]
 })
@@ -61,35 +62,46 @@
 #let words(parts) = parts.map(inline).join()
 
 // Shrinks what is wider than the page.
-#let fitted(body) = layout(room => {
-  let width = measure(body).width
-  if width <= room.width { body } else {
-    scale(room.width / width * 100%, reflow: true, box(width: width, body))
+#let fitted(body) = context {
+  let (width, room) = (measure(body).width, text-width - 14pt)
+  if width <= room { body } else {
+    scale(room / width * 100%, reflow: true, box(width: width, body))
   }
-})
+}
 
-// Each formula stays whole. A line breaks between two of them.
-#let flowing(clause) = layout(room => {
-  set par(leading: 0.75em)
-  let last = clause.formulas.len() - 1
-  clause.formulas.enumerate().map(((n, formula)) => {
-    let body = [#maths(formula)#if n < last { clause.separator }]
-    let width = measure(body).width
-    if width <= room.width { box(body) } else if width * 0.72 > room.width { body } else {
-      box(scale(room.width / width * 100%, reflow: true, box(width: width, body)))
-    }
-  }).join(if clause.separator == "" [ ] else [#h(0.5em) ])
-})
+// A line breaks between two formulas. One that is too wide shrinks, or if far too wide breaks.
+#let flowing(clause, room) = clause.formulas.enumerate().map(((n, formula)) => {
+  let separator = if n < clause.formulas.len() - 1 { clause.separator }
+  let body = $display(#maths(formula).body)#separator$
+  let excess = measure(body).width / room
+  if excess <= 1 { box(body) } else if excess > 1.3 { body } else {
+    box(text(0.99em / excess, body))
+  }
+}).join(if clause.separator == "" [ ] else [#h(0.5em) ])
 
-#let clauses-of(clauses) = grid(
-  columns: (auto, 1fr), column-gutter: 0.6em, row-gutter: 0.7em,
-  ..clauses.map(clause => (
-    emph(text(fill: quiet, clause.word)),
-    if clause.formulas != () { flowing(clause) } else {
-      block(stroke: (left: 0.6pt + rule), inset: (left: 0.6em), outset: (y: 1pt), clauses-of(clause.clauses))
-    },
-  )).flatten(),
-)
+#let clauses-of(clauses, room) = {
+  let lead(clause) = emph(text(fill: quiet, clause.word))
+  let indent = calc.max(..clauses.map(clause => measure(lead(clause)).width)) + 6pt
+  stack(spacing: 5pt, ..clauses.map(clause => if clause.formulas != () {
+    par(hanging-indent: indent, box(width: indent, lead(clause)) + flowing(clause, room - indent))
+  } else {
+    let inner = clauses-of(clause.clauses, room - indent - 6pt)
+    grid(
+      columns: (indent, 1fr), lead(clause),
+      block(stroke: (left: 0.6pt + rule), inset: (left: 6pt), inner),
+    )
+  }))
+}
+
+#let panel = block.with(width: 100%, fill: luma(248), inset: 7pt, radius: 2pt)
+#let height-in-rows(clauses) = clauses.map(c => calc.max(1, height-in-rows(c.clauses))).sum(default: 0)
+
+#let statement(clauses) = {
+  set text(9.2pt)
+  set par(leading: 5pt)
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  panel(breakable: height-in-rows(clauses) > 16, context clauses-of(clauses, text-width - 14pt))
+}
 
 #let grid-of(part) = {
   set text(9pt)
@@ -110,11 +122,12 @@
     let shown = heading(level: part.level, bookmarked: part.level < 3, words(part.content))
     if part.anchor == "" { shown } else [#shown#label(part.anchor)]
   } else if part.kind == "Paragraph" {
-    par(if part.small { text(8.5pt, fill: quiet, words(part.content)) } else { words(part.content) })
+    let content = if part.small { text(8.5pt, fill: quiet, words(part.content)) } else { words(part.content) }
+    block(sticky: part.leads, par(content))
   } else if part.kind == "Equation" {
-    block(width: 100%, fill: luma(248), inset: 7pt, radius: 2pt, align(center, fitted(maths(part.formula, block: true))))
+    panel(breakable: false, align(center, fitted(maths(part.formula, block: true))))
   } else if part.kind == "Statement" {
-    block(width: 100%, fill: luma(248), inset: 7pt, radius: 2pt, text(9.3pt, clauses-of(part.clauses)))
+    statement(part.clauses)
   } else if part.kind == "Bullets" {
     list(..part.items.map(words))
   } else if part.kind == "Grid" {
