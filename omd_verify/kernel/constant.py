@@ -136,7 +136,7 @@ def _failing_values(best: BestConstant, at: Evaluator) -> Interval:
 
 def require_failure_at(best: BestConstant, point: Point, at: Evaluator) -> None:
     """`failure` for a fixed point, by interval arithmetic in the constant."""
-    if best.extent == "alone":
+    if best.extent == "alone" and best.fails is not None:
         require(examine(best.at(num(best.fails)), point, at), "the claim holds at the point")
         return
     constant, values, others = best.constant, _failing_values(best, at), best.others()

@@ -69,7 +69,8 @@ def narrow(result: Result) -> Narrowing | None:
 
 
 def _where_defined(result: Result, deadline: float) -> Narrowing | None:
-    original, added = result.problem, []
+    original = result.problem
+    added: list[Term] = []
     while result.undefined and not result.undefined.loose and len(added) < 4:
         needed = guard(result.undefined) or _whole_index(result.undefined, result.problem)
         if needed is None or needed in added:
@@ -105,12 +106,11 @@ def _as_range(condition: Term, problem: Problem) -> Term:
 
 
 def _range(x: Term, span: Span) -> Term:
-    if span.hi is None:
+    if span.lo is not None and span.hi is None:
         return make("gt" if span.lo_open else "ge", x, num(span.lo))
-    upper = make("lt" if span.hi_open else "le", x, num(span.hi))
-    if span.lo is None:
-        return upper
-    return conjunction(make("lt" if span.lo_open else "le", num(span.lo), x), upper)
+    links = [] if span.lo is None else [make("lt" if span.lo_open else "le", num(span.lo), x)]
+    links += [] if span.hi is None else [make("lt" if span.hi_open else "le", x, num(span.hi))]
+    return conjunction(*links)
 
 
 def _where_true(result: Result, deadline: float) -> Narrowing | None:
@@ -191,7 +191,7 @@ def repair(result: Result) -> Repair | None:
 def _repair(problem: Problem, deadline: float) -> Repair | None:
     """Change the number that needs the least change, preferring ones that look measured."""
     constant = next(c for k in range(1, 99) if (c := var("C" * k)) not in problem.variables)
-    choices = []
+    choices: list[tuple[fmpq, int, Term, Problem]] = []
     limit = share(deadline, 0.4)
     for printed, goal in (*_openings(problem.goal, constant), *_factors(problem.goal, constant)):
         opened = Problem(goal, problem.given)

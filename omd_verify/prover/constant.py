@@ -144,7 +144,9 @@ class _Search:
         return self.peak is not None and any(x.height_bits() > 60 for x in self.peak.position)
 
     def _certify_failure(self) -> None:
-        for nudge in (0, 1, 2) if self.may_refute and self.peak else ():
+        if self.peak is None or not self.may_refute:
+            return
+        for nudge in (0, 1, 2):
             value = self._rounded(self._target(), self.digits + 2, safe=False, nudge=nudge)
             if value in self.allowed:
                 found = failing.beyond(self.best, value, self.peak, share(self.deadline, 0.1))
@@ -192,7 +194,8 @@ class _Search:
 
     def _add_safe_decimal(self) -> None:
         proved = self.proofs[0][0]
-        safe = num(self._rounded(approximate(proved, 64 + 4 * self.digits), self.digits, True))
+        close = approximate(proved, 64 + 4 * self.digits) or fmpq(0)
+        safe = num(self._rounded(close, self.digits, safe=True))
         if safe is proved or safe.value not in self.allowed:
             return
         try:
@@ -237,7 +240,8 @@ class _Search:
             evidence = {"holds": [proof for _, proof in self.proofs], "fails": fails}
             certificate = seal("constant", claim.to_json(), "proved", evidence)
             found = Constant.from_certificate(certificate, digits=self.digits)
-        moderate = self.estimate is not None and abs(self.estimate) < TEN**300
-        estimate = float(fraction(self.estimate)) if moderate else None
+        estimate = None
+        if self.estimate is not None and abs(self.estimate) < TEN**300:
+            estimate = float(fraction(self.estimate))
         suggested = None if found.closed_form or found.no_finite_constant else self.guess
         return replace(found, estimate=estimate, suggested=suggested)

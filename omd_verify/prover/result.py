@@ -127,7 +127,7 @@ class Result:
         sides = ""
         if self.sides:
             sides = f": the left side is {self.sides[0]} and the right side is {self.sides[1]}"
-            if self.failing_link is not self.problem.goal:
+            if self.failing_link and self.failing_link is not self.problem.goal:
                 sides = f", in {to_text(self.failing_link)}{sides}"
         if self.verdict == "refuted":
             return f"refuted{place}{sides}" + (f": {self.reason}" if self.reason else "")
@@ -144,7 +144,7 @@ class Result:
         """Everything but the certificate and what needs a further search."""
         values = None if self.point is None else display.json_values(self.point)
         undecided = self.verdict == "undecided"
-        data = {
+        data: dict[str, Any] = {
             "verdict": self.verdict,
             "read_as": self.read_as,
             "domains": self.domains,

@@ -86,7 +86,7 @@ def rational_value(op: str, args: list[fmpq], max_bits: int) -> fmpq | None:
 
 def _factorial(n: fmpq, max_bits: int) -> fmpq | None:
     small = n.q == 1 and 0 <= n * n.height_bits() <= max_bits
-    return fmpq(fmpz.fac_ui(int(n.p))) if small else None
+    return fmpq(fmpz.fac_ui(n.p)) if small else None
 
 
 def _power(base: fmpq, exponent: fmpq, max_bits: int) -> fmpq | None:

@@ -166,7 +166,7 @@ def polygamma(k: Interval, x: Interval) -> Interval:
         return REALS
     if k.lo.is_zero():
         return _increasing(arb.digamma, x, REALS)
-    order = k.lo.unique_fmpz()
+    order = k.lo.fmpz()
     size = _increasing(lambda end: arb(order + 1).zeta(-end), -x, NONNEGATIVE) * gamma(k + ONE)
     return size if order % 2 else -size
 

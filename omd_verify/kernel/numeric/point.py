@@ -168,7 +168,7 @@ class Evaluator:
         top = value.hi.floor()
         if not (top.is_exact() and top - 1 < value.lo):
             return value
-        integer = top.unique_fmpz()
+        integer = top.fmpz()
         if value.is_integer():
             return fmpq(integer)
         if term.loose or any(part.op in ("sum", "apply") for part in subterms(term)):

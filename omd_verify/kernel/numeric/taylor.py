@@ -93,7 +93,7 @@ class TaylorForm:
         expansions = [self._expansions[arg] for arg in node.args]
         exponent = None
         if node.op == "pow" and ranges[1].is_integer() and abs(ranges[1]).hi < 2**30:
-            exponent = int(ranges[1].lo.unique_fmpz())
+            exponent = int(ranges[1].lo.fmpz())
         known = [expansion for expansion in expansions if expansion is not None]
         if len(known) < len(expansions):
             return None

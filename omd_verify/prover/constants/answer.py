@@ -12,7 +12,6 @@ from flint import fmpq
 from ...kernel.certificate import Certificate, Judgement, check
 from ...kernel.constant import BestConstant
 from ...kernel.numeric.point import Point, value_at
-from ...kernel.numeric.precision import precision
 from ...kernel.terms import Term, make
 from ...notation import to_latex, to_text
 from .. import display
@@ -63,12 +62,8 @@ class Constant:
         up = self.direction == "min"
         bits = 64 + 4 * self.digits
         value = value_at(self.statement.holds[0], {}, bits)
-        if not isinstance(value, fmpq):
-            with precision(bits):
-                value = rational(value.hi if up else value.lo)
-        if value is None:
-            return None
-        return value if value.q == 1 else to_digits(value, self.digits + 4, up)
+        end = value if isinstance(value, fmpq) else rational(value.hi if up else value.lo)
+        return end if end is None or end.q == 1 else to_digits(end, self.digits + 4, up)
 
     @cached_property
     def _failing_side(self) -> fmpq | None:
@@ -111,12 +106,10 @@ class Constant:
     def closed_form(self) -> str | None:
         """A short exact value with which the claim is proved, and which lies in the enclosure."""
         first = self.statement.holds[0] if self.is_sharp else None
-        long = (
-            first
-            and display.is_decimal(first)
-            and len(display.decimal(first.value).strip("-0.")) > max(self.digits - 2, 4)
-        )
-        return display.number_text(first) if first and not long else None
+        if first is None:
+            return None
+        digits = display.decimal(first.value).strip("-0.") if display.is_decimal(first) else ""
+        return display.number_text(first) if len(digits) <= max(self.digits - 2, 4) else None
 
     @property
     def verdict(self) -> str:
@@ -131,8 +124,9 @@ class Constant:
         """The threshold at the witness, found afresh with mpmath."""
         from .opinion import threshold_at
 
-        usable = self.point is not None and self.statement.fails is not None
-        return threshold_at(self.statement, self.point, self.digits + 4) if usable else None
+        if self.point is None or self.statement.fails is None:
+            return None
+        return threshold_at(self.statement, self.statement.fails, self.point, self.digits + 4)
 
     def lines(self) -> list[str]:
         best, name = self.statement, self.name

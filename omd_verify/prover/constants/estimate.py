@@ -101,9 +101,11 @@ class Estimator:
                 self._on(source, space, sign, lambda land: land.explore(1, False))
         for landscape in self._main(sign):
             landscape.explore(3 if thorough else 2, thorough and len(self.variables) < 2)
-            numbers = [start and approximate(start[v], 512) for v in landscape.space.variables]
-            if start and None not in numbers:
-                landscape.polish(tuple(numbers))
+            terms = [start[v] for v in landscape.space.variables] if start else []
+            numbers = [approximate(term, 512) for term in terms if isinstance(term, Term)]
+            position = tuple(x for x in numbers if x is not None)
+            if position and len(position) == len(terms):
+                landscape.polish(position)
         for landscape in sorted(self._ranked(sign), key=Landscape.lowest)[: 1 + thorough]:
             landscape.polish(landscape.best())
 

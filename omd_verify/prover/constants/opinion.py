@@ -4,18 +4,24 @@ import operator
 from typing import Any
 
 import mpmath
+from flint import fmpq
 
 from ...kernel.constant import BestConstant
 from ...kernel.numeric.point import Point
 from ...kernel.terms import RELATIONS, Term, conjuncts, num, subterms
 from ..refuter.solve import gap
 
-_PYTHON = {"neg": operator.neg, "add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_PYTHON: dict[str, Any] = {
+    "neg": operator.neg,
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+}
 _PYTHON |= {"div": operator.truediv, "pow": operator.pow, "abs": abs, "min": min, "max": max}
 
 
-def threshold_at(best: BestConstant, point: Point, digits: int) -> str | None:
-    """The value of the constant, near `best.fails`, at which the claim is tight at `point`."""
+def threshold_at(best: BestConstant, near: fmpq, point: Point, digits: int) -> str | None:
+    """The value of the constant, close to `near`, at which the claim is tight at `point`."""
     parts = [*conjuncts(best.problem.goal), *best.others().given]
     gaps = [gap(part) for part in parts if part.op in RELATIONS and best.constant in part.variables]
     if any(node.op in ("sum", "apply") for node in subterms(*gaps)):
@@ -32,7 +38,7 @@ def threshold_at(best: BestConstant, point: Point, digits: int) -> str | None:
         function = _PYTHON.get(term.op) or getattr(mp, term.op)
         return function(*[value(arg, constant) for arg in term.args]) if term.args else +function
 
-    start = value(num(best.fails), None)
+    start = value(num(near), None)
     found = []
     for slack in gaps:
         try:

@@ -10,7 +10,20 @@ from ..refuter.numbers import Span, roundest_between
 from ..refuter.search import Effort
 from ..refuter.witnesses import try_point
 
-_PROBES = (1, 4, fmpq(1, 4), 64, fmpq(1, 64), 0, 10**6, -1, fmpq(1, 10**6), -64, 10**30, -(10**6))
+_PROBES: tuple[int | fmpq, ...] = (
+    1,
+    4,
+    fmpq(1, 4),
+    64,
+    fmpq(1, 64),
+    0,
+    10**6,
+    -1,
+    fmpq(1, 10**6),
+    -64,
+    10**30,
+    -(10**6),
+)
 
 
 class Bracket:

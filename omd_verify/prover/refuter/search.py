@@ -91,7 +91,7 @@ class Refuter:
             with suppress(OutOfTime):
                 level = Effort.SEARCH if found else effort
                 found = self._attack(self._doubtful_guards, level) or found
-        return found and found.simplified(self.deadline)
+        return found.simplified(self.deadline) if found else None
 
     def finds_any(self, effort: Effort) -> bool:
         """`run`, for a caller that does not need the point."""
@@ -117,7 +117,7 @@ class Refuter:
             if try_point(anywhere, point := space.exact(position)):
                 return point
         found = Refuter(anywhere, self.deadline).run(effort)
-        return found and {**dict.fromkeys(self.variables, ONE), **found.point}
+        return {**dict.fromkeys(self.variables, ONE), **found.point} if found else None
 
     def tightest(self) -> Point | None:
         """Where the claim came closest to failing, in round numbers."""

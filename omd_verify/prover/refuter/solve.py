@@ -25,7 +25,7 @@ _INCREASING: dict[str, Callable[[Term], Term]] = {
     "tanh": lambda y: make("log", (1 + y) / (1 - y)) / 2,
 }
 # The multiples of pi at which a wave takes a value.
-_ANGLES = {
+_ANGLES: dict[tuple[str, Term], tuple[int | fmpq, ...]] = {
     ("sin", ZERO): (0, 1, -1, 2),
     ("tan", ZERO): (0, 1, -1, 2),
     ("cos", ZERO): (_HALF, -_HALF, 3 * _HALF, -3 * _HALF),

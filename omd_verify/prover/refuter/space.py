@@ -216,7 +216,8 @@ def _place(axis: Axis, x: fmpq, earlier: list[arb]) -> tuple[arb, Term | None] |
         return (arb(whole), None if whole == x else num(whole)) if whole in span else None
     low, high = axis.tightest(earlier)
     width = high[0] - low[0] if low and high else None
-    if low and high and (width < 0 or ((low[1].strict or high[1].strict) and not width > 0)):
+    any_open = any(found[1].strict for found in (low, high) if found)
+    if width is not None and (width < 0 or (any_open and not width > 0)):
         return None
     value = arb(x)
     for found, sign in ((low, 1), (high, -1)):

@@ -51,7 +51,7 @@ def simplify(
     deadline: float,
     seems_bad: Callable[[Position], bool] = lambda _: True,
 ) -> Trial:
-    """A simpler point with the same verdict. `seems_bad` is a quick test that saves the kernel work."""
+    """A simpler point with the same verdict. `seems_bad` is a quick first test."""
 
     def move_to(candidates: Iterable[Position]) -> None:
         nonlocal trial, position

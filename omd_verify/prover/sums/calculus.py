@@ -11,7 +11,12 @@ from sympy.concrete.gosper import gosper_term
 
 from ...kernel.terms import Term, make, num, subterms
 
-_OPERATORS = {"neg": operator.neg, "add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "neg": operator.neg,
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+}
 _OPERATORS |= {"div": operator.truediv, "pow": operator.pow, "abs": sympy.Abs}
 _OPERATORS |= {"e": lambda: sympy.E, "pi": lambda: sympy.pi, "sqrt": sympy.sqrt}
 _NAMED = ("exp", "log", "sin", "cos", "atan", "erf", "erfc", "gamma", "factorial", "binomial")

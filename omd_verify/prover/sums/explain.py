@@ -44,9 +44,9 @@ def _describe(rule: str, arguments: list[Term]) -> str | None:
         case "evaluate", [fact]:
             return f"By adding up, {_show(fact)}."
         case "series", [total, m, start, above, below, *_]:
-            low, high = (_show(substitute(bound, {m: start})) for bound in (below, above))
+            least, most = (_show(substitute(bound, {m: start})) for bound in (below, above))
             return (
                 f"By telescoping, the terms of {_show(total)} after index {_show(start)} add up to "
-                f"between {low} and {high}."
+                f"between {least} and {most}."
             )
     return None

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from ...kernel.binders import substitute
-from ...kernel.numeric.indices import literal, shifted, split_offset
+from ...kernel.numeric.indices import shifted, split_offset
 from ...kernel.problem import Problem
 from ...kernel.sums.forms import opaque_parts, replace_parts, standard
-from ...kernel.terms import ZERO, Term, conjunction, make, num
+from ...kernel.terms import ZERO, Term, conjunction, make
 from ..refuter.solve import coefficients
 from . import guesses
 from .guesses import term_at, up_to
@@ -104,7 +105,7 @@ class Induction:
         sides = replace_parts(self.claim.goal, {original: self.m}).args
         return len(coefficients(sides[0] - sides[1], self.m) or ()) == 2
 
-    def own_claims(self) -> list[Term]:
+    def _own_claims(self) -> list[Term]:
         """The claim itself at m: as a whole, and with only the limits moved."""
         goal, found = self.claim.goal, []
         if self.end.op == "var" and not any(
@@ -114,7 +115,7 @@ class Induction:
         found.append(replace_parts(goal, self.moved))
         return [fact for fact in dict.fromkeys(found) if self.m in fact.variables]
 
-    def elementary(self) -> list[Term]:
+    def _elementary(self) -> list[Term]:
         found = [fact for total in self.outer for fact in self._signs_of(total)]
         for total in self.tracked:
             last = substitute(total.args[2], {self.m: self.end})
@@ -126,7 +127,7 @@ class Induction:
                 found += self._signs_of(entry)
         return [fact for fact in dict.fromkeys(map(standard, found)) if fact not in self.signs]
 
-    def telescoping(self) -> Iterator[Term]:
+    def _telescoping(self) -> Iterator[Term]:
         """A sum, from its value at the start, grows like a potential."""
         for total in self.outer:
             for potential in guesses.potentials(total, self.claim.given):
@@ -135,13 +136,31 @@ class Induction:
                 ops = ("eq",) if self.claim.goal.op == "eq" else ("le", "ge")
                 yield from (make(op, total, bound) for op in ops)
 
+    def directly(self) -> Proof | None:
+        signs = [make("ge", total, ZERO) for total in self.outer[:1]]
+        return self.using() or self.with_one_of([*self._own_claims(), *signs])
+
+    def by_comparison(self) -> Proof | None:
+        return self.with_one_of(self._elementary())
+
+    def by_telescoping(self) -> Proof | None:
+        return self.with_one_of(list(self._telescoping()))
+
+    def by_combination(self) -> Proof | None:
+        return self._with_some_of([*self._elementary(), *self._telescoping()])
+
+    def bounding_first(self, rest: Solver) -> Proof | None:
+        """Bound the sums that end here, and leave those that end elsewhere to `rest`."""
+        facts = (fact for fact in self._telescoping() if self.is_invariant(*self.signs, fact))
+        return self.using(*islice(facts, 2), last=rest)
+
     def with_one_of(self, facts: Sequence[Term]) -> Proof | None:
         return next(filter(None, map(self.using, facts)), None)
 
-    def with_some_of(self, facts: Sequence[Term]) -> Proof | None:
+    def _with_some_of(self, facts: Sequence[Term]) -> Proof | None:
         """Take all that seem invariant, and then drop those that are not needed."""
         kept = [fact for fact in facts if self.is_invariant(*self.signs, fact)]
-        for own in (None, *self.own_claims()):
+        for own in (None, *self._own_claims()):
 
             def enough(chosen: list[Term], own: Term | None = own) -> bool:
                 return (
@@ -156,14 +175,3 @@ class Induction:
                 if proof := self.using(*chosen, *filter(None, [own])):
                     return proof
         return None
-
-
-def first_term(part: Term, end: Term, first: int) -> Term:
-    """The value of m at which `part` has one term, or is the first entry."""
-    lead = split_offset(part.args[-1])[1] - split_offset(end)[1]
-    return shifted(part.args[1] if part.op == "sum" else num(first), -lead)
-
-
-def is_later(start: Term, least: int | None) -> bool:
-    value = literal(start)
-    return value is not None and (least is None or value > least)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from ...kernel.binders import apply
 from ...kernel.codec import encode
 from ...kernel.errors import Rejected
-from ...kernel.numeric.indices import entries_at, literal, shifted, split_offset
+from ...kernel.numeric.indices import entries_at, shifted, split_offset
 from ...kernel.numeric.point import as_interval, settle, value_at
 from ...kernel.numeric.precision import precision
 from ...kernel.problem import Problem
@@ -20,13 +20,13 @@ from ...kernel.terms import FALSE, Term, conjunction, conjuncts, make, num, subt
 from ..deadline import OutOfTime
 from ..prove import prove
 from ..refuter.search import Effort, Refuter
-from ..refuter.space import Space
 from ..sampling import rational
 
 Proof: TypeAlias = dict[str, Any]
 Solver: TypeAlias = Callable[[Problem], Proof | None]
 Move: TypeAlias = tuple[str, list[Term]]
 
+HEAD_STARTS = (0, 1, 2, 4, 8, 16, 32)  # how many terms may be added up exactly
 _PLAUSIBLE: Proof = {"rule": "plausible"}
 _MAX_WRITTEN, _MAX_ADDED = 40, 30_000  # terms of a sum
 _BRIEF = 0.05  # seconds
@@ -222,8 +222,10 @@ def _instances(claim: Problem) -> Iterator[Move]:
         if part.op == "apply"
     ]
     for condition in claim.given:
-        offsets = condition.op == "forall" and entries_at(apply(condition.args[0], _T), _T)
-        for entry, offset in offsets.items() if offsets else ():
+        if condition.op != "forall":
+            continue
+        offsets = entries_at(apply(condition.args[0], _T), _T) or {}
+        for entry, offset in offsets.items():
             for seen in present:
                 index = shifted(seen.args[1], -offset)
                 body = standard(apply(condition.args[0], index))
@@ -249,14 +251,3 @@ def _selections(claim: Problem) -> Iterator[Sequence[Term]]:
     wider = near.union(*(names for names in unknowns.values() if names & near))
     choices = [tuple(c for c in usable if unknowns[c] <= names) for names in (near, wider)]
     yield from dict.fromkeys([*choices, tuple(usable)])
-
-
-def whole_bound(term: Term, claim: Problem) -> int | None:
-    """An integer that the plain conditions seem to keep `term` at or above."""
-    if (value := literal(term)) is not None:
-        return value
-    plain = [c for c in relations(claim) if not any(opaque_parts(c))]
-    variables = term.variables.union(*(c.variables for c in plain))
-    space = Space(sorted(variables, key=lambda v: (v is not term, v.value)), plain, {})
-    low = space.span(0, ()).lo if space.variables[:1] == [term] else None
-    return None if low is None else int(low.ceil())

@@ -1,0 +1,59 @@
+"""Refuting by proof, where a sum is a series or too long to add up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq
+
+from ...kernel.certificate import Certificate, seal
+from ...kernel.codec import encode
+from ...kernel.errors import Rejected
+from ...kernel.numeric.point import Point, denial
+from ...kernel.numeric.witness import encode_point
+from ...kernel.problem import Problem
+from ...kernel.sums.judge import at_point
+from ...kernel.sums.rules import INFINITY, divergence
+from ...kernel.terms import conjuncts, num
+from .inductor import fresh
+from .prove import SumProver
+from .steps import sums_in
+
+# From which index on, and by what multiple, the terms might pass the harmonic ones.
+_HARMONIC = ((1, fmpq(1)), (100, fmpq(1, 100)), (100, fmpq(-1, 100)))
+
+
+@dataclass(frozen=True)
+class Argument:
+    """It stands where a `Trial` would."""
+
+    problem: Problem
+    point: Point
+    verdict: str
+    evidence: dict[str, Any]
+
+    def certificate(self) -> Certificate:
+        evidence = {**self.evidence, "point": encode_point(self.point)}
+        return seal("sum", self.problem.to_json(), self.verdict, evidence)
+
+
+def argue_at(problem: Problem, point: Point, deadline: float) -> Argument | None:
+    try:
+        claim = at_point(problem, point)
+    except Rejected:
+        return None
+    prover = SumProver(problem)
+    for verdict, task, evidence in _tasks(claim):
+        if proof := prover.search(task, deadline):
+            return Argument(problem, point, verdict, {**evidence, "proof": proof})
+    return None
+
+
+def _tasks(claim: Problem) -> Iterator[tuple[str, Problem, dict[str, Any]]]:
+    for total in sums_in(claim.goal):
+        for start, scale in _HARMONIC if total.args[2] is INFINITY else ():
+            arguments = total, fresh(claim), num(start), num(scale)
+            evidence = {"diverges": [encode(argument) for argument in arguments]}
+            yield "ill-posed", divergence(claim, *arguments), evidence
+    for index, link in enumerate(conjuncts(claim.goal)):
+        yield "refuted", Problem(denial(link)), {"link": index}

@@ -1,0 +1,124 @@
+"""Turning a claim about arbitrary sequences into scalar claims about particular ones."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ...kernel.binders import abstract, apply, rebuild, substitute
+from ...kernel.errors import Rejected
+from ...kernel.numeric.indices import conditions_of, entries_at, literal, split_offset
+from ...kernel.numeric.point import Entries, Point
+from ...kernel.problem import Problem
+from ...kernel.terms import ONE, REAL, ZERO, Term, conjuncts, make, num, subterms, var
+from ..refuter.solve import tidy
+
+Numbers: TypeAlias = Mapping[Term, Term]
+Shape: TypeAlias = Callable[[Term, Term], Term]  # an entry, from its place and the length
+
+SHAPES: list[Shape] = [
+    lambda t, n: ONE,
+    lambda t, n: t,
+    lambda t, n: t**3,
+    lambda t, n: 1 / t,
+    lambda t, n: (t / n) ** 3,
+    lambda t, n: 1 / n,
+    lambda t, n: 1 / t**2,
+    lambda t, n: num(-1) ** t,
+    lambda t, n: make("max", 1 / n**2, t - n + 1),
+    lambda t, n: make("max", 1 / n**2, 2 - t),
+    lambda t, n: num(2) ** make("min", t, num(1000)),
+    lambda t, n: num(2) ** -make("min", t, num(1000)),
+]
+_T = var("#t")
+_SHORT = 24
+
+
+@dataclass(frozen=True)
+class Family:
+    """`scalar` is `problem` with `fixed` values, and with sequences whose entries are formulas."""
+
+    problem: Problem
+    scalar: Problem
+    fixed: Numbers
+    entry: Callable[[Term, int], Term]  # from the sequence and the index
+    indices: range
+
+    def points(self, found: Numbers) -> Iterator[Point]:
+        """Points of `problem`, with different guesses at the entries that it does not read."""
+        variables = self.problem.variables
+        numbers = {v: self.fixed.get(v) or found.get(v, ONE) for v in variables if v.type == REAL}
+
+        def value(term: Term) -> Term:
+            return tidy(substitute(term, {v: found.get(v, ONE) for v in term.variables}))
+
+        sequences = [v for v in variables if v.type != REAL]
+        lists = {v: tuple(value(self.entry(v, k)) for k in self.indices) for v in sequences}
+        bodies = [apply(c.args[0], _T) for c in conditions_of(self.problem) if c.op == "forall"]
+        sides = [side for body in bodies for link in conjuncts(body) for side in link.args]
+        bounds = [substitute(s, numbers) for s in sides if s.variables.isdisjoint(sequences)]
+        for rest in (None, *bounds):
+            yield numbers | {
+                v: Entries(self.indices[0], values, abstract(_T, rest or values[-1], "t"))
+                for v, values in lists.items()
+            }
+
+
+def written_out(problem: Problem, lengths: Numbers, first: int) -> Family | None:
+    """With the lengths fixed and small, each entry is a variable."""
+    seen = [first]
+
+    def entry(sequence: Term, index: int) -> Term:
+        return var(f"{sequence.value}#{index}")
+
+    def whole(index: Term) -> int:
+        value = literal(tidy(index))
+        if value is None or abs(value) > _SHORT:
+            raise Rejected("not a small index")
+        return value
+
+    def write(term: Term) -> Term:
+        if term.op == "apply":
+            seen.append(whole(write(term.args[1])))
+            return entry(term.args[0], seen[-1])
+        if term.op == "sum":
+            indices = range(whole(term.args[1]), whole(term.args[2]) + 1)
+            return sum((write(apply(term.args[0], num(k))) for k in indices), ZERO)
+        return rebuild(term, [write(arg) for arg in term.args])
+
+    goal, *given = (substitute(part, lengths) for part in (problem.goal, *conditions_of(problem)))
+    try:
+        goal, written = write(goal), [write(part) for part in given if part.op != "forall"]
+        indices = range(first, max(seen) + 1)
+        written += [write(part) for part in _instances(given, indices, ends_only=False)]
+    except Rejected:
+        return None
+    return Family(problem, Problem(goal, tuple(written)), lengths, entry, indices)
+
+
+def shaped(problem: Problem, lengths: Numbers, first: int, size: int, shape: Shape) -> Family:
+    """Each sequence is a multiple of one shape. Its conditions are tried only at its ends."""
+
+    def entry(sequence: Term, index: Term | int) -> Term:
+        return var(f"#{sequence.value}") * shape(num(1 - first) + index, num(size))
+
+    reads = [node for node in subterms(problem.goal) if node.op == "apply"]
+    indices = range(
+        first, size + max([0, *(split_offset(e.args[1])[1] for e in reads if e.loose)]) + 1
+    )
+    conditions = conditions_of(problem)
+    given = [part for part in conditions if part.op != "forall"]
+    given += _instances(conditions, indices, ends_only=True)
+    values = {v: abstract(_T, entry(v, _T), "t") for v in problem.variables if v.type != REAL}
+    goal, *given = (substitute(part, {**values, **lengths}) for part in (problem.goal, *given))
+    return Family(problem, Problem(goal, tuple(given)), lengths, entry, indices)
+
+
+def _instances(conditions: list[Term], entries: range, ends_only: bool) -> Iterator[Term]:
+    for condition in conditions:
+        offsets = entries_at(apply(condition.args[0], _T), _T) if condition.op == "forall" else None
+        if offsets:
+            indices = range(
+                entries.start - min(offsets.values()), entries.stop - max(offsets.values())
+            )
+            for index in (*indices[:2], *indices[2:][-2:]) if ends_only else indices:
+                yield apply(condition.args[0], num(index))
