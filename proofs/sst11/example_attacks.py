@@ -28,4 +28,4 @@ def against_psi(r, conjugate):
 def against_lp_regret():
     """With r = 2 the regulariser is Euclidean. For two rounds on the line the step size is 1/2."""
     found = omd_verify.worst_regret("l2", "l2", 2, 1, "1/2", effort=0.05)
-    return Instance("the line, r = 2, 2 rounds", found.lower / (2 * 4 / 2**0.5), found.certificate)
+    return Instance("the line, r = 2, 2 rounds", found.lower / (4 * 2**0.5), found.certificate)

@@ -96,16 +96,11 @@ printed = Lemma(
 def single_entry(p):
     """The matrix with one entry 1 is the mean of four different sign matrices."""
     outers = p.obtain("k1 k2 k3 k4", four_signs(m=2, n=2, a=1, b=1))[-1]
-    names = "k1", "k2", "k3", "k4"
-    for index, (k, below, beside) in enumerate(
-        zip(names, (1, -1, 1, -1), (1, 1, -1, -1), strict=True)
-    ):
-        entries = [p.apply(outers[index](i, j)) for i, j in ((1, 1), (2, 1), (1, 2))]
-        p.have(
-            f"G({k}, 1) = 1 and G({k}, 2) = {below} and G({k}, 3) = {beside}",
-            unfold("entry"),
-            *entries,
-        )
+    names, corners = ("k1", "k2", "k3", "k4"), ((1, 1), (-1, 1), (1, -1), (-1, -1))
+    for k, outer, (below, beside) in zip(names, outers, corners, strict=True):
+        entries = [p.apply(outer(i, j)) for i, j in ((1, 1), (2, 1), (1, 2))]
+        values = f"G({k}, 1) = 1 and G({k}, 2) = {below} and G({k}, 3) = {beside}"
+        p.have(values, unfold("entry"), *entries)
     p.let(unit="fun k j: if j = k then 1 else 0", w="(G(k1) + G(k2) + G(k3) + G(k4))/4")
     p.let(c="(unit(k1) + unit(k2) + unit(k3) + unit(k4))/4")
     for a, b in combinations(names, 2):
@@ -202,21 +197,22 @@ def regulariser(p):
 @lemma(
     "m n T in nat",
     ["m >= 1 and n >= 1 and T >= 1"],
-    show=f"""exists K in nat, G in seq: K = 2^(m + n) and {LISTED} and
-        {"".join(f"let {name} = ({value}): " for name, value in TUNED.items())}
-        DescentAtMost(d, maxnorm(m, n), NX, Psi, sqrt(2*S/T), T, 3.6*sqrt((m + n)/T))""",
+    where={"q": TUNED["q"], "eta": "3.566*sqrt((m + n - 1)/T)"},
+    show=f"""exists K in nat, G in seq: K = 2^(m + n) and {LISTED} and DescentAtMost(
+        m*n, maxnorm(m, n), lp(m*n, 1), 2*(m + n - 1)*hull(m*n, K, G, q)^2,
+        eta, T, 3.6*sqrt((m + n)/T))""",
 )
 def regret_bound(p):
     p.obtain("K G", sign_matrices_exist)
     p.let(**TUNED)
-    p.let(NW="maxnorm(m, n)", eta="(2*S/T)^(1/2)")
+    p.let(NW="maxnorm(m, n)", tuned="(2*S/T)^(1/2)")
     p.apply(regulariser)
     p.have("Norm(d, NW) and Norm(d, NX)", maxnorm_is_norm(), lp_is_norm(r=1))
     p.apply(lazy_guarantee_tuned(n="T", q=2))
-    p.have("eta <= 3.6*sqrt((m + n)/T)", algebra)
-    bound = p.apply(descent_weaken(n="T", c="eta", b="3.6*sqrt((m + n)/T)"))
+    p.have("tuned <= 3.6*sqrt((m + n)/T)", algebra)
+    bound = p.apply(descent_weaken(n="T", eta="tuned", c="tuned", b="3.6*sqrt((m + n)/T)"))
     p.witness("K", "G")
-    p.qed(bound, p.have("eta = sqrt(2*S/T)", algebra))
+    p.qed(bound, p.have("tuned = eta", algebra))
 
 
 max_norm = paper["max-norm"]
@@ -224,8 +220,8 @@ max_norm.states(
     regret_bound,
     reading="The matrices are m by n, and there are T rounds. The bound O(√((m + n)/T)) is given "
     "with its constant. The regulariser is that of Proposition 10, scaled up to be uniformly "
-    "convex, with q = (m + n)/(m + n - 1) so as to cover every size. Mirror descent carries its "
-    "subgradient along.",
+    "convex, with q = (m + n)/(m + n - 1) so as to cover every size. Mirror descent is in its "
+    "dual-averaging form, which needs no gradient of the regulariser.",
 )
 max_norm.part(
     "factor-two",

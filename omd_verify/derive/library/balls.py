@@ -43,10 +43,11 @@ def norm_from_ball(p: Proof) -> None:
     p.unfold("Norm")
     subadditive, homogeneous, separates = p.split()
     with subadditive:
-        p.apply(by_epsilon("N(x + y)", "N(x) + N(y)"), p.have(
+        p.have(
             "forall epsilon: epsilon > 0 implies N(x + y) <= N(x) + N(y) + epsilon",
             adds(A="N(x) + epsilon/2", B="N(y) + epsilon/2"),
-        ))  # fmt: skip
+        )
+        p.apply(by_epsilon("N(x + y)", "N(x) + N(y)"))
     homogeneous.by(scales())
     separates.by(dominates(k=...), ignores())
 

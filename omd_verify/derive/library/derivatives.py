@@ -51,8 +51,8 @@ def slope_of_sum(p: Proof) -> None:
         _within(p, "1").by(*(sum_none(f=term) for term in terms))
     with step:
         each = p.given[0]
-        earlier = p.apply(hypothesis(epsilon=...), p.have(
-            f"forall i in 1..n: {slope('f(i, a)', 'm(i)')}", each(i="i")))  # fmt: skip
+        shorter = p.have(f"forall i in 1..n: {slope('f(i, a)', 'm(i)')}", each(i="i"))
+        earlier = p.apply(hypothesis(epsilon=...), shorter)
         last = p.apply(each("n + 1", ...))
         both = slope_of_addition("sum(f(i), i, 1, n)", "f(n + 1)", "sum(m(i), i, 1, n)", "m(n + 1)")
         close = p.obtain("delta", both, earlier, last)[1]

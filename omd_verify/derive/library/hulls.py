@@ -103,9 +103,9 @@ def spans_by_units(p: Proof) -> None:
                 both = p.apply(before), p.apply(last)
                 for place in ("i <= n", "i = n + 1", "i > n + 1"):
                     p.case(place).by(*both, place)
-    values = p.obtain("x", leading("d"))[1]
+    agree = p.obtain("x", leading("d"))[1]
     p.obtain("c", coefficients(w="x"))
-    p.apply(combines_local(w="x", v="w"), values)
+    p.apply(combines_local(w="x", v="w"), agree)
     p.apply(in_span)
 
 

@@ -12,7 +12,6 @@ from .maxima import (
     linf_is_norm,
     linf_nonnegative,
 )
-from .norms import holder
 from .power_sums import (
     coordinate_below_lp,
     lp_at_most,
@@ -63,16 +62,6 @@ def ell_dual(p: Proof) -> None:
         conjugate = p.have("1/u/(1/u - 1) = 1/(1 - u)", algebra)
         finite = p.apply(ell_finite), p.apply(ell_finite(u="1 - u"))
         p.qed(*finite, p.apply(lp_dual(r="1/u")), conjugate)
-
-
-@lemma(
-    "d in nat, u, x y in vec",
-    ["0 <= u <= 1"],
-    show="dot(d, x, y) <= ell(d, 1 - u, x)*ell(d, u, y)",
-)
-def ell_holder(p: Proof) -> None:
-    p.apply(ell_is_norm)
-    p.qed(p.apply(holder(N="ell(d, u)", w="y")), p.apply(ell_dual))
 
 
 @lemma("d in nat, r, x in vec", ["r > 0"], show="linf(d, x) <= lp(d, r, x) <= d^(1/r)*linf(d, x)")

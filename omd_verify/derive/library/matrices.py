@@ -28,16 +28,6 @@ def entry_at_place(p: Proof) -> None:
 
 
 @lemma(
-    f"{SHAPE}, A B in vec",
-    ["forall i in 1..m, j in 1..n: entry(m, A, i, j) = entry(m, B, i, j)"],
-    show="forall t in 1..m*n: A(t) = B(t)",
-)
-def same_entries(p: Proof) -> None:
-    place = p.obtain("i j", entry_at_place)
-    p.qed(p.apply(p.given[0]), unfold("entry"), place)
-
-
-@lemma(
     f"{SHAPE}, f in seq",
     show="exists A in vec: forall i in 1..m, j in 1..n: entry(m, A, i, j) = f(i, j)",
 )

@@ -42,7 +42,6 @@ def _signs_listed(p: Proof) -> None:
         size.by()
         signs.by(unfold("Signs"))
         with complete:
-            p.have("forall i in 1..0: 1 = s(i)")
             p.witness("1")
     with step:
         _, earlier, listed = p.obtain("K S", hypothesis)
@@ -94,9 +93,9 @@ def sign_matrices_exist(p: Proof) -> None:
             p.qed(sign_at("s", "i"), sign_at("t", "i - m"))
         agree = p.obtain("k", listed("both"), unfold("Signs"))[-1]
         with p.claim("Outer(G(k), s, t)"):
-            left = p.have("S(k, i) = s(i)", agree("i"))
-            right = p.have("S(k, m + j) = t(j)", agree("m + j"))
-            p.qed(p.apply(outer), left, right)
+            in_rows = p.have("S(k, i) = s(i)", agree("i"))
+            in_columns = p.have("S(k, m + j) = t(j)", agree("m + j"))
+            p.qed(p.apply(outer), in_rows, in_columns)
         p.witness("k")
 
 
