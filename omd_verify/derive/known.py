@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from types import EllipsisType
@@ -30,11 +31,14 @@ class Assumed:
         """Give values to its variables. Each of the others takes its namesake in the proof."""
         return Instance(self, values, named)
 
-    def __getitem__(self, index: int) -> Known:
-        """One part of a conjunction."""
+    def __iter__(self) -> Iterator[Known]:
+        """The parts of a conjunction."""
         formula = self.theorem.conclusion
-        parts = formula.args if formula.op == "and" else (formula,)
-        return Known(rules.propagate([self.theorem], parts[index]))
+        for part in formula.args if formula.op == "and" else (formula,):
+            yield Known(rules.propagate([self.theorem], part))
+
+    def __getitem__(self, index: int) -> Known:
+        return list(self)[index]
 
 
 class Known(Assumed):

@@ -42,7 +42,7 @@ TWINS = {
 def test_a_false_twin_is_not_derived(original, old, new):
     assert original.derivation
     with pytest.raises(StepFailed):
-        original.altered(old, new).certificate()
+        assert original.altered(old, new).derivation
 
 
 @lemma(

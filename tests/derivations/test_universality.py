@@ -45,7 +45,7 @@ TWINS = {
 def test_the_twin_fails(original, old, new):
     assert original.derivation
     with pytest.raises(StepFailed):
-        original.altered(old, new).certificate()
+        assert original.altered(old, new).derivation
 
 
 @pytest.mark.parametrize(

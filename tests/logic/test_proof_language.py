@@ -27,6 +27,7 @@ LINES = [
     ("forall n k in nat: k < n implies k + 1 <= n", " in nat", "", None),
     ("1 > 0 and (forall a: a < a + 1)", "a + 1", "a", None),
     ("forall k y: integer(y) and y = 2^k implies integer(2^k)", "y = 2^k", "y <= 2^k", None),
+    ("forall a: (1 > 0 implies a > 0 and a < 1) implies a < 2", "a < 2", "a < 1/2", None),
     ("forall x: x - 1 < floor(x) <= ceil(x)", "x - 1", "x - 1/2", None),
     ("forall F in fn, x y in vec: F((x + y) - y) = F(x)", "- y)", "+ y)", None),
     ("forall F in fn, x in vec, c: c > 0 implies F(c*(x/c)) = F(x)", "c > 0", "c >= 0", None),

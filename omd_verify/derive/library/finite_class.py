@@ -5,7 +5,7 @@ from ..methods import algebra, termwise
 from ..proof import Proof
 from .builtin import expect_last
 from .martingales import cosh_below_gaussian
-from .maxima import linf_step
+from .maxima import linf_none, linf_step
 from .sums import sum_constant, sum_none, sum_step, term_below_sum
 from .trees import expect_sum
 
@@ -75,7 +75,7 @@ def linf_attained(p: Proof) -> None:
             p.witness("d + 1")
             p.qed(linf_step())
         with p.case("linf(d, x) > abs(x(d + 1))"):
-            p.have("d > 0", linf_step())
+            p.have("d > 0", linf_step(), linf_none())
             p.obtain("j", hypothesis)
             p.witness("j")
             p.qed(linf_step())

@@ -31,7 +31,8 @@ def _exceeds_later(p: Proof) -> None:
         with p.claim("k >= 1"):
             p.contradiction()
             p.have("f(x0 + walk(x, k, put(b, s))) = f(x0 + walk(x, 0, put(b, s)))", "k = 0")
-            p.qed(vector_sum_none(x="fun t: put(b, s, t)*x(t, put(b, s))"))
+            start = vector_sum_none(x="fun t: put(b, s, t)*x(t, put(b, s))")
+            p.have("f(x0 + walk(x, 0, put(b, s))) = f(x0)", start)
         p.witness("k - 1")
         p.qed(passes, p.apply(walk_first(n="k - 1", c="b")))
     p.qed(later)

@@ -117,4 +117,17 @@ def young(p: Proof) -> None:
 
 @lemma("m h k", ["0 <= h <= m", "1 <= k <= 2"], show="((m + h)^k + (m - h)^k)/2 <= m^k + h^k")
 def power_smooth(p: Proof) -> None:
-    p.qed(algebra)
+    """By concavity the mean is at most (m^2 + h^2)^(k/2), and that power is subadditive."""
+    p.let(mean="((m + h)^k + (m - h)^k)/2")
+    p.have("2/k >= 1 and (m + h)^k >= 0 and (m - h)^k >= 0", "0 <= h <= m", "1 <= k <= 2")
+    p.apply(power_convex(x="(m + h)^k", y="(m - h)^k", a="1/2", k="2/k"))
+    for side in ("m + h", "m - h"):
+        p.have(f"(({side})^k)^(2/k) = ({side})^2", algebra)
+    undone = p.have("forall x: x >= 0 implies (x^(2/k))^(k/2) = x", algebra)
+    p.calc(
+        "mean",
+        "= (mean^(2/k))^(k/2)", p.apply(undone("mean")),
+        "<= (m^2 + h^2)^(k/2)", p.apply(power_monotone(x="mean^(2/k)", y="m^2 + h^2", k="k/2")),
+        "<= (m^2)^(k/2) + (h^2)^(k/2)", p.apply(power_subadditive(x="m^2", y="h^2", k="k/2")),
+        "= m^k + h^k", algebra,
+    )  # fmt: skip

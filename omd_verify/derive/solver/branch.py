@@ -72,7 +72,9 @@ class Branch:
         if key in cases:  # the other cases, if any, are false as they stand
             proof = restate(proof, cases[key])
         formula = proof.conclusion
-        if len(disjuncts(formula)) > 1:
+        if len(conjuncts(formula)) > 1:
+            self.add(proof)
+        elif len(disjuncts(formula)) > 1:
             self.clauses.append(proof)
         elif as_forall(formula):
             self.universals.append(proof)

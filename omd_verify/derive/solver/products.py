@@ -196,12 +196,13 @@ def _squares(branch: Branch) -> list[Row]:
     return [row for base in bases if (row := row_of(rules.axiom("square", base)))]
 
 
-def refute_nonlinear(branch: Branch) -> Theorem | None:
+def nonlinear_attempts(branch: Branch) -> Iterator[Theorem | None]:
+    """The outcomes of ever larger sets of products."""
     focus = branch.focus_rows()
     if all(
         len(m) < 2 and all(a.op != "div" for a in m) for r in branch.rows.values() for m in r.form
     ):
-        return None
+        return
     mentioned = set[Term]().union(*(_base_atoms(row.form) for row in focus))
     idle = [row for key, row in branch.rows.items() if key not in branch.focus]
     near = [row for row in idle if len(row.form) <= 4 and _base_atoms(row.form) <= mentioned]
@@ -212,14 +213,12 @@ def refute_nonlinear(branch: Branch) -> Theorem | None:
     base = [*core, *space.lift(idle + signs)]
     sources = core + side + space.reciprocal_equations()
     first = base + space.directed(sources, core + side)
-    if found := space.refute(first):
-        return found
-    if space.denominators and (found := space.refute(space.cleared(first[:150]))):
-        return found
+    yield space.refute(first)
+    if space.denominators:
+        yield space.refute(space.cleared(first[:150]))
     single = [product for product in space.lift(signs) if len(product.rows[0].premises) == 1]
     pairs = _pairs(core, side + single) + _pairs(side, [])
-    if found := space.refute(first + pairs):
-        return found
-    if space.denominators and (found := space.refute(space.cleared((base + pairs)[:300]))):
-        return found
-    return space.refute(base + space.directed(sources, core + side + first[len(base) :][:40]))
+    yield space.refute(first + pairs)
+    if space.denominators:
+        yield space.refute(space.cleared((base + pairs)[:300]))
+    yield space.refute(base + space.directed(sources, core + side + first[len(base) :][:40]))

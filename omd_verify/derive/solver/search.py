@@ -23,7 +23,7 @@ from .formulas import (
     uses,
 )
 from .matching import Binding, ground_terms, instances
-from .products import refute_nonlinear
+from .products import nonlinear_attempts
 from .signs import sign_rows, signed
 
 Pattern = tuple[Universal, Binding]
@@ -172,11 +172,15 @@ class Search:
         branch.closed = branch.refute(*signs) if signs else None
         if branch.closed or rewrite_focus(branch):
             return True
+        products = nonlinear_attempts(branch)
+        branch.closed = next(products, None)
+        if branch.closed:
+            return True
         if depth < _MOST_DEPTH and merge_congruent(
             branch, lambda goal: self._aside(branch, goal, depth)
         ):
             return True
-        branch.closed = refute_nonlinear(branch)
+        branch.closed = next(filter(None, products), None)
         if branch.closed or self._define(branch, {"abs", "max", "min"}):
             return True
         if ("again", depth) in branch.tried or not (self.patterns or branch.universals):
