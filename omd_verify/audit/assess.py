@@ -8,7 +8,7 @@ from ..kernel.certificate import Certificate, Judgement
 from ..kernel.codec import decode
 from ..kernel.errors import require
 from ..kernel.problem import Problem
-from ..kernel.terms import Term
+from ..kernel.terms import Term, subterms
 from ..notation import read_term, to_text
 from ..prover.constants.answer import Constant
 from ..prover.result import Result
@@ -31,6 +31,7 @@ def assess_claim(claim: Claim, evidence: Evidence) -> Finding:
     finding = Finding("undecided", _printed(subject), error=evidence.get("error", ""))
     if isinstance(subject.statement, Term):
         finding.clauses = statement_clauses(subject.statement, getattr(subject, "where", None))
+        finding.definitions = [t.value for t in subterms(subject.statement) if t.op == "const"]
     if certificate := evidence.get("certificate"):
         judgement = judged(certificate)
         require(judgement.statement == subject.statement, _ANOTHER)

@@ -34,7 +34,7 @@ def definition_clauses(constant: Term, value: Term) -> list[Clause]:
         for layout in writer.layouts:
             layout.taken.add(arguments[-1].value)
         value = apply(value, arguments[-1])
-    declared = [Formula(*(layout.declared(v) for layout in writer.layouts)) for v in arguments]
+    declared = [writer.declared(variable) for variable in arguments]
     head = apply(constant, *arguments)
     lead = [Clause("for", declared)] if declared else []
     if value.type != BOOL:
@@ -77,6 +77,11 @@ class _Writer:
 
     def formula(self, term: Term) -> Formula:
         return Formula(*(layout.show(term) for layout in self.layouts))
+
+    def declared(self, variable: Term) -> Formula:
+        return Formula(
+            *(one.style("in", one.show(variable), one.sort(variable.type)) for one in self.layouts)
+        )
 
     def quantified(self, term: Term) -> tuple[Formula, Term]:
         opened = [layout.quantified(term) for layout in self.layouts]

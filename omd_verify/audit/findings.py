@@ -87,9 +87,10 @@ class Finding:
     certificates: dict[str, str] = field(default_factory=dict)
     facts: Sequence[str] = ()
     clauses: Sequence[Clause] = ()  # the statement again, if it is one of logic
+    definitions: Sequence[str] = ()  # those that the statement names
     witness: Mapping[str, str] | None = None
     reasons: Sequence[str] = ()  # the witness, or what is left open, in words
-    outline: Sequence[str] = ()  # of a scalar proof; leading spaces show nesting
+    outline: Sequence[str] = ()  # of the proof; leading spaces show nesting
     constants: list[PrintedConstant] = field(default_factory=list)
     repairs: list[Repair] = field(default_factory=list)
     tightest: Tightest | None = None

@@ -75,7 +75,7 @@ class Audit:
         reached = [result]
         for current in reached:
             reached += [other for other in self.results_used(current) if other not in reached]
-        return [other for other in reached[1:] if self.is_broken(other)]
+        return sorted(filter(self.is_broken, reached[1:]), key=lambda other: other.position)
 
     def printed_proof(self, claim: Claim) -> str | None:
         """`broken`, `sound`, or None where it is not assessed."""

@@ -120,6 +120,7 @@ class Result:
 
     paper: Paper = field(repr=False)
     id: str
+    position: int
     title: str
     summary: str = ""
     uses: Sequence[str] = ()
@@ -233,7 +234,9 @@ class Paper:
         if name in self.results:
             raise InputError(f'{self.id}/{name} is declared twice: look it up as paper["{name}"]')
         used = [self.qualify(other) for other in _listed(uses)]
-        self.results[name] = Result(self, f"{self.id}/{name}", title or name, summary, used)
+        self.results[name] = Result(
+            self, f"{self.id}/{name}", len(self.results), title or name, summary, used
+        )
         return self.results[name]
 
     def __getitem__(self, name: str) -> Result:

@@ -50,7 +50,10 @@ def _certify(subject: Certifiable) -> Evidence:
         certificate = subject.certificate()
     except (StepFailed, InputError) as failure:
         return {"left": [str(failure)], "seconds": 0}
-    return {"certificate": certificate} if certificate else {"left": ["No proof has been given."]}
+    if certificate is None:
+        return {"left": ["No proof has been given."]}
+    idea = getattr(subject, "outline", "")
+    return {"certificate": certificate, "outline": [idea] if idea else []}
 
 
 def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Evidence:

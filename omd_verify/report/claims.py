@@ -25,7 +25,17 @@ from .document import (
 )
 from .drawings import dependency_graph
 from .exhibits import exhibit
-from .phrases import anchor, best_value, counted, link, links, offers, short_id, verdict_badge
+from .phrases import (
+    anchor,
+    best_value,
+    counted,
+    link,
+    links,
+    offers,
+    rests_on,
+    short_id,
+    verdict_badge,
+)
 from .plot import to_svg
 
 _OUTLINE_LENGTH = 700
@@ -71,10 +81,7 @@ def _result(audit: Audit, result: Result) -> Iterator[Block]:
             ["The printed proof is ", Badge("broken"), " at ", *links(breaks), "."], leads=True
         )
     elif beneath := audit.broken_beneath(result):
-        titles = ", ".join(other.title for other in beneath)
-        yield Paragraph(
-            [f"The printed proof rests on results whose own is broken: {titles}."], leads=True
-        )
+        yield Paragraph([f"The printed proof {rests_on(beneath)}"], leads=True)
     for claim in audit.claims_of(result):
         yield from _claim(audit, claim)
 
@@ -100,20 +107,16 @@ def _claim(audit: Audit, claim: Claim) -> Iterator[Block]:
 
 
 def _evidence(finding: Finding) -> Iterator[Block]:
-    label = (
-        "Witness. "
-        if finding.witness
-        else "Left open. "
-        if finding.verdict == "undecided"
-        else "Evidence. "
-    )
-    if finding.reasons:
-        yield Paragraph([Strong(label), " ".join(finding.reasons)])
     if finding.outline:
-        yield Paragraph([Strong("Proof. "), _outline(finding.outline)])
-    if finding.facts:
-        facts = [Link(name, anchor(f"facts/{name}")) for name in finding.facts]
-        yield Paragraph([Strong("Facts used. "), *joined(facts), "."])
+        label = "Counterexample. " if finding.verdict == "refuted" else "Proof. "
+        yield Paragraph([Strong(label), _outline(finding.outline)])
+    line: list[Inline] = [f"{reason} " for reason in finding.reasons]
+    for kind, names in (("Facts", finding.facts), ("Definitions", finding.definitions)):
+        named = [Link(name, anchor(f"{kind}/{name}")) for name in names]
+        line += [f"{kind}: ", *joined(named), ". "] if named else []
+    if line:
+        label = "Left open. " if finding.verdict == "undecided" else "Evidence. "
+        yield Paragraph([Strong("Witness. " if finding.witness else label), *line])
     if tightest := finding.tightest:
         ratio = (
             "" if tightest.ratio is None else f"; left side over right side {tightest.ratio:.4g}"

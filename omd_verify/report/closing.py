@@ -9,6 +9,12 @@ from ..audit.paper import Claim, Entry
 from .document import Block, Grid, Heading, Inline, Line, Paragraph, Statement, Strong
 from .phrases import anchor, counted, link, offers, verdict_badge
 
+_TYPES = (
+    "A vec gives a real number for each index; in dimension d, the indices 1 to d count. A seq "
+    "gives a vector for each round, and a tree a vector for each round and sequence of signs. An "
+    "fn is a real function of a vector, and a set is a property of vectors."
+)
+
 
 def errata(audit: Audit) -> Iterator[Block]:
     if not audit.errata:
@@ -23,14 +29,19 @@ def errata(audit: Audit) -> Iterator[Block]:
     )
     rows: list[list[Line]] = [
         [
-            [link(claim)] if claim.source.label else [claim.result.title, ", ", link(claim)],
+            _place(audit, claim),
             [audit.severity(claim) or "ill-posed"],
             [claim.summary or audit.findings[claim.id].text],
             _remedy(audit, claim),
         ]
         for claim in audit.errata
     ]
-    yield Grid(["Where", "Severity", "What fails", "What holds"], rows, [3, 0, 5, 5])
+    yield Grid(["Where", "Severity", "What fails", "What holds"], rows, [4, 0, 5, 7])
+
+
+def _place(audit: Audit, claim: Claim) -> Line:
+    paper = f"{claim.result.paper.id}: " if len(audit.selections) > 1 else ""
+    return [paper, "" if claim.source.label else f"{claim.result.title}, ", link(claim)]
 
 
 def _remedy(audit: Audit, claim: Claim) -> Line:
@@ -57,13 +68,14 @@ def appendix(audit: Audit) -> Iterator[Block]:
     for name, fact in FACTS.items():
         uses = sum(name in finding.facts for finding in audit.findings.values())
         yield Heading(
-            3, [Strong(name), f" — used by {counted(uses, 'claim')}"], anchor(f"facts/{name}")
+            3, [Strong(name), f" — used by {counted(uses, 'claim')}"], anchor(f"Facts/{name}")
         )
         yield Statement(statement_clauses(fact.term))
         yield Paragraph([fact.source], small=True)
     yield Heading(1, ["Definitions"])
+    yield Paragraph([_TYPES])
     for name, definition in DEFINITIONS.items():
-        yield Heading(3, [Strong(name), f" — {definition.meaning}"])
+        yield Heading(3, [Strong(name), f" — {definition.meaning}"], anchor(f"Definitions/{name}"))
         yield Statement(definition_clauses(theory().constants[name], definition.term))
 
 

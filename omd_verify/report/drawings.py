@@ -27,10 +27,10 @@ def dependency_graph(audit: Audit, results: Sequence[Result]) -> str | None:
     used = {other for others in uses.values() for other in others}
     rows: dict[Result, float] = {}
     visited: set[Result] = set()
-    parts, bottom = [], 8.0
+    parts, bottom, right = [], 8.0, _GUTTER + _NODE + 4.0
 
     def place(result: Result) -> None:
-        nonlocal bottom
+        nonlocal bottom, right
         if result in visited:
             return
         visited.add(result)
@@ -51,6 +51,7 @@ def dependency_graph(audit: Audit, results: Sequence[Result]) -> str | None:
                 left, top = start, top + _LINE
             parts.append(_chip(left, top, width, name, audit.verdict(step.id)))
             left += width + 4
+            right = max(right, left)
         bottom = top + _LINE + 6
 
     for result in results:
@@ -60,7 +61,7 @@ def dependency_graph(audit: Audit, results: Sequence[Result]) -> str | None:
         for other in uses[result]:
             colour = _RED if audit.verdict(other.id) == "refuted" else svg.GREY
             parts.append(_arrow(rows[other] + 12, rows[result] + 6, colour))
-    return svg.document(_WIDTH, bottom, parts) if rows else None
+    return svg.document(right, bottom, parts) if rows else None
 
 
 def _arrow(start: float, end: float, colour: str) -> str:

@@ -1,10 +1,11 @@
 """The phrases that several sections of a report share."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from ..audit.findings import PrintedConstant, slug
 from ..audit.model import Audit
-from ..audit.paper import Claim
+from ..audit.paper import Claim, Result
 from .document import Badge, Inline, Line, Link, joined
 
 SEVERITIES = {
@@ -31,6 +32,15 @@ def links(claims: Sequence[Claim]) -> list[Inline]:
     return joined([link(claim) for claim in claims])
 
 
+def links_by_paper(audit: Audit, claims: Sequence[Claim]) -> list[Inline]:
+    if len(audit.selections) == 1:
+        return links(claims)
+    line: list[Inline] = []
+    for paper, own in groupby(claims, key=lambda claim: claim.result.paper):
+        line += [f"{'; ' if line else ''}{paper.id}: ", *links(list(own))]
+    return line
+
+
 def verdict_badge(audit: Audit, id_: str) -> Badge:
     return Badge(audit.verdict(id_) or "not audited")
 
@@ -41,6 +51,13 @@ def offers(claims: Sequence[Claim]) -> list[Inline]:
     for claim in claims:
         line += ["; " if line else "", link(claim), f": {claim.summary}" if claim.summary else ""]
     return line
+
+
+def rests_on(broken: Sequence[Result]) -> str:
+    *others, last = (result.title.replace(" ", "\N{NO-BREAK SPACE}") for result in broken)
+    if not others:
+        return f"rests on the broken proof of {last}."
+    return f"rests on the broken proofs of {', '.join(others)} and {last}."
 
 
 def best_value(constant: PrintedConstant) -> Line:

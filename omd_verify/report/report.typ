@@ -45,7 +45,8 @@
   }
   show regex(`\^(\(([^()]|\([^()]*\))*\)|[\p{L}\d]+(\.\d+)?'?)`.text): it => {
     let script = it.text.slice(1)
-    super(typographic: false, if script.starts-with("(") { script.slice(1, -1) } else { script })
+    let bare = if script.starts-with("(") { script.slice(1, -1) } else { script }
+    sym.wj + super(typographic: false, bare.replace(" ", "").clusters().join(sym.wj))
   }
   words
 }
@@ -105,6 +106,7 @@
 
 #let grid-of(part) = {
   set text(9pt)
+  show math.equation: set text(bottom-edge: "bounds")
   table(
     columns: part.widths.map(share => if share == 0 { auto } else { share * 1fr }),
     inset: (x: 4pt, y: 3.6pt),

@@ -7,7 +7,16 @@ from ..audit.model import Audit
 from ..audit.paper import FALSE_VERDICTS, TRUE_VERDICTS, VERDICTS, Claim, Result
 from .document import Badge, Block, Bullets, Grid, Heading, Line, Paragraph, Strong, Title
 from .exhibits import exhibit
-from .phrases import SEVERITIES, best_value, link, links, offers, verdict_badge
+from .phrases import (
+    SEVERITIES,
+    best_value,
+    link,
+    links,
+    links_by_paper,
+    offers,
+    rests_on,
+    verdict_badge,
+)
 
 
 def summary(audit: Audit) -> Iterator[Block]:
@@ -71,7 +80,7 @@ def _headlines(audit: Audit) -> Iterator[Block]:
             "Is the printed proof sound?",
             "May be cited instead",
         ]
-        yield Grid(header, rows, [0, 3, 4, 4])
+        yield Grid(header, rows, [0, 3, 5, 5])
 
 
 def _answer(audit: Audit, result: Result, id_: str) -> list[Line]:
@@ -80,8 +89,8 @@ def _answer(audit: Audit, result: Result, id_: str) -> list[Line]:
     proof: Line = ["Not assessed."]
     if audit.is_broken(result):
         proof = [Strong("No"), ": it is ", Badge("broken"), " at ", *links(audit.breaks(result))]
-        if beneath := ", ".join(other.title for other in audit.broken_beneath(result)):
-            proof = [*proof, f", and rests on the broken proofs of {beneath}."]
+        if beneath := audit.broken_beneath(result):
+            proof = [*proof, f", and {rests_on(beneath)}"]
     elif claim and audit.printed_proof(claim) == "sound":
         proof = [Strong("Yes"), ": it is ", Badge("sound")]
     statement: Line = [Strong(true), ": it is ", verdict_badge(audit, id_)]
@@ -103,9 +112,15 @@ def _counts(audit: Audit) -> Iterator[Block]:
         "facts. Cited: itself such a fact. Refuted: false. Ill-posed: undefined somewhere. Each "
         "has a certificate that omd-verify recheck replays. Undecided: none of these was found."
     )
+    if any(claim.role == "variant" for claim in audit.claims.values()):
+        legend += (
+            " The counts include variants that are not printed, some of them false on purpose."
+        )
     yield Paragraph([legend], small=True)
     if audit.unexpected:
-        yield Paragraph([Strong("Not as expected: "), *links(audit.unexpected), "."])
+        yield Paragraph(
+            [Strong("Not as expected: "), *links_by_paper(audit, audit.unexpected), "."]
+        )
 
 
 def _faults(audit: Audit) -> Iterator[Block]:
@@ -119,7 +134,7 @@ def _faults(audit: Audit) -> Iterator[Block]:
                 f": {SEVERITIES.get(severity or '', 'undefined somewhere')}",
             ],
             [str(len(claims))],
-            links(claims),
+            links_by_paper(audit, claims),
         ]
         for severity, claims in groups.items()
         if claims

@@ -42,7 +42,14 @@ entry(
     "Learnable if and only if a norm can be sandwiched",
     reason="A guideline: the paper does not define learnable.",
 )
-entry("Section 7", "The regularisers ψ_r", "psi-r-small", "psi-r-large", "clarkson/two-point")
+entry(
+    "Section 7",
+    "The regularisers ψ_r",
+    "psi-r-small",
+    "psi-r-large",
+    "clarkson",
+    "clarkson/two-point",
+)
 entry("Section 7", "The regret bound for ℓ_p pairs", "lp-regret")
 entry("Section 7", "The table of D_2", "table/upper", "table/row-3-tight", "table/row-6-tight")
 entry("Section 7", "The bound 16 in infinite dimension", "sixteen")

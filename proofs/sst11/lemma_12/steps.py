@@ -34,7 +34,7 @@ lemma_12.step(
     "1/p - 1/r >= (r-p)/C",
     given=EXPONENTS,
     printed={"C": 4},
-    summary="The gap between the reciprocal exponents",
+    summary="1/p − 1/r is at least (r − p)/4",
     reading=FROM_ONE,
 )
 lemma_12.step(
@@ -51,7 +51,7 @@ lemma_12.step(
     given=EXPONENTS,
     printed={"C": 12},
     expect="refuted",
-    summary="The proof rounds the geometric sum up to 12/(r − p)",
+    summary="The geometric sum is at most 12/(r − p)",
     reading=FROM_ONE,
 )
 lemma_12.variant(
@@ -60,7 +60,7 @@ lemma_12.variant(
     given=EXPONENTS,
     printed={"C": 20},
     replaces="lemma-12/twelve",
-    summary="The same sum against the statement's 20/(r − p)",
+    summary="The same, with the statement's 20",
     reading="The statement defines α_p with 20, which the proof never derives.",
 )
 lemma_12.variant(

@@ -30,7 +30,7 @@ lemma_15.step(
     f"{second_entry} <= C^p'",
     given="1 <= p' <= 2",
     printed={"C": 32},
-    summary="(19) rounds the weak-type constant up to a power of 32",
+    summary="32^p' bounds the weak-type constant in (19)",
     reading=FROM_ONE,
 )
 lemma_15.variant(
@@ -53,7 +53,7 @@ lemma_15.step(
     "p*32^p' <= C^p'",
     given=two_exponents,
     printed={"C": 46},
-    summary="The layer cake's factor p is absorbed by raising 32 to 46",
+    summary="46 is 32, raised to absorb a factor p",
     reading=FROM_ONE,
 )
 lemma_15.step(

@@ -25,6 +25,6 @@ lemma_5.step(
     given=[EXPONENTS, "D > 0"],
     printed={"C": 1104},
     expect="refuted",
-    summary="Lemma 15, applied with 2D, gives the constant 1104 D",
+    summary="Lemma 15, applied with 2D, gives 1104 D",
     reading="The previous line supplies Lemma 15's hypothesis with 2D in place of D.",
 )
