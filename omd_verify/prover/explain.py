@@ -129,6 +129,8 @@ class _Teller:
                 yield "Both sides are positive, so take their logs."
             case "logs", _:
                 yield f"Both sides are positive. Taking logs, {enough}."
+            case "add_angles", _:
+                yield f"By the addition formulas, {enough}."
             case "exponentials", _:
                 yield f"Exponentiating both sides, {enough}."
             case "change", [x, old, t, *_]:

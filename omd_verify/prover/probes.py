@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
 from math import factorial
 from operator import add, mul
 from random import Random
@@ -14,6 +13,7 @@ from ..kernel.numeric.precision import precision
 from ..kernel.scalar.clock import check_time
 from ..kernel.scalar.expr import E_ATOM, Atom, Exponent, Expr, variable
 from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.memo import remembered
 from ..kernel.scalar.region import Region
 from ..kernel.scalar.signs import NEG, NIL, POS
 from ..kernel.scalar.span import Span
@@ -26,6 +26,7 @@ _DISTANCES = (0.0313, 0.1171, 0.2713, 0.4391, 0.6173, 0.8537, 1.1719, 1.5313, 1.
 _FAR = (3.1713, 4.3171, 6.1391, 9.7131, 17.313, 41.713)
 _CLOSE = (3.1e-3, 1.3e-4, 1.7e-6, 1.1e-9, 1.3e-13, 1.9e-24)
 _COUNT = 56
+_MAX_KEPT = 300  # columns of values, for each probe
 
 
 class Probe:
@@ -52,17 +53,20 @@ class Probe:
         return Probe(columns, [self.plain[i] for i in indices])
 
     def values(self, expr: Expr) -> list[arb]:
+        if len(self._values) > _MAX_KEPT:
+            self._values, self._signs = {}, {}
         with precision(BITS):
             return self._sum(expr)
 
     def signs(self, expr: Expr) -> list[int]:
         """The sign at each point, or 0 where the digits do not tell."""
-        if expr not in self._signs:
-            self._signs[expr] = [
+        found = self._signs.get(expr)
+        if found is None:
+            found = self._signs[expr] = [
                 POS if v > _ZERO else NEG if v < _ZERO else _doubtful(v) if plain else 0
                 for v, plain in zip(self.values(expr), self.plain, strict=True)
             ]
-        return self._signs[expr]
+        return found
 
     def seen(self, expr: Expr) -> int:
         return sum(set(self.signs(expr)))
@@ -145,7 +149,7 @@ def value_at(expr: Expr, point: Mapping[str, arb] | None = None) -> arb:
     return Probe.at(point or {}).values(expr)[0]
 
 
-@lru_cache(1024)
+@remembered(1024)
 def line(span: Span) -> tuple[list[arb], list[bool]]:
     """Increasing points of a span, crowded toward its ends, and whether each is plain."""
     with precision(BITS):
@@ -201,6 +205,10 @@ def _scatter(where: Region, names: list[str], count: int, seed: int) -> Probe:
         # Half of the points are moderate in every variable.
         chosen = random.choices(middle, k=count // 2)
         chosen += random.choices(range(len(flags)), k=count - count // 2)
+        # In the first few, all the variables are simple, or have the same place in their spans.
+        for row, simple in enumerate((0, 1)):
+            chosen[row] = next((i for i in middle if values[i] == simple), chosen[row])
+        chosen[2] = middle[len(middle) // 3]
         columns[x] = [values[i] for i in chosen]
         plain = [old and flags[i] for old, i in zip(plain, chosen, strict=True)]
     return Probe(columns, plain)
@@ -212,7 +220,7 @@ def _meeting_constraints(where: Region, found: Probe) -> Probe:
     return found
 
 
-@lru_cache(256)
+@remembered(64)
 def _probe(where: Region, variables: frozenset[str]) -> Probe:
     names = sorted(variables)
     if len(names) < 2:
@@ -226,7 +234,7 @@ def _probe(where: Region, variables: frozenset[str]) -> Probe:
     return found
 
 
-@lru_cache(1024)
+@remembered(64)
 def probe(where: Region, *exprs: Expr) -> Probe:
     """Points of the region, with values for its variables and for those of the expressions."""
     parts = [*exprs, *[c for c, _ in where.constraints]]
@@ -255,7 +263,7 @@ def slices(where: Region, expr: Expr, x: str) -> list[Probe]:
     return [found] if len(found.columns) == 1 else _slices(found, where.span(x), x)
 
 
-@lru_cache(128)
+@remembered(16)
 def _slices(found: Probe, span: Span, x: str) -> list[Probe]:
     values, plain = line(span)
     points = [found.point(i) for i, flag in enumerate(found.plain) if flag]

@@ -1,5 +1,6 @@
 """Looks for a certificate that a scalar claim holds, or that its domain is empty."""
 
+import gc
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,9 @@ from ..kernel.errors import Rejected
 from ..kernel.problem import Problem
 from ..kernel.scalar.clock import OutOfTime, until
 from ..kernel.scalar.entry import domain, first_goals
+from ..kernel.scalar.expr import population
 from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.memo import forget_all
 from ..kernel.scalar.wire import Writer
 from ..kernel.terms import FALSE
 from .plans import Plan
@@ -16,6 +19,7 @@ from .probes import probe
 from .search import Search
 from .wording import conditions, describe
 
+_CROWDED = 20_000  # expressions; with more, the next collection would be a long pause
 _EMPTINESS_DEPTH = 1.5
 
 
@@ -30,6 +34,19 @@ class Attempt:
 
 def prove(problem: Problem, deadline: float) -> Attempt:
     """`deadline` is on the clock of `time.monotonic`. The certificate is not checked here."""
+    # Expressions have no cycles, and looking for some would take nearly half of the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _attempt(problem, deadline)
+    finally:
+        if population() > _CROWDED:
+            forget_all()
+        if collecting:
+            gc.enable()
+
+
+def _attempt(problem: Problem, deadline: float) -> Attempt:
     search = Search()
     try:
         with until(deadline):
@@ -37,7 +54,7 @@ def prove(problem: Problem, deadline: float) -> Attempt:
     except OutOfTime:
         return Attempt(None, _left(search), more_time_could_help=True)
     except Rejected as refusal:
-        return Attempt(None, f"the whole claim, as {refusal}")
+        return Attempt(None, f"{_left(search)}, as {refusal}")
     except RecursionError:
         return Attempt(None, "the whole claim, as it is nested too deeply")
     return _certified(problem, *found, search) if found else Attempt(None, _left(search))
@@ -57,7 +74,7 @@ def _search(problem: Problem, search: Search) -> tuple[str, list[Goal]] | None:
     asked = problem.goal is FALSE
     if asked or where is None or (where.constraints and not probe(where)):
         goals = first_goals(problem, "ill-posed")
-        if search.prove(goals, None if asked else _EMPTINESS_DEPTH):
+        if search.prove(goals) if asked else search.prove(goals, _EMPTINESS_DEPTH):
             return "ill-posed", goals
         if asked:
             return None

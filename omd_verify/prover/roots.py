@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 
 from flint import arb, fmpq
 
@@ -12,13 +11,14 @@ from ..kernel.numeric.precision import precision
 from ..kernel.scalar import functions as fn
 from ..kernel.scalar.calculus import exp, linear, log_of_rational, sin_cos
 from ..kernel.scalar.expr import HALF, PI, Expr, add, atom, number
+from ..kernel.scalar.memo import remembered
 from ..kernel.scalar.normal import canonical, factored
 from ..kernel.scalar.region import Region, region
 from .probes import BITS, direction
 from .shapes import bases, classes, coefficients, monomial, size
 
 
-@lru_cache(4096)
+@remembered()
 def solve(where: Region, expr: Expr, x: str, depth: int = 4) -> tuple[Expr, ...]:
     """Values of x, in terms of the other variables, at which the expression may be zero."""
     found: list[Expr] = []

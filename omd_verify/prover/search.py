@@ -1,51 +1,62 @@
 """Iterative deepening over the plans that the tactics offer.
 
 Depth is counted in the plans' costs and never by the clock, so a goal always gets the same proof.
+A goal that is harder than its parent uses up more depth, and an easier one gives some back.
 """
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from math import inf, log2
 
-from ..kernel.errors import Rejected
+from ..kernel.errors import Rejected, require
 from ..kernel.scalar.clock import check_time
+from ..kernel.scalar.expr import population, powers
 from ..kernel.scalar.goal import Goal
 from .plans import Plan, Plans
 from .probes import plausible
-from .shapes import size
+from .shapes import bases, has_gamma, moves, size
 from .tactics import TACTICS, Tactic
 
-_FIRST_DEPTH, _MAX_DEPTH = 2.5, 24
+W = eval(os.environ.get("OMDW", "{}"))
+_FIRST_DEPTH, _DEEPER, _MAX_DEPTH = W.get("first", 2.0), W.get("step", 0.5), 24
 _DETOUR = 2  # the extra cost of looking past a final plan
-_MAX_NESTING = 80
-_MAX_GOALS = 30_000  # bounds the memory
+_MOST_GIVEN_BACK = W.get("back", 1.0)
+_MAX_NESTING = 60
+_MAX_EXPRESSIONS = 90_000  # about 300 MB
+
+
+def _hardness(goal: Goal) -> float:
+    core = goal.expr
+    with suppress(Rejected):
+        core = max(bases(core), key=size, default=core)
+    functions = {
+        (a, isinstance(k, int))
+        for a, k in powers(core)
+        if moves(a, k, None) and not (isinstance(k, int) and a.kind in ("var", "group"))
+    }
+    variables = len(core.variables) + has_gamma(core)
+    return (
+        W.get("v", 0.4) * variables
+        + W.get("f", 0.15) * len(functions)
+        + W.get("s", 0.4) * log2(size(core) + 20)
+    )
 
 
 class _Options:
     """One tactic's plans for one goal, each worked out only when it is first wanted."""
 
     def __init__(self, tactic: Tactic, goal: Goal) -> None:
-        self._goal = goal
         self._source: Plans = tactic(goal)
         self._plans: list[Plan] = []
 
     def __iter__(self) -> Iterator[Plan]:
         yield from self._plans
-        try:
+        with suppress(Rejected, RecursionError):  # an expression was too large, or had no value
             for plan in self._source:
                 if plan:
-                    largest = max([size(goal.expr) for goal in plan.goals()], default=0)
-                    growth = log2((largest + 20) / (size(self._goal.expr) + 20))
-                    self._plans.append(
-                        plan.priced(
-                            plan.cost + (0 if plan.final else max(growth, 0) / 2), plan.final
-                        )
-                    )
-                    yield self._plans[-1]
-        except (
-            Rejected,
-            RecursionError,
-        ):  # the tactic built an expression that is too large, or has no value
-            return
+                    self._plans.append(plan)
+                    yield plan
 
 
 class Search:
@@ -53,19 +64,20 @@ class Search:
         self.proofs: dict[Goal, Plan] = {}
         self.stuck: Goal | None = None
         self._needs: dict[Goal, float] = {}  # no depth below this will do
+        self._hardness: dict[Goal, float] = {}
         self._options: dict[Goal, dict[int, _Options]] = {}
         self._open: set[Goal] = set()
 
-    def prove(self, goals: list[Goal], limit: float | None = None) -> bool:
+    def prove(self, goals: list[Goal], limit: float = _MAX_DEPTH) -> bool:
         """False when there is nothing more to try. Raises `OutOfTime`."""
         self.stuck = next((goal for goal in goals if not plausible(goal)), None)
         if self.stuck:
             return False
         for goal in goals:
-            self.stuck, depth = goal, min(_FIRST_DEPTH, limit or inf)
+            self.stuck, depth = goal, min(_FIRST_DEPTH, limit)
             while (needed := self._solve(goal, depth)) is not None:
-                depth = max(depth + 0.7, needed)
-                if depth > (limit or _MAX_DEPTH) or len(self._options) > _MAX_GOALS:
+                depth = max(depth + _DEEPER, needed)
+                if depth > limit:
                     return False
         return True
 
@@ -76,8 +88,9 @@ class Search:
         if goal in self._open or len(self._open) > _MAX_NESTING:
             return max(depth, 0) + _DETOUR  # not for ever: another path may reach it afresh
         if depth < self._needs.get(goal, 0):
-            return self._needs[goal]
+            return self._needs.get(goal, 0)
         check_time()
+        require(population() < _MAX_EXPRESSIONS, "the search has filled its memory")
         self._open.add(goal)
         needed = self._try_tactics(goal, depth)
         self._open.remove(goal)
@@ -95,25 +108,35 @@ class Search:
             if index not in options:
                 options[index] = _Options(tactic, goal)
             for plan in options[index]:
-                cost = plan.cost + toll
-                short = self._follow(plan, depth - cost)
+                short = self._follow(goal, plan, depth - toll)
                 if short is None:
                     self.proofs[goal] = plan
                     del self._options[goal]
                     return None
-                needed = min(needed, short + cost + 1e-9)
+                needed = min(needed, short + toll + 1e-9)
                 if plan.final and short < inf:
                     toll = _DETOUR
                     if depth < toll:
                         return min(needed, toll)
         return needed
 
-    def _follow(self, plan: Plan, depth: float) -> float | None:
-        goals = [goal for goal in plan.goals() if goal not in self.proofs]
-        known = max([self._needs.get(goal, 0) for goal in goals], default=-inf)
+    def _follow(self, parent: Goal, plan: Plan, depth: float) -> float | None:
+        costs = {
+            goal: plan.cost + self._change(parent, goal, plan.final)
+            for goal in plan.goals()
+            if goal not in self.proofs
+        }
+        known = max([self._needs.get(goal, 0) + cost for goal, cost in costs.items()], default=-inf)
         if known > depth:
             return known
-        for goal in goals:
-            if (needed := self._solve(goal, depth)) is not None:
-                return needed
+        for goal, cost in costs.items():
+            if (needed := self._solve(goal, depth - cost)) is not None:
+                return needed + cost
         return None
+
+    def _change(self, parent: Goal, child: Goal, final: bool) -> float:
+        for goal in (parent, child):
+            if goal not in self._hardness:
+                self._hardness[goal] = _hardness(goal)
+        change = max(self._hardness[child] - self._hardness[parent], -_MOST_GIVEN_BACK)
+        return min(change, 0) if final else change

@@ -1,12 +1,10 @@
 """Ways to look at an expression: its size, its factors, and its parts of different kinds."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from flint import fmpq
 
 from ..kernel.scalar.expr import (
-    CACHE,
     Atom,
     Exponent,
     Expr,
@@ -18,12 +16,13 @@ from ..kernel.scalar.expr import (
     powers,
 )
 from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.memo import remembered
 from ..kernel.scalar.normal import constant_part, expand, factor, factored
 
 LOG_LIKE = ("log", "atan", "erfc", "psi")  # a derivative makes these simpler
 
 
-@lru_cache(CACHE)
+@remembered()
 def size(expr: Expr) -> int:
     total = len(expr.terms)
     for m, _ in expr.terms:
@@ -66,7 +65,7 @@ def gather(expr: Expr, key: Callable[[Atom, Exponent], Exponent]) -> dict[Monomi
     return {picked: collect(terms) for picked, terms in groups.items()}
 
 
-@lru_cache(CACHE)
+@remembered()
 def classes(expr: Expr, x: str | None = None) -> dict[Monomial, Expr]:
     """The coefficient, rational in x, of each product of powers that are not rational in x."""
 

@@ -1,12 +1,9 @@
 """Derivatives, and the functions whose normal form does not depend on the region."""
 
-from functools import lru_cache
-
 from flint import fmpq
 
 from ..errors import require
 from .expr import (
-    CACHE,
     E_ATOM,
     HALF,
     ONE,
@@ -23,8 +20,10 @@ from .expr import (
     multiply,
     number,
     power_of,
+    powers,
     product,
 )
+from .memo import remembered
 from .normal import canonical, expand, is_zero
 
 
@@ -38,7 +37,7 @@ def log_of_atom(base: Atom) -> Expr:
     return call("log", number(int(base.value)) if base.kind == "whole" else power_of(base))
 
 
-@lru_cache(CACHE)
+@remembered()
 def log_of_rational(c: fmpq) -> Expr:
     require(c > 0, "an expression takes the log of a number that is not positive")
     if c.height_bits() > 4096:
@@ -55,9 +54,11 @@ def _as_base(u: Expr) -> Atom:
     return u.as_atom() or atom("group", u)
 
 
-@lru_cache(CACHE)
+@remembered()
 def exp(u: Expr) -> Expr:
     """A multiple of a log becomes a power of its argument."""
+    if not any(a.kind == "log" for a, _ in powers(u)):
+        return power_of(E_ATOM, u)
     exponents: dict[Atom, list[tuple[Monomial, fmpq]]] = {}
     for m, c in canonical(u).terms:
         logs = [a for a, k in m if a.kind == "log" and k == 1]
@@ -81,17 +82,18 @@ _SINES = {0: ZERO, 2: HALF, 3: _root(2) / 2, 4: _root(3) / 2, 6: ONE}  # in twel
 TANGENTS = {ZERO: ZERO, ONE: PI / 4, _root(3): PI / 3, _root(3) / 3: PI / 6}  # to their angles
 
 
-def _turn(first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> tuple[Expr, Expr]:
-    (s, c), (t, d) = first, second
+def added_angles(first: Expr, second: Expr) -> tuple[Expr, Expr]:
+    (s, c), (t, d) = sin_cos(first), sin_cos(second)
     return s * d + c * t, c * d - s * t
 
 
-@lru_cache(CACHE)
+@remembered()
 def sin_cos(angle: Expr) -> tuple[Expr, Expr]:
-    """Short sums and small multiples are opened up by the addition formulas."""
+    """Constant shifts and small multiples are opened up by the addition formulas."""
     u = canonical(angle)
-    if 1 < len(u.terms) <= 3:
-        return _turn(sin_cos(collect(u.terms[:1])), sin_cos(collect(u.terms[1:])))
+    shift = next((part for term in u.terms if not (part := collect([term])).variables), u)
+    if shift is not u:
+        return added_angles(shift, u - shift)
     if u is ZERO:
         return ZERO, ONE
     m, c = u.terms[0]
@@ -106,7 +108,7 @@ def sin_cos(angle: Expr) -> tuple[Expr, Expr]:
                 sine, cosine = cosine, -sine
             return sine, cosine
         if c.q == 1 and 1 < c <= 8:
-            sine, cosine = _turn(sin_cos(unit), sin_cos(u - unit))
+            sine, cosine = added_angles(unit, u - unit)
             return expand(sine), expand(cosine)
         if (lone := u.as_atom()) and lone.kind == "atan":
             cosine = power_of(atom("group", canonical(1 + lone.arg**2)), -HALF)
@@ -134,7 +136,7 @@ def _slope(a: Atom) -> Expr:
     return call("psi", u, value=int(a.value) + 1)
 
 
-@lru_cache(CACHE)
+@remembered()
 def derivative(expr: Expr, x: str) -> Expr:
     """It is defined wherever `expr` is."""
     parts = []
@@ -148,7 +150,7 @@ def derivative(expr: Expr, x: str) -> Expr:
     return add(parts)
 
 
-@lru_cache(CACHE)
+@remembered()
 def linear(expr: Expr, x: str) -> tuple[Expr, Expr] | None:
     """a and b, free of x, with expr = a*x + b."""
     slope, rest, target = [], [], atom("var", value=x)

@@ -12,6 +12,7 @@ from . import functions as fn
 from .calculus import exp, sin_cos
 from .expr import HALF, ONE, PI, Expr, number, product, variable
 from .goal import Goal, absurd, claim, power_defined, settle
+from .memo import remembered
 from .normal import is_zero
 from .region import Constraint, Region, region
 from .signs import GE, NE, OF_RELATION, POS
@@ -117,6 +118,7 @@ class Reader:
         return fn.psi(self.where, order, u)
 
 
+@remembered(64)
 def domain(problem: Problem) -> Region | None:
     """A region that holds every point where the conditions are defined and true.
 

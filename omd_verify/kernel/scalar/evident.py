@@ -26,7 +26,7 @@ class Evident:
         self._given: dict[Monomial, int] = {}
         self._known: dict[Expr | Atom, int] = {}
         self._termwise: dict[Expr, int] = {}
-        self._box: Evident = Evident(spans, ()) if constraints else self
+        self._box = Evident(spans, ()) if constraints else None
         for expr, allowed in constraints:
             m, c = factor(expr)
             if c:
@@ -92,7 +92,7 @@ class Evident:
         found, own = ANY, dict(polynomial.terms)
         for other, allowed in self.constraints:
             for ratio in dict.fromkeys(own[m] / c for m, c in other.terms if m and m in own):
-                rest = self._box.termwise(polynomial - other * ratio)
+                rest = (self._box or self).termwise(polynomial - other * ratio)
                 found &= signs.plus(signs.times(signs.of_number(ratio), allowed), rest)
         return found
 

@@ -1,6 +1,6 @@
 """Expressions as terms, for interval arithmetic and for printing."""
 
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import mul
 
 from flint import fmpq
@@ -10,7 +10,6 @@ from ..numeric.interval import Interval
 from ..terms import Term, make, num, var
 from . import signs
 from .expr import (
-    CACHE,
     E_ATOM,
     HALF,
     Atom,
@@ -21,6 +20,7 @@ from .expr import (
     as_expr,
     power_of,
 )
+from .memo import remembered
 from .normal import is_zero
 
 
@@ -76,7 +76,7 @@ def _weight(m: Monomial) -> int:
     )
 
 
-@lru_cache(CACHE)
+@remembered()
 def to_term(expr: Expr) -> Term:
     """Wherever the expression is defined, the term is too, with the same value."""
     terms = sorted(expr.terms, key=lambda term: _weight(term[0]))
@@ -88,7 +88,7 @@ def to_term(expr: Expr) -> Term:
     return total
 
 
-@lru_cache(CACHE)
+@remembered()
 def constant_range(expr: Expr, bits: int = 128) -> Interval:
     return enclose(to_term(expr), {}, bits, partial=True)
 
@@ -103,7 +103,7 @@ def rational_bounds(expr: Expr) -> tuple[fmpq, fmpq] | None:
     return found.lo.fmpq(), found.hi.fmpq()
 
 
-@lru_cache(CACHE)
+@remembered()
 def constant_sign(expr: Expr) -> int:
     if expr.rational is not None:
         return signs.of_number(expr.rational)

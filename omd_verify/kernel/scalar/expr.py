@@ -8,7 +8,7 @@ sums is not multiplied out: each sum becomes a `group` atom. Equal objects are i
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
+from operator import itemgetter
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -17,6 +17,7 @@ from flint import fmpq
 
 from ..errors import Rejected, require
 from .clock import check_time
+from .memo import remembered
 
 Exponent: TypeAlias = "int | Expr"
 Monomial: TypeAlias = "tuple[tuple[Atom, Exponent], ...]"
@@ -31,7 +32,6 @@ ARITY = {
 }
 ROUGH = ("abs", "floor", "max", "pow")  # every other atom is analytic where it is defined
 MAX_BITS = 200_000
-CACHE = 50_000
 
 
 class TooLarge(Rejected):
@@ -149,8 +149,20 @@ def collect(terms: Iterable[tuple[Monomial, fmpq]]) -> Expr:
                 total[n] = total[n] + c * d if n in total else c * d
         else:
             total[m] = total[m] + c if m in total else c
-    key = frozenset([(m, c.p, c.q) for m, c in total.items() if c])
-    return _exprs.get(key) or _exprs.setdefault(key, _new_expr(total))
+    if not all(total.values()):
+        total = {m: c for m, c in total.items() if c}
+    # Only the hash is kept as a key, which halves the memory.
+    key = hash(frozenset([(m, 2 * c.p, c.q) for m, c in total.items()]))
+    while (found := _exprs.get(key)) and dict(found.terms) != total:
+        key += 1
+    if found is None:
+        found = _exprs[key] = _new_expr(total)
+    return found
+
+
+def population() -> int:
+    """How many expressions are in memory."""
+    return len(_exprs)
 
 
 def monomial_rank(m: Monomial) -> int:
@@ -160,22 +172,19 @@ def monomial_rank(m: Monomial) -> int:
 
 def _new_expr(total: dict[Monomial, fmpq]) -> Expr:
     check_time()
-    variables, rough, ranked = _NO_VARIABLES, False, []
-    for m, c in total.items():
-        if c:
-            for a, k in m:
-                variables |= a.variables
-                rough |= a.rough
-                if not isinstance(k, int):
-                    variables |= k.variables
-                    rough |= k.rough
-            ranked.append((monomial_rank(m), m, c))
-    ranked.sort(key=lambda item: item[0])
+    variables, rough = _NO_VARIABLES, False
+    for m in total:
+        for a, k in m:
+            for part in (a,) if isinstance(k, int) else (a, k):
+                if not part.variables <= variables:
+                    variables = variables | part.variables if variables else part.variables
+                rough |= part.rough
+    ranked = sorted([(monomial_rank(term[0]), term) for term in total.items()], key=itemgetter(0))
     new = Expr()
-    new.terms = tuple([(m, c) for _, m, c in ranked])
-    new.rank = hash(tuple([(rank, 2 * c.p, c.q) for rank, _, c in ranked]))
+    new.terms = tuple([term for _, term in ranked])
+    new.rank = hash(tuple([(rank, 2 * c.p, c.q) for rank, (_, c) in ranked]))
     new.variables, new.rough = variables, rough
-    new.rational = None if any(m for m, _ in new.terms) else ranked[0][2] if ranked else fmpq(0)
+    new.rational = None if any(total) else total.get((), fmpq(0))
     return new
 
 
@@ -183,7 +192,7 @@ def number(value: Rational) -> Expr:
     return _number(value.numerator, value.denominator)
 
 
-@lru_cache(4096)
+@remembered()
 def _number(p: int, q: int) -> Expr:
     return collect([((), fmpq(p, q))])
 
@@ -196,18 +205,18 @@ def as_exponent(value: Expr) -> Exponent:
     return int(value.rational.p) if value.rational is not None and value.rational.q == 1 else value
 
 
-@lru_cache(CACHE)
+@remembered()
 def power_of(base: Atom, exponent: Exponent = 1) -> Expr:
     k = exponent if isinstance(exponent, int) else as_exponent(exponent)
     return collect([(((base, k),), fmpq(1))]) if k else ONE
 
 
-@lru_cache(1024)
+@remembered(1024)
 def variable(name: str) -> Expr:
     return power_of(atom("var", value=name))
 
 
-@lru_cache(CACHE)
+@remembered()
 def _sum(left: Expr, right: Expr, side: int) -> Expr:
     return collect((*left.terms, *[(m, c * side) for m, c in right.terms]))
 
@@ -251,7 +260,7 @@ def rational_power(c: fmpq, k: int) -> fmpq:
     return c**k
 
 
-@lru_cache(4096)
+@remembered()
 def powers(*roots: Expr) -> tuple[tuple[Atom, Exponent], ...]:
     """Each power that occurs in the expressions once, after those inside it."""
     found: dict[tuple[Atom, Exponent], None] = {}

@@ -1,7 +1,6 @@
 """The functions whose normal form depends on signs in the region, and substitution."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from math import factorial
 
 from flint import fmpq
@@ -10,7 +9,6 @@ from ..errors import require
 from .calculus import TANGENTS, call, exp, log_of_atom, log_of_rational, sin_cos
 from .export import rational_bounds
 from .expr import (
-    CACHE,
     HALF,
     ONE,
     PI,
@@ -26,6 +24,7 @@ from .expr import (
     power_of,
     product,
 )
+from .memo import remembered
 from .normal import canonical, constant_part, factor
 from .region import Region
 from .signs import GE, LE, NE, NEG, NIL, POS
@@ -57,12 +56,12 @@ def _log_parts(where: Region, u: Expr) -> list[Expr]:
     return [*parts, log_of_rational(c)]
 
 
-@lru_cache(CACHE)
+@remembered()
 def log(where: Region, u: Expr) -> Expr:
     return add(_log_parts(where, u))
 
 
-@lru_cache(CACHE)
+@remembered()
 def positive_power(where: Region, u: Expr, k: Expr) -> Expr:
     """u^k, to be used only where u > 0."""
     if isinstance(j := as_exponent(k), int):
@@ -179,7 +178,7 @@ def substitute(where: Region, expr: Expr, values: Mapping[str | Atom, Expr]) -> 
     return _substitute(where, expr, tuple(values.items()))
 
 
-@lru_cache(CACHE)
+@remembered()
 def _substitute(where: Region, expr: Expr, values: tuple[tuple[str | Atom, Expr], ...]) -> Expr:
     table = dict(values)
 

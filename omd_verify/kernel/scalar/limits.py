@@ -5,7 +5,6 @@ The expression must be defined near the end. Whatever is outside the scales is r
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from math import factorial
 
 from flint import fmpq
@@ -15,7 +14,6 @@ from . import functions as fn
 from . import scales
 from .calculus import call, derivative, exp, log_of_atom
 from .expr import (
-    CACHE,
     HALF,
     ONE,
     PI,
@@ -32,6 +30,7 @@ from .expr import (
     powers,
     variable,
 )
+from .memo import remembered
 from .region import Region
 from .scales import LOG, LOG_LOG, Level, Scale, Series, TooCoarse, constant
 from .signs import NE, POS
@@ -40,7 +39,7 @@ _ORDERS = (2, 4, 8)
 _U = " "  # a name that no variable of a claim has
 
 
-@lru_cache(CACHE)
+@remembered()
 def limit(where: Region, expr: Expr, x: str, end: Expr | None, side: int) -> Expr | int:
     """The limit as x comes to `end` from above (side 1) or from below (side -1).
 

@@ -4,14 +4,12 @@ Atoms are treated as independent, but for sin^2 + cos^2 = 1 and the powers of ro
 expression that is zero may go unnoticed, which loses a proof and never makes one.
 """
 
-from functools import lru_cache
 from math import lcm
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from .expr import (
-    CACHE,
     ONE,
     ZERO,
     Atom,
@@ -29,6 +27,7 @@ from .expr import (
     raised,
     rational_power,
 )
+from .memo import remembered
 
 Product: TypeAlias = tuple[Monomial, fmpq]
 MAX_PRODUCTS = 20_000  # of pairs of terms, in one multiplication
@@ -45,7 +44,7 @@ def _times(left: Expr, right: Expr) -> Expr:
     return collect([(multiply(m, n), c * d) for m, c in left.terms for n, d in right.terms])
 
 
-@lru_cache(CACHE)
+@remembered()
 def _expanded_power(base: Expr, k: int) -> Expr:
     if k == 1:
         return expand(base)
@@ -54,7 +53,7 @@ def _expanded_power(base: Expr, k: int) -> Expr:
     return expand(_times(_expanded_power(base, k - 1), expand(base)))
 
 
-@lru_cache(CACHE)
+@remembered()
 def _reducible(a: Atom, k: Exponent) -> tuple[Exponent, Expr] | None:
     """a^k as a lower power of a times something multiplied out, if it has such a form."""
     if not isinstance(k, int) and (tidy := canonical(k)) is not k:
@@ -69,7 +68,7 @@ def _reducible(a: Atom, k: Exponent) -> tuple[Exponent, Expr] | None:
     return None
 
 
-@lru_cache(CACHE)
+@remembered()
 def expand(expr: Expr) -> Expr:
     """Multiply out all that is not a denominator or under a root."""
     terms: list[Product] = []
@@ -206,7 +205,7 @@ def _factor_term(m: Monomial, c: fmpq) -> Product:
     return _combine([((tuple(plain), c), 1), *groups])
 
 
-@lru_cache(CACHE)
+@remembered()
 def factor(expr: Expr) -> Product:
     if len(expr.terms) < 2:
         return _factor_term(*expr.as_product())
@@ -238,7 +237,7 @@ def _has_group(expr: Expr) -> bool:
     return any(a.kind == "group" for m, _ in expr.terms for a, _ in m)
 
 
-@lru_cache(CACHE)
+@remembered()
 def canonical(expr: Expr) -> Expr:
     """The form of exponents and arguments: a polynomial, plus a remainder over a denominator."""
     if not _has_group(expr):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TypeAlias
+from weakref import WeakValueDictionary
 
 from flint import fmpq
 
@@ -100,9 +100,9 @@ class Region(Evident):
 
 
 def region(spans: dict[str, Span], constraints: tuple[Constraint, ...] = ()) -> Region:
-    return _region(tuple(sorted(item for item in spans.items() if item[1] != LINE)), constraints)
+    """Equal regions are one object."""
+    key = tuple(sorted(item for item in spans.items() if item[1] != LINE)), constraints
+    return _regions.get(key) or _regions.setdefault(key, Region(dict(key[0]), constraints))
 
 
-@lru_cache(4096)
-def _region(spans: tuple[tuple[str, Span], ...], constraints: tuple[Constraint, ...]) -> Region:
-    return Region(dict(spans), constraints)
+_regions: WeakValueDictionary[object, Region] = WeakValueDictionary()

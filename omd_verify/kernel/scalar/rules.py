@@ -15,9 +15,9 @@ from ..numeric.subdivision import check_subdivision
 from ..terms import Term, var
 from . import functions as fn
 from . import signs
-from .calculus import exp
+from .calculus import added_angles, exp
 from .export import to_term
-from .expr import Atom, Expr, powers, variable
+from .expr import Atom, Expr, atom, collect, powers, variable
 from .expr import product as multiplied
 from .goal import Goal, absurd, claim, defined, restrict, settle
 from .normal import equal
@@ -200,6 +200,16 @@ def symmetry(goal: Goal, names: list[str], images: list[Expr], by: Expr) -> list
         goals += claim(where, fn.substitute(where, c, mirror), allowed)
     require(equal(fn.substitute(where, f, mirror), f), "symmetry: the expression changes")
     return goals + restrict(settle(where, [(by, GE)]), f, wanted)
+
+
+@rule
+def add_angles(goal: Goal, angle: Expr) -> list[Goal]:
+    """The addition formulas, for the first term of an angle and the rest."""
+    first = collect(angle.terms[:1])
+    sine, cosine = added_angles(first, angle - first)
+    where, f, wanted = goal
+    values: dict[str | Atom, Expr] = {atom("sin", angle): sine, atom("cos", angle): cosine}
+    return claim(where, fn.substitute(where, f, values), wanted)
 
 
 @rule

@@ -7,12 +7,12 @@ stay fixed: every statement here is about one point of the region at a time.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from ..errors import Rejected
 from . import signs
-from .expr import CACHE, ONE, ZERO, Expr, TooLarge, add
+from .expr import ONE, ZERO, Expr, TooLarge, add
+from .memo import remembered
 from .normal import canonical, factored
 from .region import Region
 from .signs import LE, NEG, NIL, POS
@@ -52,12 +52,12 @@ def scale(multiples: Iterable[tuple[Level, Expr]]) -> Scale:
     return tuple(sorted(kept, key=lambda item: [u.rational for u in item[0]], reverse=True))
 
 
-@lru_cache(CACHE)
+@remembered()
 def scale_times(s: Scale, t: Scale) -> Scale:
     return scale(s + t)
 
 
-@lru_cache(CACHE)
+@remembered()
 def scale_power(s: Scale, k: Expr) -> Scale:
     return scale((level, c * k) for level, c in s)
 

@@ -51,6 +51,7 @@ TACTICS: list[tuple[float, Tactic]] = [
     (0.3, sides.logs),
     (0.5, monotone.from_the_bottom),
     (0.7, sides.squares),
+    (0.3, substitutions.open_angles),
     (0.7, sums.by_kind),
     (0.7, sums.complete_square),
     (0.7, splits.at_equality),

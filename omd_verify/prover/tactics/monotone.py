@@ -1,7 +1,7 @@
 """Follows the goal along one variable, after dividing by what makes the derivative simpler."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice, pairwise
 
 from flint import fmpq
@@ -11,6 +11,7 @@ from ...kernel.scalar.calculus import derivative
 from ...kernel.scalar.clock import check_time
 from ...kernel.scalar.expr import ONE, ROUGH, Atom, Expr, add, atom, number, variable
 from ...kernel.scalar.goal import Goal
+from ...kernel.scalar.memo import remembered
 from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.region import Region
 from ...kernel.scalar.signs import GE, NE, NEG, NIL, POS
@@ -46,7 +47,7 @@ def inside(goal: Goal, x: str) -> Region:
     return goal.where.with_span(x, goal.where.span(x).interior())
 
 
-@lru_cache(4096)
+@remembered()
 def divisors(f: Expr, x: str) -> list[Expr]:
     """What to divide by, so that one kind of term goes or gets simpler on differentiating."""
 
@@ -68,7 +69,7 @@ def divisors(f: Expr, x: str) -> list[Expr]:
     return list(dict.fromkeys([*found[:9], ONE]))
 
 
-@lru_cache(4096)
+@remembered()
 def difficulty(f: Expr, x: str) -> float:
     """How far the sign of f is from being a question about polynomials."""
     return max((_difficulty(base, x) for base in bases(f) if x in base.variables), default=0)
@@ -94,6 +95,9 @@ def quotients(goal: Goal, x: str) -> Iterator[tuple[Expr, Expr]]:
             yield ONE, goal.expr
         elif seen(where, divisor) in (NEG, POS):
             positive = divisor * direction(where, divisor)
+            awkward = any(a.kind in LOG_LIKE and x in a.variables for a in atoms(divisor))
+            if awkward and len(divisor.variables) > 1 and not where.shows(positive, POS):
+                continue
             yield positive, goal.expr / positive
 
 
@@ -149,12 +153,12 @@ def from_an_end(goal: Goal) -> Plans:
                 if goal.where.span(x).integer and has_gamma(f) and len(f.variables) > 1:
                     gain = 9  # a step of one does better
                 if difficulty(slope, x):
-                    options.append((gain, size(factored(slope)), divisor, follow))
+                    options.append((difficulty(slope, x), gain, divisor, follow))
                 elif plan := after_dividing(goal, divisor, follow):
                     yield plan.priced(0.4)
     options.sort(key=lambda option: option[:2])
     rank = 0
-    for gain, _, divisor, follow in options:
+    for _, gain, divisor, follow in options:
         if plan := after_dividing(goal, divisor, follow):
             yield plan.priced((0.5 if gain < 0 else 1.2 if gain < 3 else 1.8) + 0.3 * rank)
             rank += 1
@@ -202,7 +206,7 @@ def _stages(where: Region, g: Expr, x: str, more: int) -> Iterator[tuple[list[Ex
             slope = derivative(g / positive, x)
             if not seen(where, slope) & POS:
                 yield [positive], []
-            elif more and (side := crossing_side(where, slope, x)):
+            elif more and size(core) < 150 and (side := crossing_side(where, slope, x)):
                 slopes.append((positive, slope, side))
     for positive, slope, side in sorted(slopes, key=lambda item: difficulty(item[1], x))[:2]:
         for weights, sides in _stages(where, slope * side, x, more - 1):

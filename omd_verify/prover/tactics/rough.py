@@ -1,5 +1,7 @@
 """Removes abs, max, floor, powers of something that may not be positive, and closed ends."""
 
+from math import lcm
+
 from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.expr import ROUGH, Atom, Expr, power_of, variable
 from ...kernel.scalar.goal import Goal
@@ -30,6 +32,9 @@ def corners(goal: Goal) -> Plans:
     first = next((a for a in _rough_atoms(goal) if a.kind != "pow"), None)
     if first and first.kind == "floor":
         name = fresh_name(goal, "kmj")
+        modulus = lcm(*[int(c.q) for _, c in first.arg.terms])
+        if len(first.variables) == 1 and goal.where.is_integer(first.arg * modulus):
+            yield attempt(rules.residues, goal, min(first.variables), modulus, name, cost=0.2)
         yield attempt(rules.name_floor, goal, power_of(first), name, cost=0.1, final=True)
     elif first:
         gap = first.arg if first.kind == "abs" else first.arg - first.args[1]

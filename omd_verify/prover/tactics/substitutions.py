@@ -198,3 +198,10 @@ def _kinds(f: Expr) -> int:
 
 def _is_variable(u: Expr) -> bool:
     return any(u is variable(x) for x in u.variables)
+
+
+def open_angles(goal: Goal) -> Plans:
+    for a in atoms(goal.expr):
+        if a.kind in ("sin", "cos") and 1 < len(a.arg.terms) < 5:
+            yield attempt(rules.add_angles, goal, a.arg, cost=0.2)
+            return
