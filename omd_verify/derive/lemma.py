@@ -60,6 +60,11 @@ class Lemma(Assumed):
         self.verdict = "refuted"
         return self.proof(script)
 
+    @property
+    def outline(self) -> str:
+        """The idea of the proof, in the words of its script's docstring."""
+        return " ".join((self._script.__doc__ or "").split()) if self._script else ""
+
     def altered(self, old: str, new: str) -> Lemma:
         """The same script for a changed statement. A false one must fail: a check on both."""
         if old not in self._text:

@@ -158,6 +158,9 @@ def runs_exist(p):
         implies (forall u in vec: B(u) implies {REGRET}) and {NORM_FORM}""",
 )
 def gradient_descent(p):
+    """Gradient descent is mirror descent on the squared norm. Comparing with the unit vector
+    opposite the total loss gives the second form.
+    """
     runs, bounds = p.split()
     runs.by(runs_exist())
     with bounds:

@@ -20,6 +20,9 @@ from . import paper
     show="mean(largest) <= sqrt(2*log(2*d)*mean(variance))",
 )
 def massart_rossignol(p):
+    """Massart's lemma bounds the mean over the signs for each outcome, and the square root is
+    concave.
+    """
     p.let(X="2*log(2*d)*variance")
     with p.claim("forall k: largest(k) <= sqrt(X(k))") as each:
         columns = p.have(

@@ -224,6 +224,9 @@ def no_game(p):
     show=REGRET_AT_MOST,
 )
 def minimax(p):
+    """Sign trees are martingales. On the line, backward induction along the simple walk gives the
+    strategy; in higher dimension the supremum is sqrt(n), which gradient descent attains.
+    """
     (martingales,) = p.given
     with p.claim(TREES_AT_MOST) as trees:
         small = p.given[0][1]

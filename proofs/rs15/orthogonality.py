@@ -57,6 +57,7 @@ def pythagoras(p):
     show=MOMENTS_ADD,
 )
 def orthogonality(p):
+    """Each new term is orthogonal to the sum of the earlier ones."""
     _, independent, centred = p.given
     with p.claim("forall l in 1..n: inner(S(l - 1), Z(l)) = 0") as orthogonal:
         with p.claim("forall i in 1..d: mean(fun k: S(l - 1, k, i)*Z(l, k, i)) = 0") as each:

@@ -95,6 +95,9 @@ def winnings_cover_excess(p):
 
 @lemma(f"{MARTINGALE}, u", HYPOTHESES, where=TERMS, show="far(u, V + W) <= sqrt(2)*exp(-u^2/4)")
 def sharper(p):
+    """The adaptive lemma bounds the excess by the winnings of a strategy. These form a canonical
+    pair with V + W, and the method of mixtures gives the tail.
+    """
     played = p.obtain("A", winnings_cover_excess, *p.given)
     p.let(X=WINNINGS["X"], U="fun k: V(h(k)) + W(h(k))")
     fair = p.apply(winnings_are_fair(N="dual(d, N)"))
@@ -112,6 +115,7 @@ def sharper(p):
     show="far(u, V) <= sqrt(2)*exp(-u^2/4)",
 )
 def sharper_symmetric(p):
+    """Under symmetry, cosh(x) <= exp(x^2/2) makes the winnings a canonical pair with V alone."""
     symmetric = p.given[-1]
     played = p.obtain("A", winnings_cover_excess, *p.given[:-1])
     p.let(X=WINNINGS["X"], Y="fun t, s in vec: A(t, fun l: Z(l, s))")
@@ -149,6 +153,7 @@ def room(p):
 
 @lemma(f"{MARTINGALE}, u", HYPOTHESES, where=TERMS, show="far(u, V + W) <= sqrt(2)*exp(-u^2/16)")
 def self_normalised(p):
+    """The bound with 4 in place of 16 is smaller."""
     p.qed(p.apply(sharper, *p.given), room())
 
 
@@ -159,6 +164,7 @@ def self_normalised(p):
     show="far(u, V) <= sqrt(2)*exp(-u^2/16)",
 )
 def self_normalised_symmetric(p):
+    """The bound with 4 in place of 16 is smaller."""
     p.qed(p.apply(sharper_symmetric, *p.given), room())
 
 

@@ -45,6 +45,9 @@ def inequality_1(p):
     show=f"{FAR} <= chance(fun s in vec: sum(X(t, s), t, 1, n) >= u) <= exp(-u^2/(2*n))",
 )
 def regret_gives_tail(p):
+    """The inequality holds on every path, and the winnings are bounded martingale differences, so
+    Azuma's inequality applies.
+    """
     _, small, _, pathwise, *_ = p.given
     with p.claim("forall k in 1..m: size(h(k)) - sqrt(n) <= sum(X(t, h(k)), t, 1, n)") as covered:
         p.apply(pathwise("fun t: Z(t, h(k))"), small)
@@ -70,6 +73,7 @@ def regret_gives_tail(p):
     show=f"{FAR} <= exp(-u^2/(2*n))",
 )
 def tail(p):
+    """Inequality (1) supplies the strategy, and any such strategy gives the tail bound."""
     played = p.obtain("A", inequality_1)
     p.apply(regret_gives_tail, p.given[1], played)
 

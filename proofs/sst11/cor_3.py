@@ -28,6 +28,9 @@ def root_below_two(p):
     show="(MDAtMost(c) implies VAtMost(c)) and (DAtMost(d, NW, NX, p, c) implies MDAtMost(2*c))",
 )
 def cor_3(p):
+    """Mirror descent is one strategy, so it bounds the value. A regulariser of D_p, with a tuned
+    step, bounds mirror descent.
+    """
     value, descent = p.split()
     with value:
         achieves = p.obtain("Psi", p.given[0]("b"))

@@ -19,6 +19,7 @@ from .lemma_5.statement import lemma_5
     show="MartingaleType(d, NW, NX, p', 1104*V/(p - p')^2)",
 )
 def corollary_6(p: Proof) -> None:
+    """Lemma 5, with the exponents renamed."""
     p.apply(lemma_5(r="p", D="V", p="p'"))
 
 

@@ -59,6 +59,7 @@ def _with_factor(p: Proof) -> None:
 
 @lemma(PAIR, [*SETTING, HAS_TYPE], show="DAtMost(d, NW, NX, p, 2*C)")
 def repaired(p: Proof) -> None:
+    """The repaired Lemma 7 gives a regulariser, and (2^(q-1) - 1)/q is at most 2^q."""
     p.let(**Q)
     p.apply(conjugate_exponent)
     p.apply(
@@ -68,6 +69,7 @@ def repaired(p: Proof) -> None:
 
 @lemma(PAIR, [*SETTING, HAS_TYPE, "p >= 3/2"], show="DAtMost(d, NW, NX, p, C)")
 def large_exponents(p: Proof) -> None:
+    """The repaired Lemma 7 gives a regulariser, and 2^(q-1) - 1 is at most q for q in [2, 3]."""
     p.let(**Q)
     p.have("2 <= q <= 3", algebra)
     p.apply(

@@ -73,6 +73,9 @@ def gibbs(p):
         and Minimises(objective, W, weights)""",
 )
 def repaired(p):
+    """Convexity holds term by term, and Gibbs's inequality gives both the subgradient and the
+    minimiser.
+    """
     positive = p.given[1][0]
     convex, slope, update = p.split()
     with convex:

@@ -62,11 +62,13 @@ def _with_factor(p: Proof) -> None:
 
 @lemma(TWO_NORMS, BOUNDS, show="DAtMost(d, N1 + N2, NX, 2, 2*min(D1, D2))")
 def inequality_13(p: Proof) -> None:
+    """The ball lies in each of the two balls, so either regulariser serves."""
     p.apply(_with_factor(k=2))
 
 
 @lemma(TWO_NORMS, BOUNDS, show="DAtMost(d, N1 + N2, NX, 2, min(D1, D2))")
 def sharper(p: Proof) -> None:
+    """The ball lies in each of the two balls, so either regulariser serves."""
     p.apply(_with_factor(k=1))
 
 

@@ -189,6 +189,7 @@ def _convolve(p: Proof) -> None:
 
 @lemma(TWO_NORMS, BOUNDS, where=CONVOLUTION, show="DAtMost(d, NW, NX, 2, sqrt(2)*max(D1, D2))")
 def repaired(p: Proof) -> None:
+    """Dilate both regularisers a little, and take twice their infimal convolution."""
     p.apply(regulariser_below(N="N1", D="D1", b="D1 + 1"))
     p.unfold("DAtMost")
     c = p.define("c", "(max(D1, D2) + b/sqrt(2))/2")

@@ -126,6 +126,9 @@ def on_the_line(p: Proof) -> None:
     show=f"UniformlyConvex(q, (2^(q - 1) - 1)*p^(q - 1)*Psi, {ON_W})",
 )
 def repaired(p: Proof) -> None:
+    """The best gain is the least potential. The conjugate of a potential is uniformly convex once
+    it is scaled up.
+    """
     p.let(**POTENTIAL, K="p^(1/p)")
     _, steady = p.apply(_conjugate_pair)
     p.have("K > 0")

@@ -178,6 +178,9 @@ def every_regulariser(p):
     show=f"D2({UPPER}) and forall c: D2(c) implies {LOWER} <= c",
 )
 def order(p):
+    """A squared entrywise norm gives the upper bound. A tree that keeps halving the support of the
+    columns gives the lower one.
+    """
     above, below = p.split()
     above.by(upper())
     with below:

@@ -52,6 +52,9 @@ def fails_on_the_line(p: Proof) -> None:
 
 
 def refute_on_the_line(p: Proof) -> None:
+    """The line has M-type 3/2 with the constant 1, and no function between the two bounds is
+    uniformly convex there.
+    """
     p.let(**LINE)
     p.apply(line_is_norm)
     p.apply(fails_on_the_line(p="3/2"))
@@ -78,6 +81,9 @@ def type_bounds_gain(p: Proof) -> None:
 
 @lemma(PAIR, [*SETTING, HAS_TYPE], where=Q, show=sandwiched("(2^(q - 1) - 1)*"))
 def repaired(p: Proof) -> None:
+    """The best gain over all trees is a smooth potential, so its conjugate is uniformly convex at
+    midpoints. Halving chords extends that to all points, at the cost of 2^(q-1) - 1.
+    """
     p.let(**PAYOFF, **POTENTIAL, B="2^(q - 1) - 1")
     p.have("q >= 2 and p = q/(q - 1)", p.apply(conjugate_exponent))
     p.have("c(zero) = 0", algebra, norm_zero(N="NX"))

@@ -87,6 +87,9 @@ def rate(p):
                 *d^(max(v - 1/r, 0) + max(1/r - u, 0))/n^(1/Q)""",
 )
 def regret_bound(p):
+    """Comparing l_p norms makes the scaled function a differentiable regulariser, and Lemma 2
+    applies.
+    """
     sizes = p.apply(both_ranges)
     p.have("Q >= 2 and Q >= r")
     p.have("Norm(d, NW) and Norm(d, NX)", ell_is_norm(), ell_is_norm(u="1 - v"))

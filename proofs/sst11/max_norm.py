@@ -78,6 +78,9 @@ def rescaled(p):
     show="UniformlyConvex(2, e^2*Psi, dual(d, NX), W)",
 )
 def repaired(p):
+    """An entry is at most the l_1 norm of the coefficients, which is at most e times their l_q
+    norm.
+    """
     p.have("1 < q <= 2 and e = K^(1 - 1/q)", algebra)
     p.apply(rescaled(A="e", V="W"))
 
@@ -203,6 +206,9 @@ def regulariser(p):
         eta, T, 3.6*sqrt((m + n)/T))""",
 )
 def regret_bound(p):
+    """By Grothendieck's inequality the ball lies in a multiple of the hull of the sign matrices,
+    where Proposition 10 gives a regulariser.
+    """
     p.obtain("K G", sign_matrices_exist)
     p.let(**TUNED)
     p.let(NW="maxnorm(m, n)", tuned="(2*S/T)^(1/2)")

@@ -205,6 +205,9 @@ def supervised_value(p):
         and forall b: ({COVERS}) implies ({SAME_VALUE})""",
 )
 def prop_1(p):
+    """Feed the subgradients to the linear strategy. Linear losses are Lipschitz, and a label at b
+    makes the supervised loss affine.
+    """
     hardest, lipschitz, supervised = p.split()
     with hardest:
         p.apply(linear_is_hardest, p.given[0])

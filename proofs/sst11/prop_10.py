@@ -20,6 +20,9 @@ from . import paper
             sqrt(Psi(log(K)/(log(K) - 1), w)) <= sqrt((log(K) - 1)/2)""",
 )
 def absolute_convex_hull(p):
+    """Nearly best coefficients carry the uniform convexity of the squared l_q norm over to the
+    hull.
+    """
     convex, small = p.split()
     convex.by(hull_square_uniform())
     with small:

@@ -14,6 +14,7 @@ from .example_attacks import against_psi
     "d in nat, r", ["r > 2"], show=f"UniformlyConvex(r, 2^r/r*lp(d, r)^r, lp(d, r), {EVERYWHERE})"
 )
 def large(p):
+    """Clarkson's inequality gives the midpoint, and the factor 2^r/r pays for all other points."""
     p.have("2^r/r*r >= 2^(r - 1) - 1", algebra)
     p.apply(lp_power_uniform(k="2^r/r"))
 

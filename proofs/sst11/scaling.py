@@ -18,6 +18,7 @@ from . import paper
     show="UniformlyConvex(q, Psi/c^q, M, W)",
 )
 def rescaled(p):
+    """Dividing by c^q turns the modulus for the larger norm into one for the smaller."""
     larger = p.given[3]
     with p.claim("forall w in vec: M(w)^q <= 1/c^q*N(w)^q") as powers:
         p.qed(algebra, larger(), p.apply(norm_nonnegative(N="M", x="w")))

@@ -18,6 +18,9 @@ from .table import RANGE, TABLE, TABLE_READING, on_a_scale, rows
     show=TABLE,
 )
 def same_table(p):
+    """Schatten norms compare as the l_p norms of the singular values do, so the same regularisers
+    serve.
+    """
     p.let(L="schatten(m, n)", D="m*n")
     with p.claim("integer(d)"):
         p.case("m <= n").by(p.have("m <= n implies d = m"))

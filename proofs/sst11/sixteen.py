@@ -16,6 +16,7 @@ from .psi_r import large
     show="DAtMost(d, lp(d, p1), lp(d, p2), p2, 2)",
 )
 def at_most_two(p):
+    """The q_2-th power of the l_(q_2) norm is uniformly convex, and that norm is at most 1 on W."""
     p.let(N="lp(d, q2)", NW="lp(d, p1)", NX="lp(d, p2)", k="2^q2/q2")
     p.apply(large(r="q2"))
     p.have("Norm(d, N) and Norm(d, NX)", lp_is_norm(r="q2"), lp_is_norm(r="p2"))

@@ -91,6 +91,7 @@ def every_exponent(p):
 
 @lemma("d in nat, u v", [RANGE], where=FOR_LP, show=TABLE)
 def upper(p):
+    """Each row is the squared l_r regulariser at a suitable r in (1, 2]."""
     p.apply(every_exponent(s=...))
     p.apply(rows(D="d", NW="ell(d, u)", NX="ell(d, 1 - v)"))
 

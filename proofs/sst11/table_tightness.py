@@ -44,6 +44,9 @@ def one_step(p):
     show=" and ".join(f"({ROWS[i][0]} implies {ROWS[i][1]} <= sqrt(2)*c)" for i in (0, 3, 4)),
 )
 def tight_rows(p):
+    """Uniform convexity along one chord, or along a tree of coordinate steps, bounds every
+    regulariser below.
+    """
     p.let(h="1/d^u")
     with p.claim("forall w in vec: (forall i in 1..d: abs(w(i)) <= h) implies W(w)") as cube:
         p.qed(algebra, p.apply(ell_of_bounded(c="h", x="w")))
@@ -85,6 +88,7 @@ def attained(p, s, value):
     show="D2(d^(v - u)*sqrt((1/(1 - u) - 1)/2))",
 )
 def row_3_repaired(p):
+    """Take the squared l_r regulariser with r = p_1."""
     attained(p, "u", "d^(v - u)*sqrt((1/(1 - u) - 1)/2)")
 
 
@@ -92,6 +96,7 @@ def row_3_repaired(p):
     "d in nat, u", ["d >= 1 and 1/2 <= u <= 1"], where={"v": "0", **FOR_LP}, show="D2(1/sqrt(2))"
 )
 def row_6_repaired(p):
+    """Take the squared Euclidean norm."""
     attained(p, "1/2", "1/sqrt(2)")
 
 

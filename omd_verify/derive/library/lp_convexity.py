@@ -37,6 +37,7 @@ def clarkson_two_point(p: Proof) -> None:
         <= (lp(d, r, x)^r + lp(d, r, y)^r)/2""",
 )
 def clarkson(p: Proof) -> None:
+    """Sum the inequality for two reals over the coordinates."""
     p.let(P="fun w in vec: sum(abs(w(i))^r, i, 1, d)")
     p.have(
         "P((x + y)/2) + P((x - y)/2) <= (P(x) + P(y))/2",
@@ -124,6 +125,9 @@ def ball_carlen_lieb(p: Proof) -> None:
     show=f"UniformlyConvex(2, lp(d, r)^2/(2*(r - 1)), lp(d, r), {EVERYWHERE})",
 )
 def lp_square_uniform(p: Proof) -> None:
+    """The inequality of Ball, Carlen and Lieb gives the midpoint, and at q = 2 nothing is lost in
+    passing to all points.
+    """
     parallelogram = p.apply(ball_carlen_lieb(x=..., y=...))
     p.apply(
         uniform_from_parallelogram(N="lp(d, r)", q=2, c="r - 1", k="1/(2*(r - 1))"),

@@ -190,6 +190,9 @@ def sign_matrices_span(p: Proof) -> None:
     show="maxnorm(m, n, w) <= hull(m*n, K, G, 1, w) <= 1.783*maxnorm(m, n, w)",
 )
 def maxnorm_and_hull(p: Proof) -> None:
+    """Each sign matrix has max norm at most 1. The other inequality is the dual form of
+    Grothendieck's.
+    """
     p.let(d="m*n", N="maxnorm(m, n)")
     p.apply(maxnorm_is_norm)
     spanning = p.apply(sign_matrices_span(w=...))

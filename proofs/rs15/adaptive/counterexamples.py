@@ -115,6 +115,9 @@ HYPOTHESES = ") implies (".join([*SETTING, EXACT, "ConvexSet(F)", INSIDE])
     show="C >= 2.5",
 )
 def sharp(p):
+    """On the line, an adversary keeps the learner near one end for a long time, and then drives it
+    to the other.
+    """
     (claimed,) = p.given
     p.contradiction()
     p.have("R > 0 and R^2 = 2", algebra, p.define("R", "sqrt(2)"))
@@ -135,6 +138,7 @@ smaller_constant = bound_on([INSIDE], "2.3")
 
 @smaller_constant.disproof
 def by_sharpness(p):
+    """No constant below 2.5 will do."""
     p.apply(sharp(C="2.3"), p.given[0])
 
 

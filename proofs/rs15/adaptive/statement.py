@@ -132,6 +132,9 @@ def step_positive(p):
     show=f"{REGRET} <= R*(max(1, 2*sqrt(V(z, n))) + sqrt(V(z, n))/2)",
 )
 def sharper(p):
+    """The step sizes fall, so the divergences sum by parts to at most R^2 over the last one. The
+    squared losses telescope in sqrt(V).
+    """
     diameter, inside = p.given[4:6]
     p.apply(on_subset, diameter, inside)
     p.let(W="F", g="z", w="y", theta="fun t: grad(y(t))")
@@ -167,6 +170,9 @@ RUNS_EXIST = """exists A in (real -> seq -> vec): Strategy(dual(d, N), A)
         and {regret_at_most("2.5")}""",
 )
 def adaptive(p):
+    """The bound R (max(1, 2 sqrt V) + sqrt(V)/2) is smaller, and each step size depends only on the
+    losses so far.
+    """
     diameter, inside = p.given[4:6]
     runs, bound = p.split()
     with runs:

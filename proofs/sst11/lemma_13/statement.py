@@ -50,6 +50,9 @@ def tail_by_weak_type(p: Proof) -> None:
     show="passes(c, n, x0, x) <= 2*(alpha/c)^(p/(p + 1))*A^(1/(p + 1))",
 )
 def lemma_13(p: Proof) -> None:
+    """Stopping the potential behind Lemma 5 at the level c bounds the chance. As a chance is at
+    most 1, a root of that bound holds too.
+    """
     p.apply(tail_by_weak_type)
     p.have("alpha > 0")
     p.apply(_root_of_bound(P="passes(c, n, x0, x)"))

@@ -26,6 +26,7 @@ interleaving = Lemma(
 
 @interleaving.disproof
 def the_copies_cancel(p: Proof) -> None:
+    """Interleaving adds the copies: they reach 2 and -2, while their sum stays in [0, 1]."""
     p.let(**LINE, s="fun t: if t = 2 or t = 4 then -1 else 1", h="1/2^(2/3)")
     p.let(x="fun t, r in vec: point(1)", z="fun t, r in vec: point(h)")
     p.have("h > 0")

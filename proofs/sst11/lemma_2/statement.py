@@ -105,11 +105,15 @@ sharper = guarantee("(q*S/n)^(1 - 1/q)", "(q*S/n)^(1/q)")
 
 @lemma_2.proof
 def with_printed_step(p):
+    """Optimality of each step and the three-point identity bound a round's regret. Young's
+    inequality and uniform convexity pay for the step, and the divergences telescope.
+    """
     plug_in(p, plain_step_size)
 
 
 @sharper.proof
 def with_best_step(p):
+    """The same bound S/eta + n eta^(p-1)/p, at the step size that minimises it."""
     plug_in(p, best_step_size)
 
 

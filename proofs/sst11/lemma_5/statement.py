@@ -30,6 +30,10 @@ def regret_bounds_trees(p: Proof) -> None:
     show="MartingaleType(d, NW, NX, p, 1104*D/(r - p)^2)",
 )
 def lemma_5(p: Proof) -> None:
+    """Optional skipping turns the bound for n steps into a potential for each range of step sizes.
+    Together they bound the mean norm by the p-th powers of the steps, and an infimum over scales
+    lifts that to the p-th moment. The constant comes out as 13/(r-p)^(1-1/p).
+    """
     p.apply(regret_bounds_trees(n=...))
     p.apply(beats_printed)
     p.apply(martingale_type(C="1104*D/(r - p)^2"))
@@ -41,6 +45,7 @@ def lemma_5(p: Proof) -> None:
     show="MartingaleType(d, NW, NX, p, (8 + 4*sqrt(2))*D/(r - p)^(1 - 1/p))",
 )
 def sharper(p: Proof) -> None:
+    """The potential behind Lemma 5 has the constant 13, which is below 8 + 4 sqrt(2)."""
     p.apply(regret_bounds_trees(n=...))
     p.have("8 + 4*sqrt(2) >= 13", algebra)
     p.apply(beats_sharp_power(c="8 + 4*sqrt(2)"))
@@ -53,6 +58,7 @@ def sharper(p: Proof) -> None:
     show="MartingaleType(d, NW, NX, p, 13*D/(r - p)^(1 - 1/p))",
 )
 def thirteen(p: Proof) -> None:
+    """This is the constant of the potential behind Lemma 5."""
     p.apply(regret_bounds_trees(n=...))
     p.apply(beats_sharp_power(c=13))
     p.apply(martingale_type(C="13*D/(r - p)^(1 - 1/p)"))

@@ -39,6 +39,9 @@ def printed(p):
 
 @proposition("R^p").proof
 def repaired(p):
+    """Independence bounds the tail at each threshold R n^(1/p), and any t lies below R or between
+    two of them.
+    """
     p.let(L="log(1/(1 - delta))")
     p.calc(
         "t^p*tail(t)",

@@ -54,6 +54,10 @@ def within_three_of_the_value(p: Proof) -> None:
 
 @lemma(f"{GAME}, V q", [*RATE, "n >= 1"], show=GUARANTEE.format("3*V*n^(-1/q)"))
 def sharper(p: Proof) -> None:
+    """By Theorem 4 and optional skipping, some convex function close to the norm rises by at most
+    the value at each fair step. Mirror descent on its conjugate loses twice the value a round, and
+    once more for its start.
+    """
     p.apply(p.given[4]("n"))
     p.apply(within_three_of_the_value(value="V*n^(-1/q)"))
 
@@ -64,6 +68,7 @@ def sharper(p: Proof) -> None:
     show=GUARANTEE.format("6002*V*log(n)^2*n^(-1/q)"),
 )
 def theorem_9(p: Proof) -> None:
+    """The bound with 3 holds for every n, and log(n) is at least 1 here."""
     long = p.have("n >= 1 and log(n) >= 1", algebra, p.given[5])
     p.obtain("Psi eta", sharper)
     p.have("3*V*n^(-1/q) <= 6002*V*log(n)^2*n^(-1/q)", p.have("log(n)^2 >= 1", long))
