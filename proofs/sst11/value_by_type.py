@@ -41,7 +41,7 @@ def type_bounds_rademacher(p):
 
 @lemma(VARIABLES, SETTING, show="ValueAtMost(d, NW, NX, n, 2*C*n^(-(1 - 1/p)))")
 def value_by_type(p):
-    """Jensen's inequality and the M-type bound the Rademacher complexity; Theorem 4 does the rest."""
+    """M-type and Jensen's inequality bound the Rademacher complexity, and Theorem 4 the value."""
     p.let(c="C*n^(-(1 - 1/p))")
     same = p.have("C*n^(1/p) = n*c", algebra)
     p.have("RademacherAtMost(d, NW, NX, n, n*c)", p.apply(type_bounds_rademacher), same)

@@ -64,7 +64,7 @@ def _by_jensen(p: Proof) -> None:
     show="E(size(n, x0, x, s), s, n) <= 20*D/(r - p)*S",
 )
 def lemma_12(p: Proof) -> None:
-    """The M-type bound behind Lemma 5 and Jensen's inequality. For p < 1, the triangle inequality."""
+    """The M-type bound behind Lemma 5, and Jensen's inequality; for p < 1, its case p = 1."""
     bounded = p.given[-1]
     with p.case("p >= 1"):
         p.qed(p.apply(_by_jensen))
