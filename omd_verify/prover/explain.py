@@ -131,6 +131,10 @@ class _Teller:
                 yield f"Both sides are positive. Taking logs, {enough}."
             case "add_angles", _:
                 yield f"By the addition formulas, {enough}."
+            case "round_up", _:
+                yield f"Both sides are integers, so {enough}."
+            case "circle", [angle, t]:
+                yield f"In terms of {t}, the tangent of half of {text(angle)}, {enough}."
             case "exponentials", _:
                 yield f"Exponentiating both sides, {enough}."
             case "change", [x, old, t, *_]:

@@ -4,7 +4,6 @@ Depth is counted in the plans' costs and never by the clock, so a goal always ge
 A goal that is harder than its parent uses up more depth, and an easier one gives some back.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from math import inf, log2
@@ -18,10 +17,9 @@ from .probes import plausible
 from .shapes import bases, has_gamma, moves, size
 from .tactics import TACTICS, Tactic
 
-W = eval(os.environ.get("OMDW", "{}"))
-_FIRST_DEPTH, _DEEPER, _MAX_DEPTH = W.get("first", 2.0), W.get("step", 0.5), 24
+_FIRST_DEPTH, _DEEPER, _MAX_DEPTH = 2.0, 0.5, 24
 _DETOUR = 2  # the extra cost of looking past a final plan
-_MOST_GIVEN_BACK = W.get("back", 1.0)
+_MOST_GIVEN_BACK = 1.5
 _MAX_NESTING = 60
 _MAX_EXPRESSIONS = 90_000  # about 300 MB
 
@@ -36,11 +34,7 @@ def _hardness(goal: Goal) -> float:
         if moves(a, k, None) and not (isinstance(k, int) and a.kind in ("var", "group"))
     }
     variables = len(core.variables) + has_gamma(core)
-    return (
-        W.get("v", 0.4) * variables
-        + W.get("f", 0.15) * len(functions)
-        + W.get("s", 0.4) * log2(size(core) + 20)
-    )
+    return 0.45 * variables + 0.25 * len(functions) + 0.45 * log2(size(core) + 20)
 
 
 class _Options:

@@ -6,7 +6,7 @@ They drop the constraints on that variable, so that its whole span is in the reg
 from ..errors import require
 from . import functions as fn
 from .calculus import derivative
-from .expr import ROUGH, Expr, powers, variable
+from .expr import ROUGH, ZERO, Expr, powers, variable
 from .goal import Goal, claim, defined, restrict, settle
 from .limits import limit
 from .normal import expand, factored
@@ -143,10 +143,12 @@ def interior(goal: Goal, names: list[str]) -> list[Goal]:
 
 
 @rule
-def generic(goal: Goal, polynomial: Expr) -> list[Goal]:
-    """A continuous function that is >= 0 off the zeros of a polynomial is so on them."""
-    found = powers(expand(polynomial))
+def generic(goal: Goal, polynomials: list[Expr]) -> list[Goal]:
+    """A continuous function that is >= 0 off the zeros of some polynomials is so on them."""
+    expanded = [expand(p) for p in polynomials]
+    found = powers(*expanded)
     plain = all(a.kind == "var" and isinstance(k, int) and k > 0 for a, k in found)
-    require(found and plain, "generic: not a polynomial in the variables")
-    inside, goals = _opened(goal, sorted(polynomial.variables))
-    return goals + restrict(settle(inside, [(expand(polynomial), NE)]), goal.expr, goal.allowed)
+    require(plain and ZERO not in expanded, "generic: not a polynomial in the variables")
+    inside, goals = _opened(goal, sorted({str(a.value) for a, _ in found}))
+    off_zeros = settle(inside, [(p, NE) for p in expanded])
+    return goals + restrict(off_zeros, goal.expr, goal.allowed)

@@ -1,6 +1,7 @@
 """The functions whose normal form depends on signs in the region, and substitution."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from math import factorial
 
 from flint import fmpq
@@ -17,6 +18,7 @@ from .expr import (
     Atom,
     Exponent,
     Expr,
+    TooLarge,
     add,
     as_exponent,
     collect,
@@ -73,7 +75,8 @@ def power(where: Region, u: Expr, exponent: Expr) -> Expr:
     """0^0 is 1, and a negative base needs an integer exponent."""
     k = canonical(exponent)
     if isinstance(as_exponent(k), int) or where.shows(u, POS):
-        return positive_power(where, u, k)
+        with suppress(TooLarge):  # a huge power of a number is left to interval arithmetic
+            return positive_power(where, u, k)
     if where.shows(u, NIL) and where.shows(k, POS):
         return ZERO
     if where.shows(u, NEG):

@@ -57,6 +57,8 @@ class Region(Evident):
         if signs.within(known, allowed):
             return self
         allowed &= known
+        if (lone := rest.as_atom()) and lone.kind in ("log", "atan"):
+            return self.assuming(lone.arg - 1 if lone.kind == "log" else lone.arg, allowed)
         if len(rest.variables) == 1:
             (x,) = rest.variables
             if (line := linear(rest, x)) and (slope := constant_sign(line[0])) in (NEG, POS):

@@ -17,7 +17,7 @@ from . import functions as fn
 from . import signs
 from .calculus import added_angles, exp
 from .export import to_term
-from .expr import Atom, Expr, atom, collect, powers, variable
+from .expr import ONE, ZERO, Atom, Expr, atom, collect, powers, variable
 from .expr import product as multiplied
 from .goal import Goal, absurd, claim, defined, restrict, settle
 from .normal import equal
@@ -213,6 +213,19 @@ def add_angles(goal: Goal, angle: Expr) -> list[Goal]:
 
 
 @rule
+def circle(goal: Goal, angle: Expr, t: str) -> list[Goal]:
+    """(cos, sin) is (-1, 0), or else (1 - t^2, 2*t)/(1 + t^2) for some t."""
+    require_fresh(goal, t)
+    where, f, wanted = goal
+    slope = variable(t)
+    points = [(-ONE, ZERO), ((1 - slope**2) / (1 + slope**2), 2 * slope / (1 + slope**2))]
+    tables: list[dict[str | Atom, Expr]] = [
+        {atom("cos", angle): c, atom("sin", angle): s} for c, s in points
+    ]
+    return [g for table in tables for g in claim(where, fn.substitute(where, f, table), wanted)]
+
+
+@rule
 def name_floor(goal: Goal, floor: Expr, k: str) -> list[Goal]:
     """A floor that occurs in the goal is an integer k with k <= u < k + 1."""
     where, f, wanted = goal
@@ -236,6 +249,14 @@ def residues(goal: Goal, n: str, modulus: int, k: str) -> list[Goal]:
     require(modulus in range(2, 13), "residues: the modulus is out of range")
     box = region({**goal.where.spans, k: Span(integer=True)})
     return [g for r in range(modulus) for g in _replace(goal, box, n, variable(k) * modulus + r)]
+
+
+@rule
+def round_up(goal: Goal) -> list[Goal]:
+    """An integer above -1 is >= 0."""
+    where, f, wanted = goal
+    require(wanted == GE and where.is_integer(f), "round_up: this is not an integer")
+    return claim(where, f + 1, POS)
 
 
 @rule

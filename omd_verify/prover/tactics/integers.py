@@ -60,3 +60,13 @@ def _by_growth(step: Goal, goal: Goal) -> Plan | None:
     plan = attempt(rules.summands, step, goal.expr, goal.allowed, GE)
     added = [i for i, c in enumerate(step.where.constraints) if c not in goal.where.constraints]
     return plan and plan.then(lambda g: attempt(rules.forget, g, added))
+
+
+def round_up(goal: Goal) -> Plans:
+    """Strict constraints on reals give only a strict bound, which an integer then improves."""
+    if (
+        goal.allowed == GE
+        and 0 < len(_integers(goal)) < len(names(goal))
+        and goal.where.constraints
+    ):
+        yield attempt(rules.round_up, goal, cost=0.05, final=True)

@@ -53,8 +53,6 @@ def _by_sign(goal: Goal, u: Expr, parts: list[int], cost: float) -> Plans:
         if found & NE:
             yield attempt(rules.cases, goal, u, [NIL, found & NE], cost=cost + 0.3)
         cost += 1
-    elif len(parts) == 3 and goal.allowed == GE and not where.constraints and len(u.variables) > 1:
-        yield attempt(analysis.generic, goal, u, cost=cost)
     yield attempt(rules.cases, goal, u, parts, cost=cost, final=not where.constraints)
 
 
@@ -70,6 +68,9 @@ def powers(goal: Goal) -> Plans:
     elif where.shows(base, NIL):
         yield attempt(rules.cases, goal, k, [NIL, NE], cost=0.1)
     else:
+        if len(base.variables) > 1 and not where.constraints:
+            touching = [a.arg for a in _rough_atoms(goal) if where.shows(a.arg, GE)]
+            yield attempt(analysis.generic, goal, touching, cost=0.1) if touching else None
         for x in _closed(goal):
             if x in base.variables and seen(where, base) & NIL:
                 side = 1 if where.span(x).lo_closed else -1

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ...kernel.scalar import rules, signs
 from ...kernel.scalar.calculus import linear
-from ...kernel.scalar.expr import ONE, ZERO, Expr, variable
+from ...kernel.scalar.expr import ONE, ZERO, Expr, number, variable
 from ...kernel.scalar.goal import Goal
-from ...kernel.scalar.normal import factored
+from ...kernel.scalar.normal import constant_part, factored
 from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import seen
@@ -44,10 +44,10 @@ def equalities(goal: Goal) -> Plans:
             else:
                 yield attempt(rules.cases, goal, slope, [NIL, NEG, POS], cost=0.4)
         if not lines:
-            yield from _at_roots(goal, h, [NIL, NEG, POS])
+            yield from _at_roots(goal, h)
 
 
-def _at_roots(goal: Goal, h: Expr, parts: list[int]) -> Plans:
+def _at_roots(goal: Goal, h: Expr) -> Plans:
     box = goal.where.keeping([])
     for x in sorted(h.variables):
         for root in solve(box, h, x):
@@ -55,7 +55,7 @@ def _at_roots(goal: Goal, h: Expr, parts: list[int]) -> Plans:
                 seen(box, variable(x) - root) & NE == NE
                 and goal.where.sign(variable(x) - root) & NE == NE
             ):
-                yield attempt(rules.cases, goal, variable(x) - root, parts, cost=1)
+                yield attempt(rules.cases, goal, variable(x) - root, [NIL, NEG, POS], cost=0.6)
                 break
 
 
@@ -74,9 +74,7 @@ def inequalities(goal: Goal) -> Plans:
             ]
             plans += found
             if not found:
-                yield from _at_roots(
-                    goal, h, [NIL, NEG, POS] if allowed in (NEG, POS) else [GE, LE]
-                )
+                yield from _at_roots(goal, h)
     plans.sort(
         key=lambda plan: (plan.cost + _burden(plan), sum(size(g.expr) for g in plan.goals()))
     )
@@ -107,15 +105,11 @@ def _charts(goal: Goal, h: Expr, allowed: int, x: str) -> Iterator[Plan | None]:
     name = fresh_name(goal)
     old, t = variable(x), variable(name)
     if where.span(x).integer:
+        least = number(constant_part(bound) * side)  # n >= k + 1 gives n = k + t with t >= 1
+        bound -= least * side
+        ends = [least, None, closed, False]
         yield attempt(
-            rules.change,
-            goal,
-            x,
-            bound + t * side,
-            name,
-            (old - bound) * side,
-            [ZERO, None, closed, False],
-            cost=0.3,
+            rules.change, goal, x, bound + t * side, name, (old - bound) * side, ends, cost=0.3
         )
         return
     if far is None:
@@ -129,7 +123,7 @@ def _charts(goal: Goal, h: Expr, allowed: int, x: str) -> Iterator[Plan | None]:
             [ZERO, None, closed, False],
             cost=0.3,
         )
-        if not is_rational(goal.expr, x) and where.shows(bound * side, POS):
+        if not is_rational(goal.expr, x) and seen(where, bound * side) == POS:
             yield attempt(
                 rules.change,
                 goal,

@@ -53,7 +53,7 @@ def complete_square(goal: Goal) -> Plans:
         half = max(found) // 2
         if half and half in found and direction(where, top := found[2 * half]) > 0:
             if not where.shows(top, POS) and where.shows(top, GE) and not where.constraints:
-                if wanted == GE and (plan := attempt(analysis.generic, goal, top)):
+                if wanted == GE and (plan := attempt(analysis.generic, goal, [top])):
                     square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
                     plan = plan.then(lambda g, square=square: split_off(g, square, 0))
                     yield plan and plan.priced(0.6)
