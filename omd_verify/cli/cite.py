@@ -99,6 +99,7 @@ def _citation(record: Record, records: Mapping[str, Record]) -> dict[str, Any]:
             safe = {
                 **record,
                 **repair,
+                "lines": [repair["statement"]],
                 "verdict": "proved",
                 "reading": f"It is stated {repair['change']}.",
             }
@@ -110,7 +111,7 @@ def _citation(record: Record, records: Mapping[str, Record]) -> dict[str, Any]:
         **{key: record[key] for key in ("printed_proof", "broken_at")},
         "printed": record["statement"],
         "cite": safe and safe["id"],
-        **{key: safe and safe[key] for key in ("statement", "latex", "facts")},
+        **{key: safe and safe[key] for key in ("statement", "lines", "latex", "facts", "glossary")},
         "cited_verdict": safe and safe["verdict"],
         "differences": differences,
         "holds": [repair["change"] for repair in record["repairs"]],
@@ -136,9 +137,14 @@ def _lines(citation: Record, latex: bool) -> Iterator[str]:
         return
     yield from remarks(f"Safe to cite ({citation['cite']}, {citation['cited_verdict']}):")
     typeset = latex and citation["latex"]
-    yield f"\\[\n{citation['latex']}\n\\]" if typeset else f"\n    {citation['statement']}\n"
+    yield (
+        f"\\[\n{citation['latex']}\n\\]"
+        if typeset
+        else "\n    ".join(["", *citation["lines"]]) + "\n"
+    )
     yield from remarks(
         f"Against the printed form: {' '.join(citation['differences']) or 'no difference.'}",
         f"Facts that it rests on: {', '.join(citation['facts']) or 'none'}.",
+        *(f"  {name}: {text}" for name, text in citation["glossary"].items()),
         *(f"Also safe to cite: {other['id']} ({other['summary']})." for other in citation["also"]),
     )

@@ -1,8 +1,7 @@
 """Each paper, result by result and claim by claim."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from ..audit.findings import Finding, certificate_path
 from ..audit.load import Selection
@@ -35,12 +34,11 @@ from .phrases import (
     rests_on,
     short_id,
     verdict_badge,
+    worded,
 )
 from .plot import to_svg
 
 _OUTLINE_LENGTH = 700
-_SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠", "*": "·", " - ": " − "}
-_OPERATOR = re.compile("|".join(map(re.escape, _SYMBOLS)))
 _ROLES = {
     "statement": "Printed statement",
     "part": "Part of the printed statement",
@@ -62,8 +60,14 @@ def paper(audit: Audit, selection: Selection) -> Iterator[Block]:
             "yellow is undecided, and a dashed edge marks a broken proof."
         )
         yield Figure(f"{anchor(declared.id)}.dependencies", graph, caption)
-    for result in results:
-        yield from _result(audit, result)
+    if declared.coverage:  # a display is too small for a heading of its own
+        for file, claims in groupby(selection.claims, key=lambda claim: claim.source.file):
+            yield Heading(2, [file.name])
+            for claim in claims:
+                yield from _claim(audit, claim)
+    else:
+        for result in results:
+            yield from _result(audit, result)
     if exhibits := [shown for shown in selection.exhibits if not shown.front]:
         yield Heading(1, [f"Worst cases and tables for {declared.id}"])
         for shown in exhibits:
@@ -109,7 +113,7 @@ def _claim(audit: Audit, claim: Claim) -> Iterator[Block]:
 def _evidence(finding: Finding) -> Iterator[Block]:
     if finding.outline:
         label = "Counterexample. " if finding.verdict == "refuted" else "Proof. "
-        yield Paragraph([Strong(label), _outline(finding.outline)])
+        yield Paragraph([Strong(label), worded(_outline(finding.outline))])
     line: list[Inline] = [f"{reason} " for reason in finding.reasons]
     for kind, names in (("Facts", finding.facts), ("Definitions", finding.definitions)):
         named = [Link(name, anchor(f"{kind}/{name}")) for name in names]
@@ -129,7 +133,7 @@ def _evidence(finding: Finding) -> Iterator[Block]:
 
 def _outline(lines: Sequence[str]) -> str:
     """As much of a proof as is pleasant to read."""
-    steps = [_OPERATOR.sub(lambda found: _SYMBOLS[found[0]], line.strip()) for line in lines]
+    steps = [line.strip() for line in lines]
     fitting = sum(length <= _OUTLINE_LENGTH for length in accumulate(map(len, steps)))
     rest = f"The certificate has {counted(len(steps) - fitting, 'more step')}."
     return " ".join(steps if fitting == len(steps) else [*steps[:fitting], rest])
@@ -141,7 +145,7 @@ def _repairs(audit: Audit, claim: Claim, finding: Finding) -> Iterator[Block]:
             [Strong(f"Needed in place of {constant.printed}: "), *best_value(constant), "."]
         )
     for repair in finding.repairs:
-        yield Paragraph([Strong("Repair. "), f"It is proved {repair.change}."])
+        yield Paragraph([Strong("Repair. "), worded(f"It is proved {repair.change}.")])
     if instead := audit.instead(claim):
         label = "Cite instead. " if finding.verdict == "refuted" else "Sharper. "
         yield Paragraph([Strong(label), *offers(instead), "."])

@@ -7,7 +7,7 @@ from ..audit.load import Selection
 from ..audit.model import Audit
 from ..audit.paper import Claim, Entry
 from .document import Block, Grid, Heading, Inline, Line, Paragraph, Statement, Strong
-from .phrases import anchor, counted, link, offers, verdict_badge
+from .phrases import anchor, counted, link, offers, verdict_badge, worded
 
 _TYPES = (
     "A vec gives a real number for each index; in dimension d, the indices 1 to d count. A seq "
@@ -31,7 +31,7 @@ def errata(audit: Audit) -> Iterator[Block]:
         [
             _place(audit, claim),
             [audit.severity(claim) or "ill-posed"],
-            [claim.summary or audit.findings[claim.id].text],
+            [claim.summary or worded(audit.findings[claim.id].text)],
             _remedy(audit, claim),
         ]
         for claim in audit.errata
@@ -46,7 +46,7 @@ def _place(audit: Audit, claim: Claim) -> Line:
 
 def _remedy(audit: Audit, claim: Claim) -> Line:
     finding = audit.findings[claim.id]
-    line: list[Inline] = [f"It holds {repair.change}. " for repair in finding.repairs]
+    line: list[Inline] = [worded(f"It holds {repair.change}. ") for repair in finding.repairs]
     if instead := audit.instead(claim):
         line += [*offers(instead), ". "]
     elif claim.is_slip:

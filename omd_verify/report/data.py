@@ -1,8 +1,9 @@
 """An audit as JSON data."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from ..audit.findings import Formula, certificate_path
+from ..audit.findings import Clause, Finding, Formula, certificate_path
 from ..audit.model import Audit
 from ..audit.paper import VERDICTS, Claim
 from .fields import CITED_FIELDS
@@ -54,6 +55,7 @@ def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
         "summary": claim.summary,
         "statement": finding.text,
         "latex": finding.statement.latex if isinstance(finding.statement, Formula) else None,
+        "lines": _lines(finding.clauses) or [finding.text],
         "reading": claim.reading,
         "verdict": finding.verdict,
         "expected": claim.expect or "true",
@@ -62,6 +64,7 @@ def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
         "broken_at": [other.id for other in audit.breaks(claim.result)] if is_statement else [],
         "severity": audit.severity(claim),
         "facts": list(finding.facts),
+        "glossary": _glossary(finding),
         "certificate": certificate_path(claim.id) if "" in finding.certificates else None,
         "witness": finding.witness,
         "reasons": list(finding.reasons),
@@ -82,3 +85,23 @@ def _claim(audit: Audit, claim: Claim) -> dict[str, Any]:
         "line": claim.source.line,
         "label": claim.source.label or None,
     }
+
+
+def _lines(clauses: Sequence[Clause]) -> list[str]:
+    width = max((len(clause.word) for clause in clauses), default=0)
+    lines = []
+    for clause in clauses:
+        own = f"{clause.separator} ".join(formula.text for formula in clause.formulas)
+        body = [f"| {line}" for line in _lines(clause.clauses)] or [own]
+        lines += [f"{'' if n else clause.word:<{width}} {line}" for n, line in enumerate(body)]
+    return lines
+
+
+def _glossary(finding: Finding) -> dict[str, str]:
+    """The source of each fact that is used, and the meaning of each definition that is named."""
+    if not finding.clauses:
+        return {}
+    from ..facts import DEFINITIONS, FACTS
+
+    sources = {name: FACTS[name].source for name in finding.facts}
+    return sources | {name: DEFINITIONS[name].meaning for name in finding.definitions}

@@ -13,6 +13,13 @@ class Strong:
 
 
 @dataclass(frozen=True)
+class Worded:
+    """Our own prose, with formulas in the plain notation."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Code:
     text: str
 
@@ -30,7 +37,7 @@ class Link:
     anchor: str
 
 
-Inline: TypeAlias = str | Strong | Code | Badge | Link | Formula
+Inline: TypeAlias = str | Strong | Worded | Code | Badge | Link | Formula
 Line: TypeAlias = Sequence[Inline]
 
 

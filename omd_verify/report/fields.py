@@ -2,5 +2,5 @@
 
 CITED_FIELDS = (
     *("id", "title", "summary", "label", "statement", "latex", "verdict", "reading", "repairs"),
-    *("printed_proof", "broken_at", "instead", "facts", "witness"),
+    *("printed_proof", "broken_at", "instead", "facts", "witness", "lines", "glossary"),
 )

@@ -21,6 +21,7 @@ from .document import (
     Statement,
     Strong,
     Title,
+    Worded,
 )
 
 # An underscore inside a word is inert. The rest would start markup, a list or a bare link.
@@ -77,6 +78,8 @@ def _inline(part: Inline, notebook: bool) -> str:
     match part:
         case Strong(text) | Badge(text):
             return f"**{_escaped(text.strip())}**{' ' if text.endswith(' ') else ''}"
+        case Worded(text):
+            return _escaped(text)
         case Code(text):
             return f"<code>{_escaped(text)}</code>"
         case Link(text, anchor):

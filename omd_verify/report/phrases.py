@@ -1,12 +1,13 @@
 """The phrases that several sections of a report share."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
 from ..audit.findings import PrintedConstant, slug
 from ..audit.model import Audit
 from ..audit.paper import Claim, Result
-from .document import Badge, Inline, Line, Link, joined
+from .document import Badge, Inline, Line, Link, Worded, joined
 
 SEVERITIES = {
     "result": "a stated result is false",
@@ -14,6 +15,12 @@ SEVERITIES = {
     "typo": "a slip of the pen",
     "reading": "false only when read literally",
 }
+_SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠", "*": "·", " - ": " − "}
+_OPERATOR = re.compile("|".join(map(re.escape, _SYMBOLS)))
+
+
+def worded(text: str) -> Worded:
+    return Worded(_OPERATOR.sub(lambda found: _SYMBOLS[found[0]], text))
 
 
 def anchor(id_: str) -> str:

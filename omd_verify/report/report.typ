@@ -55,6 +55,7 @@
 #let inline(part) = {
   if type(part) == str { prose(part) }
   else if part.kind == "Strong" { strong(part.text) }
+  else if part.kind == "Worded" { scripted(part.text) }
   else if part.kind == "Code" { raw(part.text) }
   else if part.kind == "Badge" { badge(part.text) }
   else if part.kind == "Link" { link(label(part.anchor), text(fill: accent, part.text)) }

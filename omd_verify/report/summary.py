@@ -95,7 +95,7 @@ def _answer(audit: Audit, result: Result, id_: str) -> list[Line]:
         proof = [Strong("Yes"), ": it is ", Badge("sound")]
     statement: Line = [Strong(true), ": it is ", verdict_badge(audit, id_)]
     if claim and verdict == "derived" and audit.is_broken(result):
-        statement = [*statement, " by another route (", link(claim), ")."]
+        statement = [*statement, " by another route, as read in ", link(claim), "."]
     return [statement, proof, (claim and offers(audit.instead(claim))) or ["Nothing yet."]]
 
 
