@@ -1,0 +1,147 @@
+"""The positions that a forecaster can keep may be taken to form a convex set, if p >= 1."""
+
+from ..known import unfold
+from ..lemma import lemma
+from ..proof import Proof
+from .budgets import POSITIONS
+from .laws import IS_LAW, LAW, MEAN, mean_monotone, mean_nonnegative, total_weight
+from .offset_bounds import MOVES
+from .reals import power_above_tangent, power_cancel, root_of_power
+from .sums import sum_two
+from .suprema import CLASS
+from .variation import KEEPS
+
+MIXES = {
+    "mixes": f"""fun {POSITIONS}: forall {LAW}, V in vec, v in (real -> fn):
+        Law(m, w) implies (forall k in 1..m: w(k) > 0 implies S(V(k), v(k)))
+        implies S(sum(w(k)*V(k), k, 1, m), fun f in vec: sum(w(k)*v(k, f), k, 1, m))"""
+}
+
+
+@lemma(
+    f"{LAW}, X in vec, p",
+    [*IS_LAW, "forall k in 1..m: w(k) > 0 implies X(k) >= 0", "p >= 1"],
+    where=MEAN,
+    show="mean(fun k: X(k)^(1/p)) <= mean(X)^(1/p)",
+)
+def mean_of_roots(p: Proof) -> None:
+    """Jensen's inequality for the p-th root."""
+    nonnegative = p.given[1]
+    p.let(Y="fun k: X(k)^(1/p)")
+    p.let(a="mean(Y)", tangent="fun k: a^p + p*a^(p - 1)*(Y(k) - a)")
+    with p.claim("forall k in 1..m: w(k) > 0 implies Y(k) >= 0"):
+        p.apply(nonnegative)
+    p.apply(mean_nonnegative(X="Y"))
+    with p.claim("forall k in 1..m: w(k) > 0 implies tangent(k) <= X(k)"):
+        p.apply(nonnegative)
+        p.apply(root_of_power("X(k)", "p"))
+        p.apply(power_above_tangent("Y(k)", "a", "p"))
+    p.have("a^p <= mean(X)", p.apply(mean_monotone(X="tangent", Y="X")), p.apply(total_weight))
+    p.apply(mean_nonnegative)
+    p.apply(root_of_power("mean(X)", "p"))
+    p.apply(power_cancel("a", "mean(X)^(1/p)", "p"))
+
+
+@lemma(
+    f"{LAW}, {CLASS}, p K, {POSITIONS}",
+    [*IS_LAW, "p >= 1", "K >= 0", "keeps(S, K)"],
+    where={
+        **KEEPS,
+        **MEAN,
+        "mixed": """fun W, u in fn: exists V in vec, v in (real -> fn):
+            (forall k in 1..m: w(k) > 0 implies S(V(k), v(k)))
+            and W = mean(V) and forall f in vec: u(f) = mean(fun k: v(k, f))""",
+    },
+    show="keeps(mixed, K)",
+)
+def _mixtures_are_kept(p: Proof) -> None:
+    """Forecast the mean of what would be forecast in each position."""
+    bounded, onward = p.given[3]
+    p.apply(total_weight)
+    below, remains = p.split()
+    with below:
+        inside, variation, position = p.obtain("U u", p.given[0])
+        p.have("forall k in 1..m: w(k) > 0 implies U(k) >= 0", inside(), bounded("U(k)", "u(k)"))
+        p.have(
+            "forall k in 1..m: w(k) > 0 implies u(k, f) <= K*U(k)^(1/p)",
+            inside(),
+            bounded("U(k)", "u(k)"),
+        )
+        p.apply(mean_nonnegative(X="U"))
+        p.apply(mean_monotone(X="fun k: u(k, f)", Y="fun k: K*U(k)^(1/p)"))
+        p.have(
+            "K*mean(fun k: U(k)^(1/p)) <= K*mean(U)^(1/p)", p.apply(mean_of_roots(X="U")), "K >= 0"
+        )
+        p.have("K*mean(U)^(1/p) = K*V^(1/p)", variation)
+        p.qed(position())
+    with remains:
+        inside, _, position = p.obtain("U u", p.given[0])
+        p.let(W="fun k: U(k) + cost(x)")
+        p.let(good="fun k y: S(W(k), up(u(k), x, y)) and S(W(k), down(u(k), x, y))")
+        p.let(y="fun k: choose(y, good(k, y))")
+        with p.claim("forall k in 1..m: w(k) > 0 implies good(k, y(k))") as chosen:
+            p.choice("y(k)", p.apply(onward("U(k)", "u(k)"), inside()))
+        p.witness("mean(y)")
+        for move, side in zip(MOVES, p.split(), strict=True):
+            with side:
+                p.witness("W", f"fun k: {move}(u(k), x, y(k))")
+                kept, spent, moved = p.split()
+                kept.by(chosen())
+                spent.by(total_weight())
+                moved.by(position(), total_weight())
+
+
+@lemma(
+    f"{CLASS}, p K, {POSITIONS}",
+    ["p >= 1", "K >= 0", "keeps(S, K)", "S(0, level)"],
+    where={**KEEPS, **MIXES},
+    show="exists T in (real -> fn -> bool): keeps(T, K) and T(0, level) and mixes(T)",
+)
+def convex_positions(p: Proof) -> None:
+    """The union of all sets that can be kept holds its own mixtures."""
+    p.let(T=f"fun V, v in fn: exists {POSITIONS}: keeps(S, K) and S(V, v)")
+    with p.claim("T(0, level)"):
+        p.witness("S")
+    with p.claim("keeps(T, K)"):
+        below, remains = p.split()
+        with below:
+            p.apply(p.obtain("S", p.given[0])[0][0])
+        with remains:
+            p.obtain("y", p.obtain("S", p.given[0])[0][1])
+            p.witness("y")
+            for side in p.split():
+                with side:
+                    p.witness("S")
+    with p.claim("mixes(T)"):
+        p.apply(_mixtures_are_kept(S="T"))
+        p.witness(
+            """fun W, u in fn: exists V in vec, v in (real -> fn):
+                (forall k in 1..m: w(k) > 0 implies T(V(k), v(k)))
+                and W = sum(w(k)*V(k), k, 1, m)
+                and forall f in vec: u(f) = sum(w(k)*v(k, f), k, 1, m)"""
+        )
+        kept, mixture = p.split()
+        kept.by()
+        with mixture:
+            p.witness("V", "v")
+    p.witness("T")
+
+
+@lemma(
+    f"{POSITIONS}, V, u v in fn",
+    ["mixes(S)", "S(V, u)", "S(V, v)"],
+    where=MIXES,
+    show="S(V, fun f in vec: (u(f) + v(f))/2)",
+)
+def holds_midpoints(p: Proof) -> None:
+    mixes = p.given[0]
+    p.let(w="fun k: 1/2", either="fun k, f in vec: if k = 1 then u(f) else v(f)")
+    p.have("Law(2, w)", unfold("Law"), sum_two("w"))
+    with p.claim("forall k in 1..2: w(k) > 0 implies S(V, either(k))"):
+        p.case("k = 1").by(p.have("k = 1 implies either(k) = u"))
+        p.case("k != 1").by(p.have("k != 1 implies either(k) = v"))
+    mixed = p.apply(mixes(2, "w", "fun k: V", "either"))
+    p.let(mixture="fun f in vec: sum(w(k)*either(k, f), k, 1, 2)", middle="(u + v)/2")
+    each = p.have("forall f in vec: mixture(f) = middle(f)", sum_two("fun k: w(k)*either(k, f)"))
+    halves = p.have("mixture = middle", each)
+    p.qed(mixed, halves, sum_two("fun k: w(k)*V"))

@@ -1,0 +1,207 @@
+"""A bound on a class's offset Rademacher complexity gives a forecaster that meets it pathwise."""
+
+from ..known import unfold
+from ..lemma import lemma
+from ..methods import termwise
+from ..proof import Proof
+from .means import signs_set
+from .sign_games import GAME, PUT, forecast_from_the_past, hedging, predictable_image, sign_at
+from .sums import sum_single, sum_step
+from .suprema import CLASS, IS_BOUNDED, TOP, below_top, sums_bounded, top_at_most, top_equal
+
+FORECASTER = "A in (real -> seq -> fn)"
+OFFSET = f"n in nat, {CLASS}, B in (vec -> seq -> real)"
+EXCESS = {
+    **TOP,
+    "excess": "fun x in seq, y f in vec: sum(y(t)*F(f, x(t)), t, 1, n) - 2*B(f, x)",
+}
+OFFSET_BOUND = [
+    "forall f in vec, x z in seq: (forall t in 1..n: x(t) = z(t)) implies B(f, x) = B(f, z)",
+    "forall x in seq, y in vec: Signs(y) implies exists c: forall f in vec: excess(x, y, f) <= c",
+    "forall x in tree: Predictable(x) implies E(top(excess(fun t: x(t, s), s)), s, n) <= 0",
+]
+WITHIN_RANGE = """forall t in 1..n, x in seq, y in vec, a:
+    Signs(y) implies (forall f in vec: abs(F(f, x(t))) <= a) implies abs(A(t, x, y)) <= a"""
+REGRET = """forall x in seq, y f in vec: Signs(y) implies
+    sum(-A(t, x, y)*y(t), t, 1, n) <= sum(-y(t)*F(f, x(t)), t, 1, n) + 2*B(f, x)"""
+# A position v holds each member's lead over the forecaster. At the point x the forecast is y,
+# and the sign moves the position up or down.
+MOVES = {
+    "up": "fun v in fn, x in vec, y, f in vec: v(f) + F(f, x) - y",
+    "down": "fun v in fn, x in vec, y, f in vec: v(f) - F(f, x) + y",
+}
+
+
+@lemma(
+    OFFSET,
+    OFFSET_BOUND,
+    where=EXCESS,
+    show=f"exists {FORECASTER}: Forecaster(A) and ({WITHIN_RANGE}) and {REGRET}",
+)
+def offset_forecaster(p: Proof) -> None:
+    """Work backward from the last round, valuing a position by its best tree.
+
+    The forecast is half the difference between the values of the two signs. One sign moves the
+    supremum by at most 2a, so the forecast is at most a.
+    """
+    offset_local, finite, _ = p.given
+    p.let(P="fun x in seq, y in vec: top(excess(x, y))")
+    p.let(fits="fun x in vec, a: forall f in vec: abs(F(f, x)) <= a", **GAME)
+    with p.claim(
+        "forall x in seq, y f in vec: Signs(y) implies excess(x, y, f) <= P(x, y)"
+    ) as below:
+        p.apply(below_top(v="excess(x, y)"), p.apply(finite))
+    with p.claim("local(n, P)"):
+        (same,) = p.given
+        with p.claim("forall f in vec: excess(x, y, f) = excess(z, r, f)"):
+            with p.claim("forall t in 1..n: y(t)*F(f, x(t)) = r(t)*F(f, z(t))") as each:
+                point, label = p.apply(same("t"))
+                p.qed(point, label)
+            p.have(
+                "sum(y(t)*F(f, x(t)), t, 1, n) = sum(r(t)*F(f, z(t)), t, 1, n)", termwise, each()
+            )
+            p.qed(p.apply(offset_local, same))
+        p.apply(top_equal("excess(x, y)", "excess(z, r)"))
+    with p.claim("steady(n, P)"):
+        *_, small, others = p.given
+        with p.claim("forall f in vec: excess(x, y, f) <= P(x, r) + 2*a"):
+            p.let(change="fun k: (y(k) - r(k))*F(f, x(k))", spike="fun k: if k = t then 2*a else 0")
+            with p.claim("forall k: change(k) <= spike(k)") as each:
+                p.case("k != t").by(others())
+                p.case("k = t").by("k = t", small(), sign_at("y", "k"), sign_at("r", "k"))
+            p.have("sum(change(k), k, 1, n) <= sum(spike(k), k, 1, n)", termwise, each())
+            p.qed(sum_single("n", "t", "2*a"), below(y="r"))
+        p.apply(top_at_most("excess(x, y)", "P(x, r) + 2*a"))
+    _, _, covers = p.obtain("A", hedging)
+    p.have(REGRET, covers(), below())
+    p.witness("A")
+
+
+# The positions after k rounds of the forecaster A, which starts R ahead.
+_REACHED = {
+    **MOVES,
+    "lead": "fun k, x in seq, y f in vec: sum(y(t)*(F(f, x(t)) - A(t, x, y)), t, 1, k) - R",
+    "reached": """fun k, v in fn: exists x in seq, y in vec:
+        Signs(y) and forall f in vec: v(f) <= lead(k, x, y, f)""",
+}
+
+
+@lemma(
+    f"k in nat, {CLASS}, {FORECASTER}, R, v in fn, z in vec",
+    ["Forecaster(A)", "reached(k, v)"],
+    where=_REACHED,
+    show="exists b: reached(k + 1, up(v, z, b)) and reached(k + 1, down(v, z, b))",
+)
+def _next_round(p: Proof) -> None:
+    _, behind = p.obtain("x y", p.given[1])
+    p.let(**PUT)
+    p.let(u="place(k + 1, z, x)", b="A(k + 1, u, y)")
+    with p.claim(
+        """forall c, f in vec:
+            lead(k + 1, u, put(k + 1, c, y), f) = lead(k, x, y, f) + c*(F(f, z) - b)"""
+    ) as extended:
+        p.let(r="put(k + 1, c, y)")
+        with p.claim(
+            "forall t in 1..k: r(t)*(F(f, u(t)) - A(t, u, r)) = y(t)*(F(f, x(t)) - A(t, x, y))"
+        ) as each:
+            p.qed(
+                p.have("u(t) = x(t)"), p.apply(forecast_from_the_past(x="u", z="x", y="r", r="y"))
+            )
+        p.have("lead(k, u, r, f) = lead(k, x, y, f)", termwise, each())
+        p.qed(
+            sum_step("k", "fun t: r(t)*(F(f, u(t)) - A(t, u, r))"),
+            p.apply(forecast_from_the_past(t="k + 1", x="u", z="u", y="r", r="y")),
+        )
+    p.apply(signs_set("y", "k + 1"))
+    p.witness("b")
+    for sign, move, side in zip((1, -1), MOVES, p.split(), strict=True):
+        with side:
+            p.let(r=f"put(k + 1, {sign}, y)", moved=f"{move}(v, z, b)")
+            p.witness("u", "r")
+            p.have("forall f in vec: moved(f) <= lead(k + 1, u, r, f)", extended(sign), behind())
+
+
+@lemma(
+    f"j k n in nat, {CLASS}, {FORECASTER}, R, v in fn, f in vec",
+    [
+        "Forecaster(A)",
+        "forall x in seq, y f in vec: Signs(y) implies lead(n, x, y, f) <= 0",
+        "n = k + j",
+        "reached(k, v)",
+    ],
+    where=_REACHED,
+    show="v(f) <= 0",
+)
+def _never_behind(p: Proof) -> None:
+    """A position is the mean of the two that follow it."""
+    base, step, hypothesis = p.induction("j")
+    with base:
+        _, behind = p.obtain("x y", p.given[3])
+        p.qed(behind(), p.given[1](), "n = k")
+    with step:
+        p.obtain("b", _next_round(z="zero"))
+        for move in MOVES:
+            p.apply(hypothesis(k="k + 1", v=f"{move}(v, zero, b)"))
+        p.qed()
+
+
+@lemma(
+    f"n in nat, {CLASS}, X in set, x0 in vec, R",
+    [
+        *IS_BOUNDED,
+        "X(x0)",
+        """forall x in tree: Predictable(x) and (forall t, s in vec: X(x(t, s))) implies
+            E(top(fun f in vec: sum(s(t)*F(f, x(t, s)), t, 1, n)), s, n) <= R""",
+    ],
+    where={**TOP, **MOVES},
+    show="""exists T in (real -> fn -> bool): T(0, fun f in vec: -R)
+        and (forall k in 0..n, v in fn, f in vec: T(k, v) implies v(f) <= 0)
+        and forall k in nat, v in fn, x in vec: T(k, v) and X(x) implies
+            exists y: T(k + 1, up(v, x, y)) and T(k + 1, down(v, x, y))""",
+)
+def fixed_horizon(p: Proof) -> None:
+    """With a start of R, a forecaster stays ahead of every member for n rounds with points in X."""
+    trees = p.given[2]
+    p.let(whole="F", inside="fun x in vec: if X(x) then x else x0")
+    p.let(F="fun f x in vec: whole(f, inside(x))", B="fun f in vec, x in seq: R/2")
+    p.let(excess=EXCESS["excess"])
+    with p.claim(
+        "forall x in seq, y in vec: exists c: forall f in vec: excess(x, y, f) + R <= c"
+    ) as finite:
+        p.apply(sums_bounded(F="whole", x="fun t: inside(x(t))"))
+    with p.claim(OFFSET_BOUND[1]):
+        bound = p.obtain("c", finite)
+        p.witness("c - R")
+        p.qed(bound)
+    with p.claim(OFFSET_BOUND[2]):
+        p.let(z="fun t, s in vec: inside(x(t, s))")
+        p.apply(predictable_image(g="inside"))
+        with p.claim("forall t, s in vec: X(z(t, s))"):
+            p.case("X(x(t, s))").by(p.have("X(x(t, s)) implies z(t, s) = x(t, s)"))
+            p.case("not X(x(t, s))").by(p.have("not X(x(t, s)) implies z(t, s) = x0"))
+        p.let(total="fun s f in vec: sum(s(t)*F(f, x(t, s)), t, 1, n)")
+        with p.claim(
+            "forall s in vec: top(excess(fun t: x(t, s), s)) <= top(total(s)) - R"
+        ) as each:
+            below = p.apply(below_top(v="total(s)", f=...), p.apply(finite("fun t: x(t, s)", "s")))
+            p.apply(top_at_most("excess(fun t: x(t, s), s)", "top(total(s)) - R"), below)
+        p.have(
+            "E(top(excess(fun t: x(t, s), s)), s, n) <= E(top(total(s)) - R, s, n)",
+            termwise,
+            each(),
+        )
+        p.qed(p.apply(trees("z")))
+    _, _, regret = p.obtain("A", offset_forecaster)
+    p.let(lead=_REACHED["lead"], reached=_REACHED["reached"])
+    p.have("forall x in seq, y f in vec: Signs(y) implies lead(n, x, y, f) <= 0", regret())
+    p.witness("reached")
+    start, ahead, onward = p.split()
+    with start:
+        p.let(x="fun t: zero", y="fun t: 1")
+        p.witness("x", "y")
+        p.have("Signs(y)", unfold("Signs"))
+        p.have("forall f in vec: -R <= lead(0, x, y, f)", termwise)
+    with ahead:
+        p.apply(_never_behind(j="n - k"))
+    with onward:
+        p.qed(p.apply(_next_round(z="x")), p.have("inside(x) = x"))

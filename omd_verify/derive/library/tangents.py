@@ -1,0 +1,254 @@
+"""Tangent copies: a forecaster for the differences of a class bounds its centred sums.
+
+At each step the forecaster is shown the pair of the process's value and a conditionally
+independent copy. Swapping the two changes the forecast's sign and not their law, so the forecasts
+have mean 0.
+"""
+
+from ..known import unfold
+from ..lemma import lemma
+from ..methods import termwise
+from ..proof import Proof
+from .budgets import POSITIONS
+from .conditioning import (
+    PROCESS,
+    SPACE,
+    _reversible,
+    adapted_at,
+    agree_earlier,
+    agree_symmetric,
+    cond_known,
+    posterior_law,
+)
+from .laws import IS_LAW, mean_constant, mean_monotone, total_weight
+from .mixtures import MIXES, holds_midpoints
+from .sums import sum_none, sum_step, sum_swap
+from .suprema import CLASS, TOP, top_at_most, top_equal
+from .variation import KEEPS
+
+_PROCESS = f"{SPACE}, Z in tree"
+_IS_PROCESS = [*IS_LAW, "Adapted(Z)"]
+# The conditional mean of g(Z_t, Z'_t), over the copy Z'_t, on the path s.
+TANGENT = {
+    **PROCESS,
+    "tangent": """fun t, g in (vec -> fn), s in vec:
+        cond(t - 1, fun r in vec: g(Z(t, s), Z(t, r)), s)""",
+}
+# The mean supremum of the centred sums of the class G, and their mean p-variation.
+CENTRED = {
+    **TOP,
+    **TANGENT,
+    "gap": "fun a b in vec: top(fun g in vec: abs(G(g, a) - G(g, b)))^p",
+    "centred": """fun s g in vec:
+        sum(G(g, Z(t, s)) - cond(t - 1, fun r in vec: G(g, Z(t, r)), s), t, 1, n)""",
+    "variation": "fun s in vec: sum(tangent(t, gap, s), t, 1, n)^(1/p)",
+}
+
+
+@lemma(
+    f"{_PROCESS}, l, t in 1..l, g in (vec -> fn), s r in vec",
+    ["Adapted(Z)", "Agree(l, s, r)"],
+    where=TANGENT,
+    show="tangent(t, g, s) = tangent(t, g, r)",
+)
+def tangent_known(p: Proof) -> None:
+    p.apply(agree_earlier(t="l", l="t - 1"))
+    p.qed(
+        p.apply(adapted_at), p.apply(cond_known(t="t - 1", F="fun u in vec: g(Z(t, r), Z(t, u))"))
+    )
+
+
+@lemma(
+    f"{_PROCESS}, t, g in (vec -> vec -> fn)",
+    [*IS_LAW, "forall s r a b in vec: Agree(t - 1, s, r) implies g(s, a, b) = -g(r, b, a)"],
+    where=TANGENT,
+    show="mean(fun s in vec: tangent(t, g(s), s)) = 0",
+)
+def odd_in_the_pair(p: Proof) -> None:
+    odd = p.given[1]
+    p.let(chance="fun k j: posterior(m, w, h, t - 1, h(k), j)")
+    p.let(term="fun k j: w(k)*chance(k, j)*g(h(k), Z(t, h(k)), Z(t, h(j)))")
+    with p.claim("forall k j: term(k, j) = -term(j, k)") as swapped:
+        with p.case("Agree(t - 1, h(k), h(j))"):
+            p.qed(p.apply(odd("h(k)", "h(j)", "Z(t, h(k))", "Z(t, h(j))")), _reversible(t="t - 1"))
+        with p.case("not Agree(t - 1, h(k), h(j))"):
+            p.have("not Agree(t - 1, h(j), h(k))", agree_symmetric("t - 1", "h(k)", "h(j)"))
+            p.qed(
+                *(p.have(f"chance({pair}) = 0", unfold("posterior")) for pair in ("k, j", "j, k"))
+            )
+    p.have(
+        "sum(sum(term(k, j), j, 1, m), k, 1, m) = sum(sum(-term(j, k), j, 1, m), k, 1, m)",
+        termwise, termwise, swapped(),
+    )  # fmt: skip
+    p.qed(p.apply(sum_swap("m", "m", "term"), unfold("Law")))
+
+
+_PAIRS = f"G in (vec -> fn), c in (vec -> fn), {POSITIONS}"
+_BET = "bet in (real -> fn -> vec -> fn)"
+_HEDGES = """forall V, v in fn, a b in vec: bet(V, v, a, b) = -bet(V, v, b, a) and
+    (S(V, v) implies S(V + c(a, b), fun g in vec: v(g) + G(g, a) - G(g, b) - bet(V, v, a, b)))"""
+_SUMS = {
+    **TANGENT,
+    **MIXES,
+    "difference": "fun g a b in vec: G(g, a) - G(g, b)",
+    "spent": "fun n, s in vec: sum(tangent(t, c, s), t, 1, n)",
+    "position": """fun n, won in fn, s g in vec:
+        sum(tangent(t, difference(g), s), t, 1, n) - won(s)""",
+}
+
+
+@lemma(
+    f"n in nat, {_PROCESS}, {_PAIRS}, won in fn, s r in vec",
+    ["Adapted(Z)", "Agree(n, s, r)", "won(s) = won(r)"],
+    where=_SUMS,
+    show="spent(n, s) = spent(n, r) and position(n, won, s) = position(n, won, r)",
+)
+def _position_known(p: Proof) -> None:
+    spent, position = p.split()
+    spent.by(termwise, tangent_known(l="n", g="c"))
+    with position, p.claim("forall g in vec: position(n, won, s, g) = position(n, won, r, g)"):
+        p.qed(termwise, tangent_known(l="n", g="difference(g)"))
+
+
+@lemma(
+    f"n in nat, {_PROCESS}, {_PAIRS}, {_BET}",
+    [*_IS_PROCESS, "mixes(S)", _HEDGES, "S(0, fun g in vec: 0)"],
+    where=_SUMS,
+    show="""exists won in fn: mean(won) = 0
+        and (forall s r in vec: Agree(n, s, r) implies won(s) = won(r))
+        and forall k in 1..m: w(k) > 0 implies S(spent(n, h(k)), position(n, won, h(k)))""",
+)
+def _hedged(p: Proof) -> None:
+    base, step, hypothesis = p.induction("n")
+    with base:
+        p.let(won="fun s in vec: 0")
+        with p.claim("forall k: S(spent(0, h(k)), position(0, won, h(k)))") as start:
+            level = p.have("position(0, won, h(k)) = (fun g in vec: 0)", termwise)
+            p.qed(level, sum_none("fun t: tangent(t, c, h(k))"))
+        p.witness("won")
+        p.qed(start)
+    with step:
+        _, _, mixes, hedges, _ = p.given
+        _, known, inside = p.obtain("before", hypothesis)
+        p.let(stake="fun s in vec: bet(spent(n, s), position(n, before, s))")
+        p.let(won="fun s in vec: before(s) + tangent(n + 1, stake(s), s)")
+        with p.claim("forall s r in vec: Agree(n, s, r) implies stake(s) = stake(r)") as same:
+            p.qed(*p.apply(_position_known(won="before"), known()))
+        p.witness("won")
+        fair, adapted, kept = p.split()
+        with fair:
+            with p.claim(
+                "forall s r a b in vec: Agree(n, s, r) implies stake(s, a, b) = -stake(r, b, a)"
+            ):
+                p.qed(p.apply(same), hedges("spent(n, r)", "position(n, before, r)"))
+            p.apply(odd_in_the_pair(t="n + 1", g="stake"))
+        with adapted:
+            p.apply(agree_earlier(t="n + 1", l="n"))
+            p.qed(
+                known(), p.apply(same), p.apply(tangent_known(l="n + 1", t="n + 1", g="stake(r)"))
+            )
+        with kept:
+            p.let(
+                s="h(k)", q="posterior(m, w, h, n, s)", a="Z(n + 1, s)", b="fun j: Z(n + 1, h(j))"
+            )
+            p.let(V="fun j: spent(n, s) + c(a, b(j))")
+            p.let(u="position(n, before, s)")
+            p.let(v="fun j, g in vec: u(g) + difference(g, a, b(j)) - stake(s, a, b(j))")
+            p.apply(inside)
+            p.have(
+                "forall j in 1..m: q(j) > 0 implies S(V(j), v(j))",
+                hedges("spent(n, s)", "u", "a", "b(j)"),
+            )
+            p.apply(posterior_law(t="n"))
+            mixed = p.apply(mixes("m", "q", "V", "v"))
+            spent = p.have(
+                "sum(q(j)*V(j), j, 1, m) = spent(n + 1, s)",
+                mean_constant(w="q", c="spent(n, s)"),
+                sum_step(f="fun t: tangent(t, c, s)"),
+            )
+            each = p.have(
+                "forall g in vec: sum(q(j)*v(j, g), j, 1, m) = position(n + 1, won, s, g)",
+                mean_constant(w="q", c="u(g)"),
+                sum_step(f="fun t: tangent(t, difference(g), s)"),
+            )
+            moved = p.have(
+                "(fun g in vec: sum(q(j)*v(j, g), j, 1, m)) = position(n + 1, won, s)", each
+            )
+            p.qed(mixed, spent, moved)
+
+
+# The class F holds the differences of G: each pair of points is named by a point.
+_DIFFERENCES = f"G in (vec -> fn), {CLASS}, pair in (vec -> vec -> vec), p K, {POSITIONS}"
+_ARE_KEPT = [
+    "forall g a b in vec: F(g, pair(a, b)) = G(g, a) - G(g, b)",
+    "keeps(S, K)",
+    "mixes(S)",
+]
+
+
+@lemma(
+    _DIFFERENCES,
+    _ARE_KEPT,
+    where={**KEEPS, **MIXES, **TOP, "c": CENTRED["gap"]},
+    show=f"exists {_BET}: {_HEDGES}",
+)
+def _odd_forecasts(p: Proof) -> None:
+    differences, (_, onward), _ = p.given
+    p.let(
+        good="""fun V, v in fn, x in vec, y:
+            S(V + cost(x), up(v, x, y)) and S(V + cost(x), down(v, x, y))"""
+    )
+    p.let(y="fun V, v in fn, a b in vec: choose(y, good(V, v, pair(a, b), y))")
+    p.witness("fun V, v in fn, a b in vec: (y(V, v, a, b) - y(V, v, b, a))/2")
+    with p.claim(
+        "forall a b in vec: cost(pair(a, b)) = c(a, b) and cost(pair(b, a)) = c(a, b)"
+    ) as costs:
+        for order in ("a, b", "b, a"):
+            p.have(
+                f"forall g in vec: abs(F(g, pair({order}))) = abs(G(g, a) - G(g, b))",
+                differences("g", *order.split(", ")),
+            )
+            same = top_equal(
+                f"fun g in vec: abs(F(g, pair({order})))", "fun g in vec: abs(G(g, a) - G(g, b))"
+            )
+            p.have(f"cost(pair({order})) = c(a, b)", p.apply(same), unfold("magnitude"))
+        p.qed()
+    p.suffices(
+        """forall V, v in fn, a b in vec: S(V, v) implies S(V + c(a, b),
+            fun g in vec: v(g) + G(g, a) - G(g, b) - (y(V, v, a, b) - y(V, v, b, a))/2)"""
+    )
+    for order in ("a, b", "b, a"):
+        p.choice(f"y(V, v, {order})", p.apply(onward(x=f"pair({order})")))
+    p.let(forth="up(v, pair(a, b), y(V, v, a, b))", back="down(v, pair(b, a), y(V, v, b, a))")
+    middle = p.apply(holds_midpoints(V="V + c(a, b)", u="forth", v="back"), costs())
+    halves = p.have(
+        """(fun g in vec: (forth(g) + back(g))/2)
+            = (fun g in vec: v(g) + G(g, a) - G(g, b) - (y(V, v, a, b) - y(V, v, b, a))/2)""",
+        differences(...), differences(..., "b", "a"),
+    )  # fmt: skip
+    p.qed(middle, halves)
+
+
+@lemma(
+    f"n in nat, {_PROCESS}, {_DIFFERENCES}",
+    [*_IS_PROCESS, *_ARE_KEPT, "S(0, level)"],
+    where={**KEEPS, **MIXES, **CENTRED},
+    show="mean(fun s in vec: top(centred(s))) <= K*mean(variation)",
+)
+def centred_below_variation(p: Proof) -> None:
+    bounded = p.given[3][0]
+    p.let(c="gap", **{name: _SUMS[name] for name in ("difference", "spent", "position")})
+    p.obtain("bet", _odd_forecasts)
+    _, _, inside = p.obtain("won", _hedged)
+    p.let(X="fun k: top(centred(h(k)))", Y="fun k: K*variation(h(k)) + won(h(k))")
+    with p.claim("forall k in 1..m: w(k) > 0 implies X(k) <= Y(k)"):
+        p.let(s="h(k)")
+        p.apply(inside)
+        with p.claim("forall t: sum(posterior(m, w, h, t - 1, s, j), j, 1, m) = 1") as total:
+            p.apply(posterior_law(t="t - 1"))
+            p.apply(total_weight(w="posterior(m, w, h, t - 1, s)"))
+        with p.claim("forall g in vec: centred(s, g) <= Y(k)"):
+            p.have("centred(s, g) = sum(tangent(t, difference(g), s), t, 1, n)", termwise, total())
+            p.apply(bounded("spent(n, s)", "position(n, won, s)", "g"))
+        p.apply(top_at_most("centred(s)", "Y(k)"))
+    p.apply(mean_monotone)

@@ -1,0 +1,93 @@
+"""Amplification: the strategy's winnings are a martingale that covers the offset supremum."""
+
+from omd_verify.derive import lemma, termwise, unfold
+from omd_verify.derive.library.class_trees import tree_tail
+from omd_verify.derive.library.martingales import predictable_at
+from omd_verify.derive.library.offset_bounds import (
+    EXCESS,
+    FORECASTER,
+    OFFSET,
+    OFFSET_BOUND,
+    REGRET,
+    WITHIN_RANGE,
+    offset_forecaster,
+)
+from omd_verify.derive.library.sign_games import forecast_from_the_past
+from omd_verify.derive.library.suprema import IS_BOUNDED, below_magnitude, top_at_most
+
+from . import paper
+
+TREE = [
+    *IS_BOUNDED,
+    "Predictable(x)",
+    "forall s in vec: Signs(s) implies sum(magnitude(F, x(t, s))^2, t, 1, n) <= V",
+    "V > 0",
+    "u >= 0",
+]
+WORDS = {
+    **EXCESS,
+    "path": "fun s in vec, t: x(t, s)",
+    "tail": "fun X in fn: E(if X(s) >= u then 1 else 0, s, n)",
+    "largest": "fun s in vec: top(excess(path(s), s))",
+}
+
+
+@lemma(
+    f"{OFFSET}, {FORECASTER}, x in tree, V u",
+    ["Forecaster(A)", WITHIN_RANGE, REGRET, *TREE],
+    where={**WORDS, "won": "fun s in vec: sum(s(t)*A(t, path(s), s), t, 1, n)"},
+    show="tail(largest) <= tail(won) <= exp(-u^2/(2*V))",
+)
+def amplification(p):
+    """On each path the strategy's winnings cover the supremum.
+
+    They are a martingale whose squared steps sum to at most V, so Chernoff's method applies.
+    """
+    _, within, regret, _, _, variance, *_ = p.given
+    p.let(z="fun t, s in vec, j: A(t, path(s), s)")
+    with p.claim("Predictable(z)"):
+        p.unfold("Predictable")
+        signs = p.given[-1]
+        p.have("Agree(t - 1, s, r)", unfold("Agree"))
+        with p.claim("forall k in 1..t: x(k, s) = x(k, r)"):
+            p.apply(predictable_at(Y="x", t="k", l="t - 1"))
+        p.apply(forecast_from_the_past(x="path(s)", z="path(r)", y="s"), signs)
+    with p.claim("forall s in vec: Signs(s) implies sum(z(t, s, 1)^2, t, 1, n) <= V"):
+        p.let(a="fun t: magnitude(F, x(t, s))")
+        with p.claim("forall t in 1..n: z(t, s, 1)^2 <= a(t)^2") as each:
+            p.have("forall f in vec: abs(F(f, x(t, s))) <= a(t)", below_magnitude(x="x(t, s)"))
+            small = p.apply(within("t", "path(s)", "s", "a(t)"))
+            p.qed(p.have("-a(t) <= z(t, s, 1) <= a(t)", small))
+        p.have("sum(z(t, s, 1)^2, t, 1, n) <= sum(a(t)^2, t, 1, n)", termwise, each())
+        p.apply(variance)
+    with p.claim("forall s in vec: Signs(s) implies largest(s) <= won(s)") as covered:
+        p.have("forall f in vec: excess(path(s), s, f) <= won(s)", regret("path(s)", "s"))
+        p.apply(top_at_most("excess(path(s), s)", "won(s)"))
+    p.have("tail(largest) <= tail(won)", termwise, covered())
+    p.apply(tree_tail(x="z", j=1))
+
+
+@lemma(
+    f"{OFFSET}, x in tree, V u",
+    [*OFFSET_BOUND, *TREE],
+    where=WORDS,
+    show="tail(largest) <= exp(-u^2/(2*V))",
+)
+def from_expectation(p):
+    """Amplify the strategy that the offset lemma gives."""
+    p.obtain("A", offset_forecaster)
+    p.apply(amplification)
+
+
+TAIL = "exp(−u²/(2V)) for u ≥ 0, where V bounds Σ sup f(x_t)² on every path"
+paper["amplification"].states(
+    amplification,
+    reading=f"The slide leaves the tail unnamed; we show {TAIL}. "
+    "The strategy has the offset lemma's bound on |ŷ_t|.",
+)
+paper["amplification"].part(
+    "from-expectation",
+    from_expectation,
+    summary="The offset lemma's hypothesis alone gives the tail",
+    reading=f"The tail is {TAIL}.",
+)

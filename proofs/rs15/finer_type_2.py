@@ -1,0 +1,151 @@
+"""The finer type-2 bound. As transcribed its penalty has degree 1/2 in f, and the sum degree 1."""
+
+from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive.library.class_trees import exponential_bound
+from omd_verify.derive.library.random_walk import WALK, walk_strays
+from omd_verify.derive.library.reals import archimedes
+from omd_verify.derive.library.sign_games import predictable_image
+from omd_verify.derive.library.sums import sum_constant, term_below_sum
+from omd_verify.derive.library.suprema import TOP, below_top, top_constant, top_equal
+from omd_verify.derive.library.trees import expect_sum
+
+from . import paper
+
+WORDS = {
+    "entropy": """fun F in (vec -> fn), q: forall n in nat, x in tree, alpha:
+        Predictable(x) implies alpha > 0 implies
+        exists m in nat: m >= 1 and log(m) <= alpha^(-q) and SequentialCover(F, n, x, alpha, m)""",
+    "offset": """fun F in (vec -> fn), q C n, x in tree, s f in vec:
+        sum(s(t)*F(f, x(t, s)), t, 1, n)
+        - C*sqrt(sum(sup(F(g, x(t, s))^2, g in vec, true), t, 1, n))^(q/4)
+            *sqrt(sum(F(f, x(t, s))^2, t, 1, n))^((2 - q)/4)""",
+}
+# The class of the two constants 1 and -1.
+CONSTANTS = {"F": "fun f x in vec: if f(1) >= 0 then 1 else -1"}
+
+printed = Lemma(
+    where=WORDS,
+    show="""exists q C: 0 <= q <= 2 and forall F in (vec -> fn), n in nat, x in tree:
+        (forall f z in vec: abs(F(f, z)) <= 1) implies entropy(F, q) implies Predictable(x)
+        implies E(sup(offset(F, q, C, n, x, s, f), f in vec, true), s, n) <= 0""",
+)
+
+
+@lemma("q", ["0 <= q <= 2"], where={**WORDS, **CONSTANTS}, show="entropy(F, q)")
+def two_constants_are_few(p):
+    """Two trees cover them exactly, and the tree 0 covers them within 1."""
+
+    for scale, m, value in (("alpha < 1", "2", "3 - 2*j"), ("alpha >= 1", "1", "0")):
+        with p.case(scale):
+            p.have(f"log({m}) <= alpha^(-q)", algebra)
+            with p.claim(f"SequentialCover(F, n, x, alpha, {m})"):
+                p.unfold("SequentialCover")
+                p.witness(f"fun t, s in vec, j: {value}")
+                predictable, close = p.split()
+                predictable.by(unfold("Predictable"))
+                with close:
+                    for member, nearest in (("f(1) >= 0", "1"), ("f(1) < 0", m)):
+                        with p.case(member):
+                            p.witness(nearest)
+            p.witness(m)
+
+
+@lemma(
+    "n in nat, q C, x in tree, s in vec",
+    ["n >= 1"],
+    where={**WORDS, **CONSTANTS, **WALK, **TOP},
+    show="top(offset(F, q, C, n, x, s)) >= abs(S(n, s)) - C*sqrt(sqrt(n))",
+)
+def offset_of_constants(p):
+    p.let(v="offset(F, q, C, n, x, s)")
+    with p.claim("forall f in vec: v(f) = F(f, zero)*S(n, s) - C*sqrt(sqrt(n))") as value:
+        squares = p.have("forall g in vec: F(g, zero)^2 = 1")
+        p.apply(top_equal("fun g in vec: F(g, zero)^2", "fun g in vec: 1"))
+        p.have("top(fun g in vec: F(g, zero)^2) = 1", top_constant(1))
+        p.let(
+            whole="sum(top(fun g in vec: F(g, zero)^2), t, 1, n)", own="sum(F(f, zero)^2, t, 1, n)"
+        )
+        p.have("whole = sum(1, t, 1, n)", termwise)
+        p.have("own = sum(1, t, 1, n)", termwise, squares("f"))
+        sizes = p.have("whole = n and own = n", sum_constant())
+        p.qed(p.have("sqrt(whole)^(q/4)*sqrt(own)^((2 - q)/4) = sqrt(sqrt(n))", algebra, sizes))
+    with p.claim("exists c: forall f in vec: v(f) <= c"):
+        p.witness("abs(S(n, s)) - C*sqrt(sqrt(n))")
+        p.have("forall f in vec: v(f) <= abs(S(n, s)) - C*sqrt(sqrt(n))", value())
+    for member in ("fun i: 1", "fun i: -1"):
+        p.apply(below_top(f=member))
+        p.apply(value(member))
+    p.qed()
+
+
+@printed.disproof
+def two_constants(p):
+    """The two constants 1 and -1 meet the entropy condition for every q.
+
+    Their supremum is the distance of a random walk, whose mean is at least 9/16 n^(1/2), and their
+    penalty is only C n^(1/4).
+    """
+    *_, bound = p.obtain("q C", p.given[0])
+    p.let(**WORDS, **CONSTANTS, **WALK, **TOP, x="fun t, s in vec: zero")
+    _, large = p.obtain("n", archimedes("16*C^4"))
+    with p.claim("entropy(F, q)"):
+        p.apply(two_constants_are_few)
+    p.have("Predictable(x)", unfold("Predictable"))
+    p.apply(bound)
+    p.calc(
+        "E(top(offset(F, q, C, n, x, s)), s, n)",
+        ">= E(abs(S(n, s)), s, n) - C*sqrt(sqrt(n))", termwise, offset_of_constants(),
+        ">= 9/16*sqrt(n) - C*sqrt(sqrt(n))", walk_strays(),
+        "> 0", algebra, large,
+    )  # fmt: skip
+
+
+@lemma(
+    "m n in nat, F in (real -> fn), x in tree, c",
+    ["m >= 1", "c > 0", "Predictable(x)"],
+    where={
+        "offset": """fun j, s in vec:
+            sum(s(t)*F(j, x(t, s)), t, 1, n) - c/2*sum(F(j, x(t, s))^2, t, 1, n)"""
+    },
+    show="E(sup(offset(j, s), j in 1..m, true), s, n) <= log(m)/c",
+)
+def finite_class(p):
+    """Each member's exp(c*offset) has mean at most 1, and their sum bounds the largest."""
+    p.let(z="fun t, s in vec, j: F(j, x(t, s))", weight="fun j, s in vec: exp(c*offset(j, s))")
+    p.let(ceiling="fun s in vec: (log(m) - 1 + sum(weight(j, s), j, 1, m)/m)/c")
+    p.apply(predictable_image(g="fun y in vec, j: F(j, y)"))
+    tangent = p.have("forall y b: exp(c*y) <= b implies y <= (log(m) - 1 + b/m)/c", algebra)
+    with p.claim("forall s in vec: sup(offset(j, s), j in 1..m, true) <= ceiling(s)") as below:
+        with p.claim("forall j in 1..m: offset(j, s) <= ceiling(s)") as each:
+            p.apply(term_below_sum("m", "fun j: weight(j, s)", "j"))
+            p.apply(tangent("offset(j, s)", "sum(weight(j, s), j, 1, m)"))
+        _, least = p.supremum("sup(offset(j, s), j in 1..m, true)", "1", "ceiling(s)", each)
+        p.apply(least("ceiling(s)"))
+    total = p.calc(
+        "E(sum(weight(j, s), j, 1, m), s, n)",
+        "= sum(E(weight(j, s), s, n), j, 1, m)", expect_sum(F="weight"),
+        "<= sum(1, j, 1, m)", termwise, exponential_bound(x="z"),
+        "= m", sum_constant("m"),
+    )  # fmt: skip
+    p.calc(
+        "E(sup(offset(j, s), j in 1..m, true), s, n)",
+        "<= E(ceiling(s), s, n)", termwise, below(),
+        "<= log(m)/c", total, "1/(m*c) > 0",
+    )  # fmt: skip
+
+
+result = paper["finer-type-2"]
+result.states(
+    printed,
+    expect="refuted",
+    reading="As transcribed; the exponents may be the transcription's. We refute the weakest "
+    "reading: for some q and some C, for classes with values in [−1, 1], and with covers in the "
+    "maximum norm, which are covers in every normalised ℓ_p norm too.",
+)
+result.variant(
+    "finite-class",
+    finite_class,
+    replaces="finer-type-2",
+    summary="For m functions, the offset c Var(f)/2 leaves at most log(m)/c",
+    reading="The class is finite, and the penalty is linear in Var(f), with any c > 0.",
+)

@@ -1,0 +1,159 @@
+"""The growth lemma: growth n^(1/r) bounds the mean supremum by the mean p-variation."""
+
+from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive.library.class_trees import total_is_fair
+from omd_verify.derive.library.power_sums import power_means
+from omd_verify.derive.library.sign_games import sign_at
+from omd_verify.derive.library.sums import sum_one
+from omd_verify.derive.library.suprema import (
+    CLASS,
+    IS_BOUNDED,
+    magnitude_nonnegative,
+    top_constant,
+)
+from omd_verify.derive.library.variation import ON_TREE, absolute_supremum_below_variation
+
+from . import paper
+
+GROWS = [*IS_BOUNDED, "RademacherGrowth(F, r, D)", "D >= 0", "1 < r <= 2"]
+MEAN = "E(abs(largest(s)), s, n)"
+
+
+@lemma(
+    f"{CLASS}, r D p, n in nat, x in tree",
+    [*GROWS, "0 < p < r", "Predictable(x)"],
+    where=ON_TREE,
+    show=f"{MEAN} <= (12*D*r/(r - p) + 2)*E(variation(p, s), s, n)",
+)
+def growth(p):
+    """The offset lemma gives a strategy for each range (h/2, h] of magnitudes.
+
+    Under a budget for the p-variation their regrets sum geometrically, and doubling removes the
+    budget. From below, the supremum is at least the real martingale of any one member.
+    """
+    p.apply(absolute_supremum_below_variation)
+
+
+@lemma(
+    f"{CLASS}, r p, n in nat, x in tree, s in vec",
+    [*IS_BOUNDED, "0 < p <= r", "n >= 1"],
+    where=ON_TREE,
+    show="variation(p, s) <= n^(1/p - 1/r)*variation(r, s)",
+)
+def variations_compared(p):
+    p.let(a="fun t: magnitude(F, x(t, s))")
+    with p.claim("forall k: sum(a(t)^k, t, 1, n)^(1/k) = lp(n, k, a)") as as_norm:
+        positive = p.have("forall t: a(t) = abs(a(t))", magnitude_nonnegative(x="x(t, s)"))
+        same = p.have("sum(a(t)^k, t, 1, n) = sum(abs(a(t))^k, t, 1, n)", termwise, positive())
+        p.qed(same, unfold("lp"))
+    p.qed(p.apply(power_means("n", "p", "a", "r")), as_norm("p"), as_norm("r"))
+
+
+@lemma(
+    "r L",
+    ["r > 0", "L > 0"],
+    show="exists p: 0 < p and p < r and r/(r - p) = L + 1 and 1/p - 1/r = 1/(r*L)",
+)
+def near_exponent(p):
+    p.witness("r*L/(L + 1)")
+    for part in p.split():
+        part.by(algebra)
+
+
+@lemma(
+    f"{CLASS}, r D, n in nat, x in tree",
+    [*GROWS, "n >= 2", "Predictable(x)"],
+    where=ON_TREE,
+    show=f"{MEAN} <= (80*D + 8)*log(n)*E(variation(r, s), s, n)",
+)
+def with_logarithm(p):
+    """Take p = r/(1 + 1/log n) in the first part.
+
+    Its constant is then of order log n, and the p-variation is at most e times the r-variation.
+    """
+    p.have("log(n) >= 0.693", algebra)
+    _, _, constant, gap = p.obtain("p", near_exponent(L="log(n)"))
+    with p.claim("n^(1/p - 1/r) <= 2.72") as loss:
+        p.calc(
+            "n^(1/p - 1/r)", "= n^(1/(r*log(n)))", gap, "= exp(1/r)", algebra, "<= 2.72", algebra
+        )
+    p.let(mean="fun k: E(variation(k, s), s, n)")
+    with p.claim("forall s in vec: variation(r, s) >= 0") as nonnegative:
+        p.have(
+            "sum(magnitude(F, x(t, s))^r, t, 1, n) >= 0",
+            termwise,
+            magnitude_nonnegative(x="x(t, s)"),
+        )
+        p.qed()
+    p.have("mean(r) >= 0", termwise, nonnegative())
+    compared = p.have(
+        "mean(p) <= 2.72*mean(r)", termwise, variations_compared(), loss, nonnegative()
+    )
+    factor = p.have(
+        "2.72*(12*D*(log(n) + 1) + 2) <= (80*D + 8)*log(n)", "log(n) >= 0.693", "D >= 0"
+    )
+    p.calc(
+        MEAN,
+        "<= (12*D*r/(r - p) + 2)*mean(p)", p.apply(growth),
+        "= (12*D*(log(n) + 1) + 2)*mean(p)", constant,
+        "<= 2.72*(12*D*(log(n) + 1) + 2)*mean(r)", compared, "12*D*(log(n) + 1) + 2 >= 0",
+        "<= (80*D + 8)*log(n)*mean(r)", factor, "mean(r) >= 0",
+    )  # fmt: skip
+
+
+every_n = Lemma(
+    f"{CLASS}, r D",
+    [*GROWS, "forall f x in vec: -1 <= F(f, x) <= 1"],
+    where={name: f"fun n, x in tree: {value}" for name, value in ON_TREE.items()},
+    show="""exists C: forall n in nat, x in tree: n >= 1 implies Predictable(x) implies
+        E(abs(largest(n, x, s)), s, n) <= C*log(n)*E(variation(n, x, r, s), s, n)""",
+)
+
+
+@every_n.disproof
+def one_round(p):
+    """The class that holds only the constant 1 gives 1 <= C log 1."""
+    p.let(F="fun f x in vec: 1", ones="fun t, s in vec, j: 1")
+    p.have("Predictable(ones)", unfold("Predictable"))
+    with p.claim("PointwiseBounded(F)"):
+        p.unfold("PointwiseBounded")
+        p.witness("1")
+    p.let(largest="fun n, s in vec: sup(sum(s(t), t, 1, n), f in vec, true)")
+    alone = p.have(
+        "forall n, s in vec: largest(n, s) = sum(s(t), t, 1, n)", top_constant("sum(s(t), t, 1, n)")
+    )
+    with p.claim("RademacherGrowth(F, 2, 1)"):
+        p.unfold("RademacherGrowth")
+        p.apply(p.given[-1][2](1, "fun t: 1", "zero"), unfold("Signs"))
+        p.calc(
+            "E(largest(n, s), s, n)",
+            "= E(sum(s(t), t, 1, n), s, n)", termwise, alone(),
+            "= 0", total_is_fair(x="ones", j=1),
+            "<= n^(1/2)*a",
+        )  # fmt: skip
+    bound = p.obtain("C", p.given[0](r=2, D=1))
+    p.have("E(abs(largest(1, s)), s, 1) = 1", termwise, alone(1), sum_one("s"), sign_at("s", 1))
+    p.qed(p.apply(bound(1, "ones")), p.have("log(1) = 0", algebra))
+
+
+result = paper["growth"]
+result.states(
+    growth,
+    reading="The slide leaves C_{r,p} unnamed; we show 12 D r/(r − p) + 2. It has to depend on the "
+    "constant D of the growth too. The class is bounded at each point, and p > 0.",
+)
+result.part(
+    "log",
+    with_logarithm,
+    summary="At p = r, the bound holds with a factor log n",
+    reading="For n ≥ 2, with C = 80 D + 8, where D is the constant of the growth. The class need "
+    "only be bounded at each point.",
+)
+result.variant(
+    "log/one-round",
+    every_n,
+    expect="refuted",
+    severity="reading",
+    summary="The bound with log n, for n = 1 too",
+    reading="The slide gives no range for n. At n = 1 the right side is 0, whatever C is.",
+)
