@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from threading import Thread
 from typing import Any, TypeVar
 
 _Job = TypeVar("_Job")
@@ -70,6 +71,14 @@ def _start_worker(work: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Terms are many and long-lived: at the default threshold, collecting takes half of the time.
     gc.set_threshold(300_000, 20, 100)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its workers."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(index: int) -> Any:

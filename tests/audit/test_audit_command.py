@@ -185,3 +185,18 @@ def test_markup_stays_text(tmp_path):
 def test_a_notebook_gets_maths_and_pictures(appendix):
     shown = run_audit(appendix, workers=1)._repr_markdown_()
     assert r"$$\begin{gathered}" in shown and "(data:image/svg+xml;base64," in shown
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_no_worker_outlives_an_interrupted_audit(python, write, name):
+    write(
+        "claims.py",
+        HEADER + "import os, signal, time\n"
+        f"stop = lambda: (os.kill(os.getppid(), signal.{name}), time.sleep(1000))\n"
+        "paper.result('a').states('x <= x', attack=stop)\n"
+        "paper.result('b').states('x <= x + 1', attack=lambda: time.sleep(1000))",
+    )
+    # This returns only once every process has closed its output.
+    result = python("-m", "omd_verify", "audit", "claims.py", "-j", 2)
+    assert result.returncode != 0 and "Traceback" not in result.stderr
+    assert not Path("reports/audit.json").exists()
