@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations, groupby, pairwise, product
 from statistics import median
 from typing import SupportsFloat
 
 from flint import arb
 
+from ..kernel.errors import Rejected
 from ..kernel.numeric.enclosure import enclose
 from ..kernel.numeric.interval import Interval
 from ..kernel.numeric.precision import precision
@@ -19,6 +21,7 @@ from .exhibits import Plot, Region, Series
 
 Point = dict[Term, float]
 _DRAWN = {"var", "num", "and", "integer", *RELATIONS, *OPERATIONS}
+_IN_SUMS = {"sum", "lambda", "bound"}
 
 
 def picture(problem: Problem, witness: Mapping[str, SupportsFloat] | None = None) -> Plot | None:
@@ -26,8 +29,9 @@ def picture(problem: Problem, witness: Mapping[str, SupportsFloat] | None = None
 
     Further variables are held at the witness. None if there is nothing to draw.
     """
-    drawable = all(part.op in _DRAWN for part in subterms(problem.goal, *problem.given))
-    if not drawable or not problem.goal.variables:
+    used = {part.op for part in subterms(problem.goal)} - _IN_SUMS
+    used |= {part.op for part in subterms(*problem.given)}
+    if not used <= _DRAWN or not problem.goal.variables:
         return None
     try:
         marked = {v: float(witness[v.value]) for v in problem.variables} if witness else {}
@@ -35,8 +39,9 @@ def picture(problem: Problem, witness: Mapping[str, SupportsFloat] | None = None
         return None
     if not all(abs(value) < 1e290 for value in marked.values()):
         return None
-    with precision(128):
+    with precision(128), suppress(Rejected):  # a condition may have no enclosure
         return _Scene(problem, marked).draw()
+    return None
 
 
 class _Scene:
@@ -49,7 +54,10 @@ class _Scene:
         sides = [side for relation in (*self.conditions, *self.links) for side in relation.args]
         self.sampler = Sampler(sides, self.variables)
         bounds = _bounds(self.variables, self.conditions)
-        self.windows = {v: _window(*bounds[v], witness.get(v)) for v in self.variables}
+        self.windows = {
+            v: _window(*bounds[v], witness.get(v), 12 if v in self.integers else 3)
+            for v in self.variables
+        }
 
     def draw(self) -> Plot | None:
         base = self.witness or self._some_point()
@@ -168,9 +176,9 @@ def _bounds(variables: list[Term], conditions: list[Term]) -> dict[Term, tuple[f
     return {v: (float(box[v].lo), float(box[v].hi)) for v in variables}
 
 
-def _window(low: float, high: float, witness: float | None) -> tuple[float, float]:
+def _window(low: float, high: float, witness: float | None, least: float) -> tuple[float, float]:
     """The bounds, or where there is none, enough to show the witness."""
     anchors = [value for value in (low, high, witness) if value is not None and abs(value) < 1e300]
     first, last = min(anchors, default=0.0), max(anchors, default=0.0)
-    room = max(3.0, last - first, abs(last))
+    room = max(least, last - first, abs(last))
     return (low if abs(low) < 1e300 else first - room, high if abs(high) < 1e300 else last + room)

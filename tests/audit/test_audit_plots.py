@@ -25,7 +25,12 @@ def test_two_variables_give_the_region_of_failure():
     assert all(right + top > 1 for _, right, _, top in fails.boxes)
 
 
-@pytest.mark.parametrize("statement", ["1 <= 0", "a[1] <= 0"])
+def test_a_finite_sum_is_drawn_at_the_integers():
+    left, _ = picture(read_problem("sum(t, t, 1, n) <= n^2", ["n integer", "n >= 1"])).series
+    assert left.style == "dots" and left.points[:3] == [(1, 1), (2, 3), (3, 6)]
+
+
+@pytest.mark.parametrize("statement", ["1 <= 0", "a[1] <= 0", "sum(x^t, t, 0, infinity) <= 2"])
 def test_some_claims_have_no_picture(statement):
     assert picture(read_problem(statement)) is None
 
