@@ -1,7 +1,9 @@
 """Looks for a certificate that a scalar claim holds, or that its domain is empty."""
 
 import gc
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from ..kernel.certificate import Certificate, seal
@@ -57,7 +59,9 @@ def _attempt(problem: Problem, deadline: float) -> Attempt:
         return Attempt(None, f"{_left(search)}, as {refusal}")
     except RecursionError:
         return Attempt(None, "the whole claim, as it is nested too deeply")
-    return _certified(problem, *found, search) if found else Attempt(None, _left(search))
+    return (
+        Attempt(certify(problem, *found, search.proofs)) if found else Attempt(None, _left(search))
+    )
 
 
 def _left(search: Search) -> str:
@@ -82,22 +86,18 @@ def _search(problem: Problem, search: Search) -> tuple[str, list[Goal]] | None:
     return ("proved", goals) if search.prove(goals) else None
 
 
-def _certified(problem: Problem, verdict: str, goals: list[Goal], search: Search) -> Attempt:
+def certify(
+    problem: Problem, verdict: str, goals: list[Goal], proofs: Mapping[Goal, Plan]
+) -> Certificate:
     writer = Writer()
     steps: list[Any] = []
-    indices: dict[Plan, int] = {}
 
+    @cache
     def write(part: Goal | Plan) -> int:
-        plan = search.proofs[part] if isinstance(part, Goal) else part
-        if plan not in indices:
-            steps.append([plan.rule, writer.write(plan.arguments), [write(p) for p in plan.parts]])
-            indices[plan] = len(steps) - 1
-        return indices[plan]
+        plan = proofs[part] if isinstance(part, Goal) else part
+        steps.append([plan.rule, writer.write(plan.arguments), [write(p) for p in plan.parts]])
+        return len(steps) - 1
 
-    evidence = {
-        "shows": verdict,
-        "first": [write(goal) for goal in goals],
-        "steps": steps,
-        "table": writer.table,
-    }
-    return Attempt(seal("scalar", problem.to_json(), verdict, evidence))
+    first = [write(goal) for goal in goals]
+    evidence = {"shows": verdict, "first": first, "steps": steps, "table": writer.table}
+    return seal("scalar", problem.to_json(), verdict, evidence)

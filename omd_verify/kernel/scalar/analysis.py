@@ -6,10 +6,10 @@ They drop the constraints on that variable, so that its whole span is in the reg
 from ..errors import require
 from . import functions as fn
 from .calculus import derivative
-from .expr import ROUGH, ZERO, Expr, powers, variable
+from .expr import ROUGH, Expr, powers, variable
 from .goal import Goal, claim, defined, restrict, settle
 from .limits import limit
-from .normal import expand, factored
+from .normal import Ring, expand, factored
 from .region import Region
 from .rules import bounds, require_inequality, rule
 from .signs import GE, LE, NE, NIL, POS
@@ -88,6 +88,7 @@ def unimodal(goal: Goal, x: str, weights: list[Expr], sides: list[int], strict: 
     for side in (1, -1):
         enough = strict and not goal.where.span(x).end(side)[1]
         goals += _at_end(inside, goal.expr, x, side, GE if enough else goal.allowed)
+    require(all(side in (1, -1) for side in sides), "unimodal: not a side")
     g = derivative(goal.expr, x)
     for weight, turn in zip(weights, [*sides, None], strict=True):
         require(_is_smooth(weight, x), "unimodal: a weight is not smooth")
@@ -148,7 +149,8 @@ def generic(goal: Goal, polynomials: list[Expr]) -> list[Goal]:
     expanded = [expand(p) for p in polynomials]
     found = powers(*expanded)
     plain = all(a.kind == "var" and isinstance(k, int) and k > 0 for a, k in found)
-    require(plain and ZERO not in expanded, "generic: not a polynomial in the variables")
+    require(plain, "generic: not a polynomial in the variables")
+    require(all(any(Ring(p).coefficients(p).values()) for p in expanded), "generic: it is zero")
     inside, goals = _opened(goal, sorted({str(a.value) for a, _ in found}))
     off_zeros = settle(inside, [(p, NE) for p in expanded])
     return goals + restrict(off_zeros, goal.expr, goal.allowed)

@@ -176,7 +176,7 @@ class Evident:
         if not ring.is_small():
             return ANY
         sides = [self._side(a, k) for a, k in ring.generators]
-        terms = {ring.vectors[m]: c for m, c in polynomial.terms}
+        terms = ring.coefficients(polynomial)
         return signs.times(self._monomial(ring.content), polynomial_sign(terms, sides))
 
     def _side(self, a: Atom, k: Exponent) -> Side:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import itemgetter
+from threading import Lock
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -122,6 +123,7 @@ class Expr:
 
 
 _atoms: WeakValueDictionary[object, Atom] = WeakValueDictionary()
+_atoms_lock = Lock()
 _exprs: WeakValueDictionary[object, Expr] = WeakValueDictionary()
 _NO_VARIABLES: frozenset[str] = frozenset()
 
@@ -137,7 +139,8 @@ def atom(kind: str, *args: Expr, value: str | int = "") -> Atom:
     own = frozenset((str(value),)) if kind == "var" else _NO_VARIABLES
     new.variables = own.union(*[arg.variables for arg in args])
     new.rough = kind in ROUGH or any(arg.rough for arg in args)
-    return _atoms.setdefault(key, new)
+    with _atoms_lock:
+        return _atoms.setdefault(key, new)
 
 
 def collect(terms: Iterable[tuple[Monomial, fmpq]]) -> Expr:

@@ -134,9 +134,15 @@ class Ring:
         sizes = len(self.vectors), len(self.degrees), max(self.degrees, default=0)
         return all(size <= limit for size, limit in zip(sizes, _MAX_FACTORED, strict=True))
 
+    def coefficients(self, expr: Expr) -> dict[tuple[int, ...], fmpq]:
+        found: dict[tuple[int, ...], fmpq] = {}
+        for m, c in expr.terms:  # added up, so that nothing rests on monomials being unique
+            found[self.vectors[m]] = found.get(self.vectors[m], 0) + c
+        return found
+
     def polynomial(self, expr: Expr) -> fmpq_mpoly:
         context = fmpq_mpoly_ctx.get(("x", len(self.generators)), "deglex")
-        return context.from_dict({self.vectors[m]: c for m, c in expr.terms})
+        return context.from_dict(self.coefficients(expr))
 
     def expression(self, polynomial: fmpq_mpoly) -> Expr:
         terms = []
