@@ -1,6 +1,6 @@
 """Amplification: the strategy's winnings are a martingale that covers the offset supremum."""
 
-from omd_verify.derive import lemma, termwise, unfold
+from omd_verify.derive import Proof, lemma, termwise, unfold
 from omd_verify.derive.library.class_trees import tree_tail
 from omd_verify.derive.library.martingales import predictable_at
 from omd_verify.derive.library.offset_bounds import (
@@ -38,7 +38,7 @@ WORDS = {
     where={**WORDS, "won": "fun s in vec: sum(s(t)*A(t, path(s), s), t, 1, n)"},
     show="tail(largest) <= tail(won) <= exp(-u^2/(2*V))",
 )
-def amplification(p):
+def amplification(p: Proof) -> None:
     """On each path the strategy's winnings cover the supremum.
 
     They are a martingale whose squared steps sum to at most V, so Chernoff's method applies.
@@ -73,7 +73,7 @@ def amplification(p):
     where=WORDS,
     show="tail(largest) <= exp(-u^2/(2*V))",
 )
-def from_expectation(p):
+def from_expectation(p: Proof) -> None:
     """Amplify the strategy that the offset lemma gives."""
     p.obtain("A", offset_forecaster)
     p.apply(amplification)

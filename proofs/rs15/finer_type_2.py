@@ -1,6 +1,6 @@
 """The finer type-2 bound. As transcribed its penalty has degree 1/2 in f, and the sum degree 1."""
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.class_trees import exponential_bound
 from omd_verify.derive.library.random_walk import WALK, walk_strays
 from omd_verify.derive.library.reals import archimedes
@@ -32,7 +32,7 @@ printed = Lemma(
 
 
 @lemma("q", ["0 <= q <= 2"], where={**WORDS, **CONSTANTS}, show="entropy(F, q)")
-def two_constants_are_few(p):
+def two_constants_are_few(p: Proof) -> None:
     """Two trees cover them exactly, and the tree 0 covers them within 1."""
 
     for scale, m, value in (("alpha < 1", "2", "3 - 2*j"), ("alpha >= 1", "1", "0")):
@@ -56,7 +56,7 @@ def two_constants_are_few(p):
     where={**WORDS, **CONSTANTS, **WALK, **TOP},
     show="top(offset(F, q, C, n, x, s)) >= abs(S(n, s)) - C*sqrt(sqrt(n))",
 )
-def offset_of_constants(p):
+def offset_of_constants(p: Proof) -> None:
     p.let(v="offset(F, q, C, n, x, s)")
     with p.claim("forall f in vec: v(f) = F(f, zero)*S(n, s) - C*sqrt(sqrt(n))") as value:
         squares = p.have("forall g in vec: F(g, zero)^2 = 1")
@@ -79,7 +79,7 @@ def offset_of_constants(p):
 
 
 @printed.disproof
-def two_constants(p):
+def two_constants(p: Proof) -> None:
     """The two constants 1 and -1 meet the entropy condition for every q.
 
     Their supremum is the distance of a random walk, whose mean is at least 9/16 n^(1/2), and their
@@ -109,7 +109,7 @@ def two_constants(p):
     },
     show="E(sup(offset(j, s), j in 1..m, true), s, n) <= log(m)/c",
 )
-def finite_class(p):
+def finite_class(p: Proof) -> None:
     """Each member's exp(c*offset) has mean at most 1, and their sum bounds the largest."""
     p.let(z="fun t, s in vec, j: F(j, x(t, s))", weight="fun j, s in vec: exp(c*offset(j, s))")
     p.let(ceiling="fun s in vec: (log(m) - 1 + sum(weight(j, s), j, 1, m)/m)/c")

@@ -1,6 +1,6 @@
 """Inequality (1): projected gradient descent on the Euclidean ball has regret at most sqrt(n)."""
 
-from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive import Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.reals import by_small_epsilon
 from omd_verify.derive.library.strategies import recursive_strategy
 from omd_verify.derive.library.sums import dot_sum, sum_constant, telescope
@@ -26,7 +26,7 @@ NORM_FORM = "sqrt(square(sum(z(t), t, 1, n))) - sqrt(n) <= sum(dot(d, y(t), -z(t
 
 
 @lemma("d in nat, x in vec", where=EUCLID, show="square(x) >= 0")
-def square_nonnegative(p):
+def square_nonnegative(p: Proof) -> None:
     p.qed(termwise)
 
 
@@ -35,13 +35,13 @@ def square_nonnegative(p):
     ["s >= 0", "c = 1/max(1, sqrt(s))"],
     show="0 < c <= 1 and c^2*s <= 1 and (1 - c)*(c^2*s - 1) = 0",
 )
-def shrinking(p):
+def shrinking(p: Proof) -> None:
     for part in p.split():
         part.by(algebra, "c = 1/max(1, sqrt(s))")
 
 
 @lemma("d in nat, x in vec", where=EUCLID, show="Projects(x, x/max(1, sqrt(square(x))))")
-def projection(p):
+def projection(p: Proof) -> None:
     p.apply(square_nonnegative)
     scale = p.define("c", "1/max(1, sqrt(square(x)))")
     p.have(
@@ -61,7 +61,7 @@ def projection(p):
     where=EUCLID,
     show="square(y - u) <= square(x - u)",
 )
-def projection_comes_closer(p):
+def projection_comes_closer(p: Proof) -> None:
     nearest = p.have(
         "B(y) and forall v in vec: B(v) implies square(y - x) <= square(v - x)", unfold("Minimises")
     )
@@ -78,7 +78,7 @@ def projection_comes_closer(p):
 
 
 @lemma("n x", ["n >= 1", "2/sqrt(n)*x <= 2"], show="x <= sqrt(n)")
-def in_root_units(p):
+def in_root_units(p: Proof) -> None:
     p.qed(algebra, p.given[1])
 
 
@@ -88,7 +88,7 @@ def in_root_units(p):
     where=DESCENT,
     show=REGRET,
 )
-def regret_bound(p):
+def regret_bound(p: Proof) -> None:
     _, run, small, _ = p.given
     p.let(eta="1/sqrt(n)", gap="fun t: square(y(t) - u)")
     with p.claim(
@@ -109,7 +109,7 @@ def regret_bound(p):
 
 
 @lemma("s", ["s >= 0"], show="exists c: c^2*s <= 1 and c*s = sqrt(s)")
-def unit_scale(p):
+def unit_scale(p: Proof) -> None:
     for case, c in (("s = 0", "0"), ("s > 0", "1/sqrt(s)")):
         with p.case(case):
             p.witness(c)
@@ -118,7 +118,7 @@ def unit_scale(p):
 
 
 @lemma("d n in nat, z y in seq", ["n >= 1", "Run(z, y)", IN_BALL], where=DESCENT, show=NORM_FORM)
-def norm_bound(p):
+def norm_bound(p: Proof) -> None:
     """Compare with the unit vector opposite to the total loss."""
     _, run, small = p.given
     p.let(Z="sum(z(t), t, 1, n)")
@@ -129,7 +129,7 @@ def norm_bound(p):
 
 
 @lemma("d n in nat", where=DESCENT, show=RUNS_EXIST)
-def runs_exist(p):
+def runs_exist(p: Proof) -> None:
     p.let(onto="fun x in vec: x/max(1, sqrt(square(x)))")
     p.let(move="fun y x in vec: onto(y - x)", push="fun t, z in seq: z(t)/sqrt(n)")
     with p.claim("forall y x in vec: B(move(y, x))") as inside:
@@ -157,7 +157,7 @@ def runs_exist(p):
     show=f"""({RUNS_EXIST}) and forall z y in seq: Run(z, y) and ({IN_BALL})
         implies (forall u in vec: B(u) implies {REGRET}) and {NORM_FORM}""",
 )
-def gradient_descent(p):
+def gradient_descent(p: Proof) -> None:
     """Gradient descent is mirror descent on the squared norm. Comparing with the unit vector
     opposite the total loss gives the second form.
     """
@@ -175,7 +175,7 @@ def gradient_descent(p):
     show=f"""exists A in (real -> seq -> vec): Strategy(square, A) and forall z in seq, u in vec:
         ({IN_BALL}) and B(u) implies sum(dot(d, A(t, z) - u, z(t)), t, 1, n) <= sqrt(n)""",
 )
-def gradient_descent_strategy(p):
+def gradient_descent_strategy(p: Proof) -> None:
     played = p.obtain("A", runs_exist)
     p.witness("A")
     strategy, bound = p.split()

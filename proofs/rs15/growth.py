@@ -1,9 +1,9 @@
 """The growth lemma: growth n^(1/r) bounds the mean supremum by the mean p-variation."""
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.class_trees import total_is_fair
+from omd_verify.derive.library.means import sign_at
 from omd_verify.derive.library.power_sums import power_means
-from omd_verify.derive.library.sign_games import sign_at
 from omd_verify.derive.library.sums import sum_one
 from omd_verify.derive.library.suprema import (
     CLASS,
@@ -25,7 +25,7 @@ MEAN = "E(abs(largest(s)), s, n)"
     where=ON_TREE,
     show=f"{MEAN} <= (12*D*r/(r - p) + 2)*E(variation(p, s), s, n)",
 )
-def growth(p):
+def growth(p: Proof) -> None:
     """The offset lemma gives a strategy for each range (h/2, h] of magnitudes.
 
     Under a budget for the p-variation their regrets sum geometrically, and doubling removes the
@@ -40,7 +40,7 @@ def growth(p):
     where=ON_TREE,
     show="variation(p, s) <= n^(1/p - 1/r)*variation(r, s)",
 )
-def variations_compared(p):
+def variations_compared(p: Proof) -> None:
     p.let(a="fun t: magnitude(F, x(t, s))")
     with p.claim("forall k: sum(a(t)^k, t, 1, n)^(1/k) = lp(n, k, a)") as as_norm:
         positive = p.have("forall t: a(t) = abs(a(t))", magnitude_nonnegative(x="x(t, s)"))
@@ -54,7 +54,7 @@ def variations_compared(p):
     ["r > 0", "L > 0"],
     show="exists p: 0 < p and p < r and r/(r - p) = L + 1 and 1/p - 1/r = 1/(r*L)",
 )
-def near_exponent(p):
+def near_exponent(p: Proof) -> None:
     p.witness("r*L/(L + 1)")
     for part in p.split():
         part.by(algebra)
@@ -66,7 +66,7 @@ def near_exponent(p):
     where=ON_TREE,
     show=f"{MEAN} <= (80*D + 8)*log(n)*E(variation(r, s), s, n)",
 )
-def with_logarithm(p):
+def with_logarithm(p: Proof) -> None:
     """Take p = r/(1 + 1/log n) in the first part.
 
     Its constant is then of order log n, and the p-variation is at most e times the r-variation.
@@ -111,7 +111,7 @@ every_n = Lemma(
 
 
 @every_n.disproof
-def one_round(p):
+def one_round(p: Proof) -> None:
     """The class that holds only the constant 1 gives 1 <= C log 1."""
     p.let(F="fun f x in vec: 1", ones="fun t, s in vec, j: 1")
     p.have("Predictable(ones)", unfold("Predictable"))

@@ -1,12 +1,13 @@
 """The martingale type theorem, with growth read for the class of differences g(z) - g(z')."""
 
-from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive import Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.conditioning import known_at
 from omd_verify.derive.library.laws import mean_constant, mean_monotone
 from omd_verify.derive.library.martingales import predictable_at
+from omd_verify.derive.library.means import sign_at
 from omd_verify.derive.library.mixtures import convex_positions
 from omd_verify.derive.library.reals import power_monotone
-from omd_verify.derive.library.sign_games import PUT, agree_at, sign_at
+from omd_verify.derive.library.sign_games import PUT, agree_at
 from omd_verify.derive.library.sign_processes import signs_as_process
 from omd_verify.derive.library.sums import sum_constant
 from omd_verify.derive.library.suprema import TOP, below_top, sums_bounded, top_at_most
@@ -30,7 +31,7 @@ CLASS = "G in (vec -> fn)"
     where=DIFFERENCES,
     show="ClassMartingaleType(G, p, 12*D*r/(r - p))",
 )
-def growth_gives_type(p):
+def growth_gives_type(p: Proof) -> None:
     p.let(pair="fun a b in vec, u: if u > 0 then a(log(u)) else b(log(-u))", K="12*D*r/(r - p)")
     with p.claim("forall g a b in vec: F(g, pair(a, b)) = G(g, a) - G(g, b)"):
         inverse = p.have("forall i: exp(i) > 0 and log(exp(i)) = i", algebra)
@@ -62,7 +63,7 @@ COIN = {"Z": "fun t, s in vec: if s(t) = 1 then left(x(t, s)) else right(x(t, s)
             sum(posterior(m, w, h, t - 1, h(k), j)*X(Z(t, h(j))), j, 1, m)
             = (X(left(x(t, h(k)))) + X(right(x(t, h(k)))))/2""",
 )
-def coin_process(p):
+def coin_process(p: Proof) -> None:
     with p.claim(
         "forall t in nat, s r in vec: t >= 1 and Agree(t, s, r) implies Z(t, s) = Z(t, r)"
     ) as adapted:
@@ -93,7 +94,7 @@ def coin_process(p):
     where={**TOP, "gap": CENTRED["gap"]},
     show="0 <= gap(y, z) <= a^p",
 )
-def gap_bounded(p):
+def gap_bounded(p: Proof) -> None:
     p.let(v="fun g in vec: abs(G(g, y) - G(g, z))")
     upper, least = p.supremum("top(v)", "zero", "a", p.given[1])
     p.have("0 <= top(v) <= a", upper("zero"), least("a"), p.given[1])
@@ -106,7 +107,7 @@ def gap_bounded(p):
     where=CENTRED,
     show="mean(fun s in vec: top(centred(s))) <= C*mean(variation)",
 )
-def type_at(p):
+def type_at(p: Proof) -> None:
     p.qed(unfold("ClassMartingaleType"))
 
 
@@ -116,7 +117,7 @@ def type_at(p):
     where=DIFFERENCES,
     show="RademacherGrowth(F, p, 2*C)",
 )
-def type_gives_growth(p):
+def type_gives_growth(p: Proof) -> None:
     p.unfold("RademacherGrowth")
     small = p.given[-1][2]
     _, _, signs, means, tosses = p.obtain("m w h", coin_process)
@@ -187,7 +188,7 @@ def type_gives_growth(p):
         and (forall C: p <= 2 implies C >= 0 implies ClassMartingaleType(G, p, C)
             implies RademacherGrowth(F, p, 2*C))""",
 )
-def martingale_type(p):
+def martingale_type(p: Proof) -> None:
     """Show the growth lemma's strategy each value of the process, paired with a tangent copy.
 
     The forecasts can be made odd in the pair, so they have mean 0. Conversely, a tree of pairs is

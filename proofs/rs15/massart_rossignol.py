@@ -1,6 +1,6 @@
 """The weak-variance inequality: Massart's lemma at each outcome, then Jensen's inequality."""
 
-from omd_verify.derive import lemma
+from omd_verify.derive import Proof, lemma
 from omd_verify.derive.library.finite_class import massart
 from omd_verify.derive.library.laws import IS_LAW, LAW, MEAN, mean_monotone, mean_root
 from omd_verify.derive.library.maxima import coordinate_below_linf, linf_nonnegative
@@ -19,7 +19,7 @@ from . import paper
     },
     show="mean(largest) <= sqrt(2*log(2*d)*mean(variance))",
 )
-def massart_rossignol(p):
+def massart_rossignol(p: Proof) -> None:
     """Massart's lemma bounds the mean over the signs for each outcome, and the square root is
     concave.
     """

@@ -4,7 +4,7 @@ No minimax theorem is needed. In two dimensions or more, steps at right angles t
 reach sqrt(n), which gradient descent matches. On the line, the random walk is its own potential.
 """
 
-from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive import Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.conditioning import SPACE
 from omd_verify.derive.library.finite_class import signed_sum_last
 from omd_verify.derive.library.line import line_dot
@@ -39,7 +39,7 @@ WALK = {
     where=EUCLID,
     show="exists y in vec: square(y) = 1 and dot(d, x, y) = 0",
 )
-def perpendicular(p):
+def perpendicular(p: Proof) -> None:
     p.let(plane="fun a b i: if i = 1 then a else if i = 2 then b else 0")
     with p.claim("forall a b, v in vec: dot(d, v, plane(a, b)) = a*v(1) + b*v(2)") as product:
         p.calc(
@@ -65,7 +65,7 @@ def perpendicular(p):
     show="""exists x in tree: Predictable(x) and (forall t, s in vec: square(x(t, s)) = 1)
         and forall n in nat, s in vec: Signs(s) implies square(sum(s(t)*x(t, s), t, 1, n)) = n""",
 )
-def spiral(p):
+def spiral(p: Proof) -> None:
     p.let(R="fun x y in vec: square(y) = 1 and dot(d, x, y) = 0")
     turns = p.obtain("turn", selection, p.apply(perpendicular(x=...)))
     # The running sum is a strategy that reads the signs as its losses.
@@ -103,7 +103,7 @@ def spiral(p):
 
 
 @lemma("d n in nat, c", ["d >= 2", "n >= 1", TREES_AT_MOST], where=EUCLID, show=REGRET_AT_MOST)
-def in_the_plane(p):
+def in_the_plane(p: Proof) -> None:
     trees = p.given[2]
     tree = p.obtain("x", spiral)
     p.apply(trees, tree[1])
@@ -117,7 +117,7 @@ def in_the_plane(p):
 
 
 @lemma("l in nat, x", where=WALK, show="-1 <= slope(l, x) <= 1")
-def slope_bounded(p):
+def slope_bounded(p: Proof) -> None:
     for side in p.split():
         side.by(termwise)
 
@@ -125,7 +125,7 @@ def slope_bounded(p):
 @lemma(
     "l in nat, x z", ["-1 <= z <= 1"], where=WALK, show="U(l, x + z) <= U(l + 1, x) + z*slope(l, x)"
 )
-def walk_convex(p):
+def walk_convex(p: Proof) -> None:
     chord = p.have("forall y: abs(y + z) <= (1 + z)/2*abs(y + 1) + (1 - z)/2*abs(y - 1)", algebra)
     p.calc(
         "U(l, x + z)",
@@ -142,7 +142,7 @@ def walk_convex(p):
     where={**WALK, "S": "fun l: sum(z(k), k, 1, l)"},
     show="U(r, S(l)) <= U(l + r, 0) + sum(z(t)*slope(l + r - t, S(t - 1)), t, 1, l)",
 )
-def walk_potential(p):
+def walk_potential(p: Proof) -> None:
     """After l rounds, with r to go."""
     base, step, hypothesis = p.induction("l")
     base.by(p.apply(sum_none(f="z")), sum_none(f="fun t: z(t)*slope(r - t, S(t - 1))"))
@@ -155,7 +155,7 @@ def walk_potential(p):
 
 
 @lemma("d n in nat, c", ["d = 1", TREES_AT_MOST], where={**EUCLID, **WALK}, show=REGRET_AT_MOST)
-def on_the_line(p):
+def on_the_line(p: Proof) -> None:
     _, trees = p.given
     with p.claim("forall x y in vec: dot(d, x, y) = x(1)*y(1)") as product:
         p.qed(line_dot(w="y"), "d = 1")
@@ -198,7 +198,7 @@ def on_the_line(p):
 
 
 @lemma("d n in nat, c", ["d = 0 or n = 0", TREES_AT_MOST], where=EUCLID, show=REGRET_AT_MOST)
-def no_game(p):
+def no_game(p: Proof) -> None:
     empty, trees = p.given
     p.let(x="fun t, s in vec: zero")
     p.apply(trees, p.have("Predictable(x)", unfold("Predictable")))
@@ -223,7 +223,7 @@ def no_game(p):
     where=EUCLID,
     show=REGRET_AT_MOST,
 )
-def minimax(p):
+def minimax(p: Proof) -> None:
     """Sign trees are martingales. On the line, backward induction along the simple walk gives the
     strategy; in higher dimension the supremum is sqrt(n), which gradient descent attains.
     """

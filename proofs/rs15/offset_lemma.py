@@ -1,5 +1,6 @@
 """The offset lemma: a bound in expectation for every tree gives a strategy for every sequence."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from omd_verify.audit.exhibits import Instance
@@ -12,11 +13,11 @@ VALUES = [[1, 0, -2], [-1, 1, 0], [0, -1, 1], [1, 1, 2]]
 ROUNDS = 4
 
 
-def eighth_of_variance(f, points):
+def eighth_of_variance(f: int, points: Sequence[int]) -> Fraction:
     return Fraction(sum(VALUES[f][x] ** 2 for x in points), 8)
 
 
-def every_path():
+def every_path() -> Instance:
     """Adding half of the game's value to the offset meets the hypothesis with equality."""
     game = OffsetGame(VALUES, ROUNDS, eighth_of_variance)
     worst = game.worst_regret()

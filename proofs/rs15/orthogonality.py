@@ -1,6 +1,6 @@
 """Second moments add in a Euclidean space, as the cross terms have mean 0."""
 
-from omd_verify.derive import lemma, termwise, unfold
+from omd_verify.derive import Proof, lemma, termwise, unfold
 from omd_verify.derive.library.conditioning import PROCESS, adapted_at, tower
 from omd_verify.derive.library.laws import IS_LAW, LAW, mean_equal
 from omd_verify.derive.library.martingales import (
@@ -30,7 +30,7 @@ MOMENTS_ADD = "inner(S(n), S(n)) = sum(inner(Z(t), Z(t)), t, 1, n)"
 
 
 @lemma(VECTORS, ["forall l in 1..n: inner(S(l - 1), Z(l)) = 0"], where=MEAN, show=MOMENTS_ADD)
-def pythagoras(p):
+def pythagoras(p: Proof) -> None:
     base, step, hypothesis = p.induction("n")
     with base:
         p.have("inner(S(0), S(0)) = 0", termwise, vector_sum_none(x="fun t: Z(t, k)"))
@@ -56,7 +56,7 @@ def pythagoras(p):
     where=MEAN,
     show=MOMENTS_ADD,
 )
-def orthogonality(p):
+def orthogonality(p: Proof) -> None:
     """Each new term is orthogonal to the sum of the earlier ones."""
     _, independent, centred = p.given
     with p.claim("forall l in 1..n: inner(S(l - 1), Z(l)) = 0") as orthogonal:
@@ -80,7 +80,7 @@ def orthogonality(p):
     show="""mean(fun s in vec: square(sum(Z(t, s), t, 1, n)))
         = sum(mean(fun s in vec: square(Z(t, s))), t, 1, n)""",
 )
-def orthogonal_differences(p):
+def orthogonal_differences(p: Proof) -> None:
     """The sum so far is a predictable bet on the next step."""
     p.apply(differences_adapted)
     p.let(Y="fun t, s in vec: sum(Z(l, s), l, 1, t - 1)")

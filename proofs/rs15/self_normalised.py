@@ -1,6 +1,6 @@
 """The self-normalised tail: the adaptive strategy's winnings form a canonical pair with V + W."""
 
-from omd_verify.derive import algebra, lemma, termwise
+from omd_verify.derive import Proof, algebra, lemma, termwise
 from omd_verify.derive.library.conditioning import (
     PROCESS,
     SPACE,
@@ -61,7 +61,7 @@ PAIR = {"A": "fun k: sum(X(t, h(k)), t, 1, n)", "B": "fun k: excess(h(k))"}
         and (forall t in 1..n, s in vec: X(t, s)^2 <= Q(t, s))
         and (forall t in 1..n: Local(t, Q(t)))""",
 )
-def winnings_cover_excess(p):
+def winnings_cover_excess(p: Proof) -> None:
     regret = p.obtain("A", adaptive_strategy, *p.given)[1]
     p.apply(dual_is_norm)
     p.apply(differences_adapted)
@@ -94,7 +94,7 @@ def winnings_cover_excess(p):
 
 
 @lemma(f"{MARTINGALE}, u", HYPOTHESES, where=TERMS, show="far(u, V + W) <= sqrt(2)*exp(-u^2/4)")
-def sharper(p):
+def sharper(p: Proof) -> None:
     """The adaptive lemma bounds the excess by the winnings of a strategy. These form a canonical
     pair with V + W, and the method of mixtures gives the tail.
     """
@@ -114,7 +114,7 @@ def sharper(p):
     where=TERMS,
     show="far(u, V) <= sqrt(2)*exp(-u^2/4)",
 )
-def sharper_symmetric(p):
+def sharper_symmetric(p: Proof) -> None:
     """Under symmetry, cosh(x) <= exp(x^2/2) makes the winnings a canonical pair with V alone."""
     symmetric = p.given[-1]
     played = p.obtain("A", winnings_cover_excess, *p.given[:-1])
@@ -147,12 +147,12 @@ def sharper_symmetric(p):
 
 
 @lemma("u", show="sqrt(2)*exp(-u^2/4) <= sqrt(2)*exp(-u^2/16)")
-def room(p):
+def room(p: Proof) -> None:
     p.qed(algebra)
 
 
 @lemma(f"{MARTINGALE}, u", HYPOTHESES, where=TERMS, show="far(u, V + W) <= sqrt(2)*exp(-u^2/16)")
-def self_normalised(p):
+def self_normalised(p: Proof) -> None:
     """The bound with 4 in place of 16 is smaller."""
     p.qed(p.apply(sharper, *p.given), room())
 
@@ -163,7 +163,7 @@ def self_normalised(p):
     where=TERMS,
     show="far(u, V) <= sqrt(2)*exp(-u^2/16)",
 )
-def self_normalised_symmetric(p):
+def self_normalised_symmetric(p: Proof) -> None:
     """The bound with 4 in place of 16 is smaller."""
     p.qed(p.apply(sharper_symmetric, *p.given), room())
 

@@ -1,6 +1,6 @@
 """Inequalities (2) and (3): a regret bound, played against a martingale, bounds its norm."""
 
-from omd_verify.derive import lemma
+from omd_verify.derive import Proof, lemma
 from omd_verify.derive.library.conditioning import PROCESS
 from omd_verify.derive.library.laws import mean_constant, mean_monotone
 from omd_verify.derive.library.martingales import (
@@ -31,7 +31,7 @@ FAR = "chance(fun s in vec: size(s) - sqrt(n) >= u)"
     where=EUCLID,
     show=f"exists A in (real -> seq -> vec): Strategy(square, A) and {INEQUALITY_1}",
 )
-def inequality_1(p):
+def inequality_1(p: Proof) -> None:
     runs = p.obtain("A", runs_exist)[1]
     with p.claim(INEQUALITY_1):
         p.apply(norm_bound(y="fun t: A(t, z)"), p.apply(runs), p.given[0])
@@ -44,7 +44,7 @@ def inequality_1(p):
     where={**WINNINGS, **SIZE},
     show=f"{FAR} <= chance(fun s in vec: sum(X(t, s), t, 1, n) >= u) <= exp(-u^2/(2*n))",
 )
-def regret_gives_tail(p):
+def regret_gives_tail(p: Proof) -> None:
     """The inequality holds on every path, and the winnings are bounded martingale differences, so
     Azuma's inequality applies.
     """
@@ -72,14 +72,14 @@ def regret_gives_tail(p):
     where={**PROCESS, **SIZE},
     show=f"{FAR} <= exp(-u^2/(2*n))",
 )
-def tail(p):
+def tail(p: Proof) -> None:
     """Inequality (1) supplies the strategy, and any such strategy gives the tail bound."""
     played = p.obtain("A", inequality_1)
     p.apply(regret_gives_tail, p.given[1], played)
 
 
 @lemma(VARIABLES, [*IN_BALL, "n >= 1"], where={**PROCESS, **SIZE}, show="mean(size) <= sqrt(n)")
-def expectation(p):
+def expectation(p: Proof) -> None:
     """Take means in (1). Integrating the tail (2) would give only c = 1 + sqrt(pi/2)."""
     small = p.given[1]
     pathwise = p.obtain("A", inequality_1)[1]

@@ -1,6 +1,6 @@
 """Corollary 3: V_p <= MD_p <= 2 D_p."""
 
-from omd_verify.derive import algebra, lemma, unfold
+from omd_verify.derive import Proof, algebra, lemma, unfold
 from omd_verify.derive.library.lazy_descent import descent_bounds_value, descent_weaken
 from omd_verify.derive.library.potential_descent import descent_from_regulariser
 
@@ -17,7 +17,7 @@ RATES = {
 
 
 @lemma("q", ["q >= 2"], show="q^(1/q) <= 2")
-def root_below_two(p):
+def root_below_two(p: Proof) -> None:
     p.qed(algebra)
 
 
@@ -27,7 +27,7 @@ def root_below_two(p):
     where=RATES,
     show="(MDAtMost(c) implies VAtMost(c)) and (DAtMost(d, NW, NX, p, c) implies MDAtMost(2*c))",
 )
-def cor_3(p):
+def cor_3(p: Proof) -> None:
     """Mirror descent is one strategy, so it bounds the value. A regulariser of D_p, with a tuned
     step, bounds mirror descent.
     """

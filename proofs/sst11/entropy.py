@@ -1,6 +1,6 @@
 """Section 3: the entropy regulariser, which is printed with the wrong sign."""
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise
 from omd_verify.derive.library.subgradients import below_chord_on, mirror_step
 from omd_verify.derive.library.sums import sum_two, term_below_sum
 
@@ -21,7 +21,7 @@ printed = Lemma(
 
 
 @printed.disproof
-def concave(p):
+def concave(p: Proof) -> None:
     """The uniform law on two points has more entropy than (1/4, 3/4) and (3/4, 1/4)."""
     p.let(d="2", **printed.where)
     p.let(x="fun i: i/2 - 1/4", y="fun i: 5/4 - i/2")
@@ -34,7 +34,7 @@ def concave(p):
 
 
 @lemma("x y", ["x > 0 and y > 0"], show="y*log(y) + (log(y) + 1)*(x - y) <= x*log(x)")
-def above_tangent_line(p):
+def above_tangent_line(p: Proof) -> None:
     p.qed(algebra)
 
 
@@ -44,7 +44,7 @@ def above_tangent_line(p):
     where={"z": "a*x + (1 - a)*y"},
     show="z*log(z) <= a*x*log(x) + (1 - a)*y*log(y)",
 )
-def below_chord_line(p):
+def below_chord_line(p: Proof) -> None:
     p.have("z > 0", algebra)
     p.let(gap="fun v: v*log(v) - z*log(z) - (log(z) + 1)*(v - z)")
     p.have("a*gap(x) >= 0", p.apply(above_tangent_line(y="z")), "a >= 0")
@@ -57,7 +57,7 @@ def below_chord_line(p):
     where=NEGATIVE_ENTROPY,
     show="Psi(w) + dot(d, grad(w), v - w) <= Psi(v)",
 )
-def gibbs(p):
+def gibbs(p: Proof) -> None:
     p.qed(termwise, p.given[0], above_tangent_line)
 
 
@@ -72,7 +72,7 @@ def gibbs(p):
     show="""ConvexOn(Psi, W) and SubgradientOn(d, Psi, W, w, grad(w))
         and Minimises(objective, W, weights)""",
 )
-def repaired(p):
+def repaired(p: Proof) -> None:
     """Convexity holds term by term, and Gibbs's inequality gives both the subgradient and the
     minimiser.
     """

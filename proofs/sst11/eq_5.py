@@ -1,6 +1,6 @@
 """Updates (4) and (5): a proximal step is a step in the dual followed by a projection."""
 
-from omd_verify.derive import lemma, unfold
+from omd_verify.derive import Proof, lemma, unfold
 from omd_verify.derive.library.legendre import (
     CONJUGATE,
     LEGENDRE,
@@ -18,7 +18,7 @@ from . import paper
     ["forall y in vec: F(y) = G(y) + c"],
     show="Minimises(F, W, v) iff Minimises(G, W, v)",
 )
-def same_minimisers(p):
+def same_minimisers(p: Proof) -> None:
     p.qed(unfold("Minimises"), p.given[0])
 
 
@@ -32,7 +32,7 @@ def same_minimisers(p):
                 Minimises(fun y in vec: D(y, w) + eta*dot(d, g, y - w), W, v)
                 iff Minimises(fun y in vec: D(y, back(grad(w) - eta*g)), W, v))""",
 )
-def eq_5(p):
+def eq_5(p: Proof) -> None:
     """The two objectives differ by a constant."""
     _, _, grows, strict = p.given
     defined, agree = p.split()

@@ -86,11 +86,11 @@ def _conjugate_pair(p: Proof) -> None:
         p.apply(p.apply(_best_gain)[1])
     steady, between = p.obtain("F", bellman(B="Phi"))
     p.have("forall z in vec: f(z) <= F(z)", between("z"))
-    with p.claim("forall z in vec: Phi(z) = F(z)") as same:
+    with p.claim("forall z in vec: Phi(z) = F(z)") as agree:
         with p.claim("forall n in nat, x in tree: Predictable(x) implies gain(n, z, x) <= F(z)"):
             p.apply(potential_bounds_gain(A="everywhere", x0="z"))
         p.qed(p.apply(p.apply(_best_gain)[2]("F(z)")), between("z"))
-    p.have("potential(Phi, c, everywhere)", steady(), same("x"), same("x + y"), same("x - y"))
+    p.have("potential(Phi, c, everywhere)", steady(), agree("x"), agree("x + y"), agree("x - y"))
 
 
 formula_9 = Lemma(

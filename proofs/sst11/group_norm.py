@@ -2,7 +2,7 @@
 
 import math
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.lower_bounds import BOUNDED, bound_at_least, count_between, halving
 from omd_verify.derive.library.lp import (
     ell_compare,
@@ -47,7 +47,7 @@ UPPER = "e*k^(1 - u)*sqrt((max(2, max(log(d), 1/(1 - u))) - 1)/2)"
     where=PAIR,
     show="NW(w) = sum(ell(k, u, fun i: entry(k, w, i, j)), j, 1, d)",
 )
-def sum_of_columns(p):
+def sum_of_columns(p: Proof) -> None:
     p.let(size="fun j: ell(k, u, fun i: entry(k, w, i, j))")
     p.apply(ell_is_norm("k"))
     p.calc(
@@ -65,7 +65,7 @@ def sum_of_columns(p):
     where=ENTRYWISE,
     show="Regulariser(k*d, NW, NX, 2, Psi, S)",
 )
-def entrywise(p):
+def entrywise(p: Proof) -> None:
     """The regulariser is the square of the l_r norm of all the entries."""
     p.let(N="lp(k*d, r)")
     p.have("k*d >= 1", "k >= 1", "d >= 1")
@@ -88,7 +88,7 @@ def entrywise(p):
 
 
 @lemma(SHAPE, [RANGE], where=PAIR, show=f"DAtMost(k*d, NW, NX, 2, {UPPER})")
-def upper(p):
+def upper(p: Proof) -> None:
     """Take for r the conjugate of L, which is large enough that r <= q and d^(1/L) <= e."""
     largest = p.define("L", "max(2, max(log(d), 1/(1 - u)))")
     large = p.have("L >= 2 and L >= log(d) and L >= 1/(1 - u)", largest)
@@ -112,7 +112,7 @@ def upper(p):
     where=PAIR,
     show="NW(w) <= k^u*sum(f(j), j, 1, d) and dual(k*d, NX, w) = k*sum(f(j), j, 1, d)",
 )
-def level_columns(p):
+def level_columns(p: Proof) -> None:
     """The two norms of a matrix whose column j has entries of size f(j)."""
     _, nonnegative, level = p.given
     p.let(column="fun j i: entry(k, w, i, j)")
@@ -136,7 +136,7 @@ def level_columns(p):
     where=PAIR,
     show=f"({LOWER})^2 <= S",
 )
-def every_regulariser(p):
+def every_regulariser(p: Proof) -> None:
     """Spread the mass evenly over the columns a + 1, ..., a + b, and halve that block."""
     place = p.obtain("column", matrix_exists("k", "d", "fun i j: j"))
     p.let(inside="fun a b j: if a < j <= a + b then 1 else 0", h="1/k^u")
@@ -177,7 +177,7 @@ def every_regulariser(p):
     where={**PAIR, "D2": "fun c: DAtMost(k*d, NW, NX, 2, c)"},
     show=f"D2({UPPER}) and forall c: D2(c) implies {LOWER} <= c",
 )
-def order(p):
+def order(p: Proof) -> None:
     """A squared entrywise norm gives the upper bound. A tree that keeps halving the support of the
     columns gives the lower one.
     """
@@ -202,7 +202,7 @@ printed = Lemma(
     ["u > 0 and v > 0"],
     show="group(k, d, u, v, fun t: c) = k^u*d^v*abs(c)",
 )
-def constant_matrix(p):
+def constant_matrix(p: Proof) -> None:
     finite = p.apply(ell_finite("k")), p.apply(ell_finite(u="v"))
     p.have(
         "group(k, d, u, v, fun t: c) = lp(d, 1/v, fun j: lp(k, 1/u, fun i: c))",
@@ -213,7 +213,7 @@ def constant_matrix(p):
 
 
 @printed.disproof
-def flat_matrix(p):
+def flat_matrix(p: Proof) -> None:
     """With k = 4, d = 8 and q = 2, on the chord from a constant matrix to its negative."""
     p.let(k="4", d="8", q="2", u="1/2")
     p.let(**PRINTED)

@@ -1,6 +1,6 @@
 """The regret of mirror descent with psi_r, for a pair of l_p balls that need not be dual."""
 
-from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive import Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.derivatives import lp_power_differentiable
 from omd_verify.derive.library.lp import ell_compare, ell_dual, ell_is_norm, ell_reciprocal
 from omd_verify.derive.library.lp_convexity import lp_square_uniform
@@ -36,7 +36,7 @@ PAIR = {
     show=f"""k > 0 and k^(1/Q) <= max(2, 1/sqrt(2*(r - 1)))
         and UniformlyConvex(Q, k*lp(d, r)^Q, lp(d, r), {EVERYWHERE})""",
 )
-def both_ranges(p):
+def both_ranges(p: Proof) -> None:
     for inside, exponent, factor, uniform in (
         ("r <= 2", "2", "1/(2*(r - 1))", lp_square_uniform),
         ("r > 2", "r", "2^r/r", large),
@@ -48,7 +48,7 @@ def both_ranges(p):
 
 
 @lemma("d in nat, u v r", [RANGE, "r > 1"], where=PAIR, show="Regulariser(d, NW, NX, Q, Psi, S)")
-def regulariser(p):
+def regulariser(p: Proof) -> None:
     same = p.apply(ell_reciprocal)
     p.apply(both_ranges)
     p.have("Norm(d, lp(d, r)) and Norm(d, NX)", lp_is_norm(), ell_is_norm(u="1 - v"))
@@ -65,7 +65,7 @@ def regulariser(p):
     ["d >= 1 and n >= 1 and k > 0 and Q >= 2", "k^(1/Q) <= M"],
     show="(k*(d^a*d^b)^Q/n)^(1/Q) <= M*d^(a + b)/n^(1/Q)",
 )
-def rate(p):
+def rate(p: Proof) -> None:
     p.calc(
         "(k*(d^a*d^b)^Q/n)^(1/Q)",
         "= k^(1/Q)*d^(a + b)/n^(1/Q)", algebra,
@@ -86,7 +86,7 @@ def rate(p):
             implies regret(f, w, z, n) <= 2*max(2, 1/sqrt(2*(r - 1)))
                 *d^(max(v - 1/r, 0) + max(1/r - u, 0))/n^(1/Q)""",
 )
-def regret_bound(p):
+def regret_bound(p: Proof) -> None:
     """Comparing l_p norms makes the scaled function a differentiable regulariser, and Lemma 2
     applies.
     """

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.hulls import (
     combines_linear,
     hull_at_least,
@@ -53,7 +53,7 @@ COUNTED = ["m >= 1 and n >= 1 and K = 2^(m + n)", LISTED]
     where=HULL,
     show="UniformlyConvex(2, A^2*H^2/(2*(q - 1)), dual(d, NX), V)",
 )
-def rescaled(p):
+def rescaled(p: Proof) -> None:
     """An entry is at most the l_1 norm of the coefficients, so at most A times their l_q norm."""
     p.have("A > 0", p.given[1])
     spanning = p.apply(sign_matrices_span(w=...))
@@ -77,7 +77,7 @@ def rescaled(p):
     where=PRINTED,
     show="UniformlyConvex(2, e^2*Psi, dual(d, NX), W)",
 )
-def repaired(p):
+def repaired(p: Proof) -> None:
     """An entry is at most the l_1 norm of the coefficients, which is at most e times their l_q
     norm.
     """
@@ -96,7 +96,7 @@ printed = Lemma(
     show="""exists w c in vec:
         w(1) = 1 and Combines(4, K, G, c, w) and lp(K, 1, c) <= 1 and lp(K, q, c) <= 4^(1/q - 1)""",
 )
-def single_entry(p):
+def single_entry(p: Proof) -> None:
     """The matrix with one entry 1 is the mean of four different sign matrices."""
     outers = p.obtain("k1 k2 k3 k4", four_signs(m=2, n=2, a=1, b=1))[-1]
     names, corners = ("k1", "k2", "k3", "k4"), ((1, 1), (-1, 1), (1, -1), (-1, -1))
@@ -128,7 +128,7 @@ def single_entry(p):
 
 
 @printed.disproof
-def two_by_two(p):
+def two_by_two(p: Proof) -> None:
     """For 2 by 2 matrices, on the chord from a single entry 1 to a single entry -1."""
     p.let(m="2", n="2")
     count = p.obtain("size G", sign_matrices_exist)
@@ -165,7 +165,7 @@ TUNED = {
     where=TUNED,
     show="Local(d, Psi) and Convex(Psi) and Regulariser(d, maxnorm(m, n), NX, 2, Psi, S)",
 )
-def regulariser(p):
+def regulariser(p: Proof) -> None:
     """With this q, the factor K^(1 - 1/q) is 2."""
     p.have("K >= 1 and 1 < q <= 2 and 2 = K^(1 - 1/q)", algebra, p.given[0])
     same = p.have("2^2*H^2/(2*(q - 1)) = Psi", p.have("1/(2*(q - 1)) = (m + n - 1)/2", algebra))
@@ -205,7 +205,7 @@ def regulariser(p):
         m*n, maxnorm(m, n), lp(m*n, 1), 2*(m + n - 1)*hull(m*n, K, G, q)^2,
         eta, T, 3.6*sqrt((m + n)/T))""",
 )
-def regret_bound(p):
+def regret_bound(p: Proof) -> None:
     """By Grothendieck's inequality the ball lies in a multiple of the hull of the sign matrices,
     where Proposition 10 gives a regulariser.
     """

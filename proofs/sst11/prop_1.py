@@ -1,6 +1,6 @@
 """Proposition 1: linear losses are the hardest."""
 
-from omd_verify.derive import Lemma, lemma, termwise, unfold
+from omd_verify.derive import Lemma, Proof, lemma, termwise, unfold
 from omd_verify.derive.library.lazy_descent import linearise
 from omd_verify.derive.library.line import LINE, line_dot, line_is_norm
 from omd_verify.derive.library.norms import norm_negate, norm_zero
@@ -37,7 +37,7 @@ LEARNER = """forall t in nat, f h in (real -> fn):
     where=CLASSES,
     show="ClassValueAtMost(NW, F, n, c)",
 )
-def linear_is_hardest(p):
+def linear_is_hardest(p: Proof) -> None:
     """Show a learner for linear losses the subgradients at its own plays."""
     sloped = p.given[1]
     p.unfold("ClassValueAtMost")
@@ -97,7 +97,7 @@ def linear_is_hardest(p):
     where=BALL,
     show=LINEAR,
 )
-def affine_is_as_hard(p):
+def affine_is_as_hard(p: Proof) -> None:
     copies = p.given[1]
     p.unfold("ValueAtMost")
     learner = p.obtain(
@@ -144,7 +144,7 @@ def affine_is_as_hard(p):
     where=CLASSES,
     show=f"ClassValueAtMost(NW, Lipschitz, n, c) iff {LINEAR}",
 )
-def lipschitz_value(p):
+def lipschitz_value(p: Proof) -> None:
     p.let(copy="fun x w in vec: dot(d, x, w)")
     with p.claim("forall x in vec: NX(x) <= 1 implies Lipschitz(copy(x))") as contains:
         convex, sloped = p.split()
@@ -160,7 +160,7 @@ def lipschitz_value(p):
 
 
 @lemma(f"{GAME}, b, f in fn", ["Norm(d, NX)", "Supervised(b, f)"], where=CLASSES, show="Sloped(f)")
-def supervised_is_sloped(p):
+def supervised_is_sloped(p: Proof) -> None:
     loss = p.obtain("x y", p.given[1])[2]
     p.apply(norm_negate(N="NX"))
     for side, slope in (("dot(d, x, w) >= y", "x"), ("dot(d, x, w) < y", "-x")):
@@ -174,7 +174,7 @@ SAME_VALUE = f"ClassValueAtMost(NW, Supervised(b), n, c) iff {LINEAR}"
 
 
 @lemma(f"{GAME}, b c", [*SETTING, COVERS], where=CLASSES, show=SAME_VALUE)
-def supervised_value(p):
+def supervised_value(p: Proof) -> None:
     """Against the label b, the absolute loss is affine on W."""
     covers = p.given[2]
     p.have("b >= 0", covers("zero", "zero"), norm_zero(N="NX"), norm_zero(N="NW"))
@@ -204,7 +204,7 @@ def supervised_value(p):
         and (ClassValueAtMost(NW, Lipschitz, n, c) iff {LINEAR})
         and forall b: ({COVERS}) implies ({SAME_VALUE})""",
 )
-def prop_1(p):
+def prop_1(p: Proof) -> None:
     """Feed the subgradients to the linear strategy. Linear losses are Lipschitz, and a label at b
     makes the supervised loss affine.
     """
@@ -220,7 +220,7 @@ any_b = Lemma(f"{GAME}, b c", [*SETTING, "b > 0"], where=CLASSES, show=SAME_VALU
 
 
 @lemma(where=LINE, show="not ValueAtMost(1, line, line, 1, 1/2)")
-def one_linear_round(p):
+def one_linear_round(p: Proof) -> None:
     """The first play is the same against the losses w and -w, and one of them costs at least 1."""
     p.contradiction()
     learner = p.obtain("A", learner_within(d=1, n=1, NW="line", NX="line", c="1/2", b="3/4"))
@@ -237,7 +237,7 @@ def one_linear_round(p):
 
 
 @any_b.disproof
-def small_labels(p):
+def small_labels(p: Proof) -> None:
     """With labels in [-1/2, 1/2], playing 0 loses at most 1/2."""
     p.let(**LINE, d="1")
     p.let(NW="line", NX="line", Supervised=CLASSES["Supervised"])

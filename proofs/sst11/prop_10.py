@@ -1,6 +1,6 @@
 """Proposition 10: a regulariser for the absolute convex hull of K vectors."""
 
-from omd_verify.derive import algebra, lemma
+from omd_verify.derive import Proof, algebra, lemma
 from omd_verify.derive.library.hulls import (
     FAMILY,
     hull_decreasing,
@@ -19,7 +19,7 @@ from . import paper
         and forall w in vec: K >= 8 and Span(d, K, G, w) and hull(d, K, G, 1, w) <= 1 implies
             sqrt(Psi(log(K)/(log(K) - 1), w)) <= sqrt((log(K) - 1)/2)""",
 )
-def absolute_convex_hull(p):
+def absolute_convex_hull(p: Proof) -> None:
     """Nearly best coefficients carry the uniform convexity of the squared l_q norm over to the
     hull.
     """

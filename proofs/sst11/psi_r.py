@@ -1,6 +1,6 @@
 """The regularisers psi_r of Section 7, which are uniformly convex for the l_r norm."""
 
-from omd_verify.derive import Lemma, algebra, lemma
+from omd_verify.derive import Lemma, Proof, algebra, lemma
 from omd_verify.derive.library.lp_convexity import lp_power_uniform, lp_square_uniform
 from omd_verify.derive.library.norm_powers import EVERYWHERE
 from omd_verify.derive.library.power_sums import lp_plane
@@ -13,7 +13,7 @@ from .example_attacks import against_psi
 @lemma(
     "d in nat, r", ["r > 2"], show=f"UniformlyConvex(r, 2^r/r*lp(d, r)^r, lp(d, r), {EVERYWHERE})"
 )
-def large(p):
+def large(p: Proof) -> None:
     """Clarkson's inequality gives the midpoint, and the factor 2^r/r pays for all other points."""
     p.have("2^r/r*r >= 2^(r - 1) - 1", algebra)
     p.apply(lp_power_uniform(k="2^r/r"))
@@ -27,7 +27,7 @@ too_good = Lemma(
 
 
 @too_good.disproof
-def short_chord(p):
+def short_chord(p: Proof) -> None:
     """In the plane at r = 3/2, on the chord from (1.1, 0.9) to (0.9, 1.1)."""
     p.let(r="3/2", N="lp(2, 3/2)", point="fun a b i: (2 - i)*a + (i - 1)*b")
     p.let(w="point(1.1, 0.9)", v="point(0.9, 1.1)")

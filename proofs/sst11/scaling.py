@@ -1,6 +1,6 @@
 """The end of Section 6: rescaling a regulariser for a smaller norm."""
 
-from omd_verify.derive import algebra, lemma
+from omd_verify.derive import Proof, algebra, lemma
 from omd_verify.derive.library.norm_powers import uniform_transfer
 from omd_verify.derive.library.norms import norm_nonnegative
 
@@ -17,7 +17,7 @@ from . import paper
     ],
     show="UniformlyConvex(q, Psi/c^q, M, W)",
 )
-def rescaled(p):
+def rescaled(p: Proof) -> None:
     """Dividing by c^q turns the modulus for the larger norm into one for the smaller."""
     larger = p.given[3]
     with p.claim("forall w in vec: M(w)^q <= 1/c^q*N(w)^q") as powers:

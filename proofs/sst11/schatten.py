@@ -1,6 +1,6 @@
 """The table of D_2 also bounds Schatten pairs, with d the smaller side of the matrix."""
 
-from omd_verify.derive import fact, lemma, unfold
+from omd_verify.derive import Proof, fact, lemma, unfold
 from omd_verify.derive.library.lp import ell_compare
 
 from . import paper
@@ -17,7 +17,7 @@ from .table import RANGE, TABLE, TABLE_READING, on_a_scale, rows
     },
     show=TABLE,
 )
-def same_table(p):
+def same_table(p: Proof) -> None:
     """Schatten norms compare as the l_p norms of the singular values do, so the same regularisers
     serve.
     """

@@ -1,6 +1,6 @@
 """For p_1 > 2 and q_2 >= p_1, D_p at p = p_2 is bounded whatever the dimension."""
 
-from omd_verify.derive import algebra, lemma
+from omd_verify.derive import Proof, algebra, lemma
 from omd_verify.derive.library.norm_powers import bound_from_regulariser, sandwiched_regulariser
 from omd_verify.derive.library.power_sums import lp_decreasing, lp_dual, lp_is_norm
 
@@ -15,7 +15,7 @@ from .psi_r import large
     where={"q2": "p2/(p2 - 1)"},
     show="DAtMost(d, lp(d, p1), lp(d, p2), p2, 2)",
 )
-def at_most_two(p):
+def at_most_two(p: Proof) -> None:
     """The q_2-th power of the l_(q_2) norm is uniformly convex, and that norm is at most 1 on W."""
     p.let(N="lp(d, q2)", NW="lp(d, p1)", NX="lp(d, p2)", k="2^q2/q2")
     p.apply(large(r="q2"))

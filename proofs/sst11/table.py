@@ -1,6 +1,6 @@
 """The table of D_2 for l_p pairs. Exponents are given by their reciprocals u = 1/p_1, v = 1/q_2."""
 
-from omd_verify.derive import algebra, lemma
+from omd_verify.derive import Proof, algebra, lemma
 from omd_verify.derive.library.lp import ell_compare, ell_dual, ell_finite, ell_is_norm
 from omd_verify.derive.library.lp_convexity import ball_carlen_lieb
 from omd_verify.derive.library.norm_powers import bound_from_sandwich, bound_weaken
@@ -38,7 +38,7 @@ FOR_LP = {"D2": "fun c: DAtMost(d, ell(d, u), ell(d, 1 - v), 2, c)"}
     where={"D2": "fun c: DAtMost(D, L(u), L(1 - v), 2, c)"},
     show=EVERY_EXPONENT,
 )
-def on_a_scale(p):
+def on_a_scale(p: Proof) -> None:
     """For any scale of norms that behaves as l_p does, take the square of L(s) as regulariser."""
     _, norms, compare, parallelogram, _ = p.given
     p.let(A="d^max(v - s, 0)", B="d^max(s - u, 0)")
@@ -59,7 +59,7 @@ def on_a_scale(p):
     where={"D2": "fun c: DAtMost(D, NW, NX, 2, c)"},
     show=TABLE,
 )
-def rows(p):
+def rows(p: Proof) -> None:
     bounds = p.given[1]
     for row, (_, value, s) in zip(p.split(), ROWS, strict=True):
         with row:
@@ -69,7 +69,7 @@ def rows(p):
 
 
 @lemma("d in nat, u v", [RANGE], where=FOR_LP, show=EVERY_EXPONENT)
-def every_exponent(p):
+def every_exponent(p: Proof) -> None:
     with p.claim(
         """forall t, x y in vec: 1/2 <= t <= 1 implies ell(d, t, x)^2 + (1/t - 1)*ell(d, t, y)^2
         <= (ell(d, t, x + y)^2 + ell(d, t, x - y)^2)/2"""
@@ -90,7 +90,7 @@ def every_exponent(p):
 
 
 @lemma("d in nat, u v", [RANGE], where=FOR_LP, show=TABLE)
-def upper(p):
+def upper(p: Proof) -> None:
     """Each row is the squared l_r regulariser at a suitable r in (1, 2]."""
     p.apply(every_exponent(s=...))
     p.apply(rows(D="d", NW="ell(d, u)", NX="ell(d, 1 - v)"))

@@ -1,6 +1,6 @@
 """Is each row of the table within a factor 16 of D_2? Rows 3 and 6 are not."""
 
-from omd_verify.derive import Lemma, algebra, lemma
+from omd_verify.derive import Lemma, Proof, algebra, lemma
 from omd_verify.derive.library.lower_bounds import BOUNDED, across_a_cube, bound_at_least, fair_step
 from omd_verify.derive.library.lp import (
     coordinate_below_ell,
@@ -26,7 +26,7 @@ ANY_REGULARISER = f"forall F in fn, S: UniformlyConvex(2, F, dual(d, NX), W) and
     where={**FOR_LP, **BALL},
     show="R/sqrt(2) <= c",
 )
-def one_step(p):
+def one_step(p: Proof) -> None:
     p.apply(ell_is_norm)
     p.have("dual(d, NX, 2*x) >= 2*R", p.apply(ell_dual(u="1 - v")))
     with p.claim(f"{ANY_REGULARISER} implies (R/sqrt(2))^2 <= S"):
@@ -43,7 +43,7 @@ def one_step(p):
     where={**FOR_LP, **BALL},
     show=" and ".join(f"({ROWS[i][0]} implies {ROWS[i][1]} <= sqrt(2)*c)" for i in (0, 3, 4)),
 )
-def tight_rows(p):
+def tight_rows(p: Proof) -> None:
     """Uniform convexity along one chord, or along a tree of coordinate steps, bounds every
     regulariser below.
     """
@@ -74,7 +74,7 @@ def tight_rows(p):
         p.qed(algebra, p.apply(one_step(R="d^(v - u)")))
 
 
-def attained(p, s, value):
+def attained(p: Proof, s: str, value: str) -> None:
     """The regulariser with the exponent 1/s shows that D_2 is at most this value."""
     p.apply(every_exponent(s=s))
     p.have(f"{BOUND}({s}) <= {value}", algebra)
@@ -87,7 +87,7 @@ def attained(p, s, value):
     where=FOR_LP,
     show="D2(d^(v - u)*sqrt((1/(1 - u) - 1)/2))",
 )
-def row_3_repaired(p):
+def row_3_repaired(p: Proof) -> None:
     """Take the squared l_r regulariser with r = p_1."""
     attained(p, "u", "d^(v - u)*sqrt((1/(1 - u) - 1)/2)")
 
@@ -95,12 +95,12 @@ def row_3_repaired(p):
 @lemma(
     "d in nat, u", ["d >= 1 and 1/2 <= u <= 1"], where={"v": "0", **FOR_LP}, show="D2(1/sqrt(2))"
 )
-def row_6_repaired(p):
+def row_6_repaired(p: Proof) -> None:
     """Take the squared Euclidean norm."""
     attained(p, "1/2", "1/sqrt(2)")
 
 
-def within_16(row):
+def within_16(row: int) -> Lemma:
     """The printed value is at most 16 times every upper bound on D_2."""
     inside, value, _ = ROWS[row - 1]
     return Lemma("d in nat, u v c", [RANGE, inside, "D2(c)"], where=FOR_LP, show=f"{value} <= 16*c")
@@ -110,7 +110,7 @@ row_3_tight, row_6_tight = within_16(3), within_16(6)
 
 
 @row_3_tight.disproof
-def large_p2(p):
+def large_p2(p: Proof) -> None:
     """In the plane with p_1 = 2 and p_2 = 130, the ratio is at least sqrt(258) > 16."""
     p.let(d="2", u="1/2", v="129/130", c="d^(v - u)*sqrt(1/2)")
     p.apply(row_3_repaired)
@@ -119,7 +119,7 @@ def large_p2(p):
 
 
 @row_6_tight.disproof
-def large_dimension(p):
+def large_dimension(p: Proof) -> None:
     """With p_1 = 2 and d = 2^185, the ratio is at least sqrt(2 log d) > 16."""
     p.let(d="2^185", u="1/2", v="0", c="1/sqrt(2)")
     p.apply(row_6_repaired)

@@ -1,6 +1,6 @@
 """Section 4: M-type bounds the value, V_p <= 2 C_p."""
 
-from omd_verify.derive import algebra, fact, lemma, termwise, unfold
+from omd_verify.derive import Proof, algebra, fact, lemma, termwise, unfold
 from omd_verify.derive.library.norms import dual_nonnegative, norm_nonnegative, norm_zero
 from omd_verify.derive.library.reals import power_cancel
 from omd_verify.derive.library.sums import sum_constant
@@ -18,7 +18,7 @@ SETTING = [
 
 
 @lemma(VARIABLES, SETTING, show="RademacherAtMost(d, NW, NX, n, C*n^(1/p))")
-def type_bounds_rademacher(p):
+def type_bounds_rademacher(p: Proof) -> None:
     p.unfold("RademacherAtMost")
     bounded = p.given[-1][1]
     p.let(F="fun s in vec: dual(d, NW, sum(s(t)*x(t, s), t, 1, n))")
@@ -40,7 +40,7 @@ def type_bounds_rademacher(p):
 
 
 @lemma(VARIABLES, SETTING, show="ValueAtMost(d, NW, NX, n, 2*C*n^(-(1 - 1/p)))")
-def value_by_type(p):
+def value_by_type(p: Proof) -> None:
     """M-type and Jensen's inequality bound the Rademacher complexity, and Theorem 4 the value."""
     p.let(c="C*n^(-(1 - 1/p))")
     same = p.have("C*n^(1/p) = n*c", algebra)

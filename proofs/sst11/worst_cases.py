@@ -10,7 +10,7 @@ from omd_verify.worstcase.best_regulariser import best_regulariser, regulariser_
 from . import paper
 
 ROUNDS = 4  # a square, so that dividing by its root is exact
-PAIRS = [
+PAIRS: list[tuple[str, str, int | str]] = [
     ("l2", "l2", 1),
     ("l2", "l2", 2),
     ("l1", "linf", 2),
@@ -23,8 +23,10 @@ PAIRS = [
 ]
 
 
-def between(lower: Fraction, upper: Fraction, scale: int = 1) -> str:
+def between(lower: Fraction | None, upper: Fraction | None, scale: int = 1) -> str:
     """Rounded outward, so that the text is as certain as the bounds."""
+    if lower is None or upper is None:
+        return "not certified"
     low, high = floor(1000 * lower / scale) / 1000, ceil(1000 * upper / scale) / 1000
     return f"{low:.3f}" if low == high else f"{low:.3f} – {high:.3f}"
 
@@ -56,7 +58,7 @@ def figure_1() -> Table:
             ]
         )
     header = ["W, X, dimension", "Rademacher", "Value", "Mirror descent", "D_2", "C_2"]
-    return Table(header, rows, [result.certificate for result in found])
+    return Table(header, rows, [result.certificate for result in found if result.certificate])
 
 
 # Each row of the paper's table: its formula as printed, and as a function of d, p1, p2 and 1/q2.
@@ -88,14 +90,14 @@ INSTANCES = [  # row, p1, p2, d
     "by the upper end, so the true ratio is at least that.",
 )
 def d2_table() -> Table:
-    rows, certificates = [], []
+    rows: list[list[str | int | float]] = []
+    certificates = []
     for row, p1, p2, d in INSTANCES:
         text, formula = PRINTED[row]
         printed = float(formula(d, Fraction(p1), Fraction(p2), 1 - 1 / Fraction(p2)))
         D = regulariser_constant(f"l{p1}", f"l{p2}", d)
-        certificates.append(D.certificate)
-        rows.append(
-            [row, text, f"{p1}, {p2}, {d}", printed, between(D.lower, D.upper), printed / D.upper]
-        )
+        certificates += [D.certificate] if D.certificate else []
+        ratio = printed / D.upper if D.upper else "not certified"
+        rows.append([row, text, f"{p1}, {p2}, {d}", printed, between(D.lower, D.upper), ratio])
     header = ["Row", "Printed", "p_1, p_2, d", "Its value", "D_2", "Ratio"]
     return Table(header, rows, certificates)

@@ -50,7 +50,8 @@ def lemma_5_attack() -> Instance:
     front=True,
 )
 def lemma_5_trees() -> Table:
-    rows, certificates = [], []
+    rows: list[list[str | int]] = []
+    certificates = []
     for W, X, dim, depth, p, solver in SEARCHES:
         D, certificate = rate(W, X, dim)
         tree = worst_tree(W, X, dim, depth, p, effort=0.4 if solver else 0.1, use_solver=solver)

@@ -11,7 +11,7 @@ from ..proof import Proof
 from .offset_bounds import MOVES, fixed_horizon
 from .reals import archimedes, power_increasing, power_monotone
 from .suprema import CLASS, IS_BOUNDED, below_magnitude, magnitude_nonnegative
-from .weak_norms import _quotient
+from .weak_norms import quotient
 
 POSITIONS = "S in (real -> fn -> bool)"
 COST = {**MOVES, "cost": "fun x in vec: magnitude(F, x)^p"}
@@ -217,7 +217,7 @@ def _reserve_pays(p: Proof) -> None:
 def _next_range(p: Proof) -> None:
     p.let(between=_RANGE["between"], visits="L^p/(h/2)^p", price="D*visits^(1/r)*h")
     p.apply(_reserve_pays)
-    fewer, room = p.obtain("n", _quotient("L^p", "(h/2)^p"))
+    fewer, room = p.obtain("n", quotient("L^p", "(h/2)^p"))
     with p.claim("exists R: R <= price and safe(between, b, fun f in vec: -R)") as paid:
         with p.case("n >= 1"):
             p.apply(_one_range)

@@ -188,7 +188,7 @@ def cond_pull_out(p: Proof) -> None:
     f"{SPACE}, t j k",
     show="w(k)*posterior(m, w, h, t, h(k), j) = w(j)*posterior(m, w, h, t, h(j), k)",
 )
-def _reversible(p: Proof) -> None:
+def reversible(p: Proof) -> None:
     p.qed(unfold("posterior"), agree_symmetric(s="h(j)", r="h(k)"), _mass_known(s="h(j)", r="h(k)"))
 
 
@@ -202,7 +202,7 @@ def tower(p: Proof) -> None:
         "mean(cond(t, F))",
         "= sum(sum(w(k)*v(k, j)*F(h(j)), k, 1, m), j, 1, m)",
         sum_swap(n="m", f="fun k j: w(k)*v(k, j)*F(h(j))"),
-        "= sum(sum(w(j)*v(j, k)*F(h(j)), k, 1, m), j, 1, m)", termwise, termwise, _reversible(),
+        "= sum(sum(w(j)*v(j, k)*F(h(j)), k, 1, m), j, 1, m)", termwise, termwise, reversible(),
         "= mean(F)", p.apply(mean_equal, whole),
     )  # fmt: skip
 

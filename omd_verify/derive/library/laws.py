@@ -1,10 +1,10 @@
 """Means under a finitely supported law. They are sums, so linearity needs no lemma."""
 
-from ..known import fact, unfold
+from ..known import unfold
 from ..lemma import lemma
 from ..methods import algebra, termwise
 from ..proof import Proof
-from .sums import dot_sum, term_below_sum
+from .sums import term_below_sum
 
 LAW = "m in nat, w in vec"
 IS_LAW = ["Law(m, w)"]
@@ -81,26 +81,6 @@ def vanishes_surely(p: Proof) -> None:
 )
 def markov(p: Proof) -> None:
     p.apply(mean_monotone(X="fun k: if A(k) then c else 0", Y="X"), p.given[1])
-
-
-@lemma(
-    f"{LAW}, d in nat, F in fn, X in seq",
-    [*IS_LAW, "Local(d, F)", "Convex(F)"],
-    show="F(sum(w(k)*X(k), k, 1, m)) <= sum(w(k)*F(X(k)), k, 1, m)",
-)
-def jensen(p: Proof) -> None:
-    p.let(centre="sum(w(k)*X(k), k, 1, m)")
-    p.obtain("g", p.apply(fact("subgradients")(x=...))(x="centre"))
-    above = p.have(
-        "forall y in vec: F(centre) + dot(d, g, y - centre) <= F(y)", unfold("Subgradient")
-    )
-    p.apply(
-        mean_monotone(X="fun k: F(centre) + dot(d, g, X(k) - centre)", Y="fun k: F(X(k))"), above
-    )
-    p.qed(
-        mean_constant(c="F(centre) - dot(d, g, centre)"),
-        dot_sum(n="m", x="fun k: w(k)*X(k)", w="g"),
-    )
 
 
 @lemma(f"{LAW}, X in vec", IS_LAW, where=MEAN, show="mean(X)^2 <= mean(X^2)")

@@ -8,7 +8,6 @@ from .minimisers import subgradient_inequality, tilted_minimiser
 from .mirror_descent import (
     best_step_size,
     cost_of_moving,
-    plain_step_size,
     run_of_steps,
     step_of_run,
 )
@@ -260,20 +259,6 @@ def _lazy_guarantee_at(p: Proof) -> None:
         p.apply(cost_of_moving(theta="x", g="y"), ball_convex())
         p.have("eta^p/p*NX(y)^p <= eta^p/p", algebra, norm_nonnegative(N="NX", x="y"))
     p.apply(stable_descent(c="eta^p/p"), p.apply(_convex_is_solvable(x=...)), spread, stable)
-
-
-@lemma(
-    f"{GAME}, q S",
-    CONVEX_REGULARISER,
-    show="DescentAtMost(d, NW, NX, Psi, (S/n)^(1 - 1/q), n, 2*(S/n)^(1/q))",
-)
-def lazy_guarantee(p: Proof) -> None:
-    p.let(eta="(S/n)^(1 - 1/q)", p="q/(q - 1)")
-    p.qed(
-        plain_step_size(),
-        _lazy_guarantee_at(),
-        descent_weaken(c="(S + n*eta^p/p)/(eta*n)", b="2*(S/n)^(1/q)"),
-    )
 
 
 @lemma(

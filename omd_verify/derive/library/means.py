@@ -37,6 +37,11 @@ def sum_equal(p: Proof) -> None:
     p.qed(sum_monotone(), sum_monotone(f="g", g="f"), p.given[1])
 
 
+@lemma("s in vec, t", ["Signs(s)"], show="s(t) = 1 or s(t) = -1")
+def sign_at(p: Proof) -> None:
+    p.qed(unfold("Signs"))
+
+
 @lemma(
     "s in vec, k",
     ["Signs(s)"],

@@ -4,8 +4,8 @@ from ..known import unfold
 from ..lemma import lemma
 from ..methods import termwise
 from ..proof import Proof
-from .means import signs_set
-from .sign_games import GAME, PUT, forecast_from_the_past, hedging, predictable_image, sign_at
+from .means import sign_at, signs_set
+from .sign_games import GAME, PUT, forecast_from_the_past, hedging, predictable_image
 from .sums import sum_single, sum_step
 from .suprema import CLASS, IS_BOUNDED, TOP, below_top, sums_bounded, top_at_most, top_equal
 

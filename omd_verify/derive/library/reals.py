@@ -60,16 +60,6 @@ def power_of_product(p: Proof) -> None:
     p.qed(algebra)
 
 
-@lemma("x j k", ["x >= 0", "j >= 0", "k >= 0"], show="(x^j)^k = x^(j*k)")
-def power_of_power(p: Proof) -> None:
-    p.qed(algebra)
-
-
-@lemma("x j k", ["x > 0"], show="x^(j + k) = x^j*x^k")
-def power_of_sum(p: Proof) -> None:
-    p.qed(algebra)
-
-
 @lemma("x k", ["x >= 0", "k > 0"], show="(x^(1/k))^k = x and (x^k)^(1/k) = x")
 def root_of_power(p: Proof) -> None:
     p.qed(algebra)

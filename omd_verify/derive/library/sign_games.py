@@ -11,7 +11,7 @@ from ..proof import Proof
 from .builtin import expect_last, expect_none
 from .conditioning import agree_symmetric, agree_transitive
 from .martingales import predictable_at
-from .means import signs_set
+from .means import sign_at, signs_set
 from .reals import by_epsilon
 from .strategies import selection
 from .sums import sum_step
@@ -75,11 +75,6 @@ def predictable_image(p: Proof) -> None:
     p.qed(p.apply(predictable_at(Y="x", l="t - 1"), unfold("Agree")))
 
 
-@lemma("y in vec, t", ["Signs(y)"], show="y(t) = 1 or y(t) = -1")
-def sign_at(p: Proof) -> None:
-    p.qed(unfold("Signs"))
-
-
 @lemma(
     "n in nat, y in vec",
     ["Signs(y)"],
@@ -105,7 +100,7 @@ def path_is_possible(p: Proof) -> None:
             termwise,
             goes_on(c=1),
             goes_on(c=-1),
-            sign_at(t="n + 1"),
+            sign_at("y", t="n + 1"),
         )
         p.qed(hypothesis(), expect_last(F="on(n + 1)"))
 
@@ -312,6 +307,6 @@ def hedging(p: Proof) -> None:
                 )
                 with p.claim(f"y(n + 1) = {c} implies P(x, put(n + 1, {c}, y)) = P(x, y)"):
                     p.qed(p.have(f"put(n + 1, {c}, y) = y"))
-            p.have("P(x, y) <= best(x, y) + y(n + 1)*bet(x, y)", sign_at(t="n + 1"))
+            p.have("P(x, y) <= best(x, y) + y(n + 1)*bet(x, y)", sign_at("y", t="n + 1"))
             p.have("sum(y(t)*A(t, x, y), t, 1, n) = sum(y(t)*B(t, x, y), t, 1, n)", termwise)
             p.qed(sum_step(f="fun t: y(t)*A(t, x, y)"))

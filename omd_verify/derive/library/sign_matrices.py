@@ -14,6 +14,7 @@ from .hulls import (
 )
 from .matrices import SHAPE, entry_at_place, matrix_exists, sum_of_entries
 from .max_norm import bounded_on_signs, maxnorm_at_most, maxnorm_is_norm
+from .means import sign_at
 from .norms import homogeneous, norm_local, norm_of_sum
 from .power_sums import l1_is_sum
 from .sums import sum_one
@@ -21,11 +22,6 @@ from .sums import sum_one
 LIST = "m n K in nat, G in seq"
 LISTED = "SignMatrices(m, n, K, G)"
 OUTER = "(fun A s t in vec: forall i in 1..m, j in 1..n: entry(m, A, i, j) = s(i)*t(j))"
-
-
-@lemma("s in vec, t", ["Signs(s)"], show="s(t) = 1 or s(t) = -1")
-def sign_at(p: Proof) -> None:
-    p.qed(unfold("Signs"))
 
 
 @lemma(

@@ -94,11 +94,6 @@ def sum_single(p: Proof) -> None:
             p.qed(last, p.have("sum(if t = k then c else 0, t, 1, n) = 0", termwise))
 
 
-@lemma("n in nat, f in vec", ["forall t in 1..n: f(t) >= 0"], show="sum(f(t), t, 1, n) >= 0")
-def sum_nonnegative(p: Proof) -> None:
-    p.qed(termwise, p.given[0])
-
-
 @lemma(
     "n in nat, f in vec, k in 1..n",
     ["forall t in 1..n: f(t) >= 0"],

@@ -13,12 +13,12 @@ from .budgets import POSITIONS
 from .conditioning import (
     PROCESS,
     SPACE,
-    _reversible,
     adapted_at,
     agree_earlier,
     agree_symmetric,
     cond_known,
     posterior_law,
+    reversible,
 )
 from .laws import IS_LAW, mean_constant, mean_monotone, total_weight
 from .mixtures import MIXES, holds_midpoints
@@ -70,7 +70,7 @@ def odd_in_the_pair(p: Proof) -> None:
     p.let(term="fun k j: w(k)*chance(k, j)*g(h(k), Z(t, h(k)), Z(t, h(j)))")
     with p.claim("forall k j: term(k, j) = -term(j, k)") as swapped:
         with p.case("Agree(t - 1, h(k), h(j))"):
-            p.qed(p.apply(odd("h(k)", "h(j)", "Z(t, h(k))", "Z(t, h(j))")), _reversible(t="t - 1"))
+            p.qed(p.apply(odd("h(k)", "h(j)", "Z(t, h(k))", "Z(t, h(j))")), reversible(t="t - 1"))
         with p.case("not Agree(t - 1, h(k), h(j))"):
             p.have("not Agree(t - 1, h(j), h(k))", agree_symmetric("t - 1", "h(k)", "h(j)"))
             p.qed(

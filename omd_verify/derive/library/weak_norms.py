@@ -31,7 +31,7 @@ MOMENTS = {
 
 
 @lemma("x y", ["x >= 0", "y > 0"], show="exists n in nat: n*y <= x < (n + 1)*y")
-def _quotient(p: Proof) -> None:
+def quotient(p: Proof) -> None:
     rounded = p.apply(rounding(a="x/y"))
     p.have("floor(x/y) > -1", rounded)
     p.witness("floor(x/y)")
@@ -97,7 +97,7 @@ def weak_norm_from_maxima(p: Proof) -> None:
     p.apply(tail_is_probability(c="t"))
     p.case("tail(t) = 0").by("tail(t) = 0")
     with p.case("tail(t) > 0"):
-        enough = p.obtain("n", _quotient(x="L", y="tail(t)"))
+        enough = p.obtain("n", quotient(x="L", y="tail(t)"))
         p.have("exp(-(n + 1)*tail(t)) < 1 - delta", algebra, enough[-1])
         p.apply(_below_threshold(n="n + 1"), rarely("n + 1"), none_exceeds(n="n + 1", c="t"))
         with p.claim("(n + 1)*tail(t) <= max(1, 2*L)") as few:
@@ -161,7 +161,7 @@ def weak_norm_from_moments(p: Proof) -> None:
     p.have("K >= 0", bounded(1))
     p.case("tail(t) = 0").by("tail(t) = 0")
     with p.case("tail(t) > 0"):
-        count = p.obtain("n", _quotient(x=1, y="tail(t)"))
+        count = p.obtain("n", quotient(x=1, y="tail(t)"))
         p.have("n > 0", count)
         often = p.have("some(n, t) >= 1/2", algebra, p.apply(odds_add_up(c="t")), count[-1])
         p.let(x="n^(-1/p)*t")

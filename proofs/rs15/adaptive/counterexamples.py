@@ -1,6 +1,6 @@
 """What the adaptive lemma does not give: sets beyond the unit ball, and a constant below 2.5."""
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise
 from omd_verify.derive.library.line import line_dot, line_dual, line_is_norm
 from omd_verify.derive.library.parabola import (
     PARABOLA,
@@ -32,7 +32,7 @@ ON_LINE = {
 }
 
 
-def bound_on(sets, constant):
+def bound_on(sets: list[str], constant: str) -> Lemma:
     given = [*SETTING, EXACT, "ConvexSet(F)", *sets]
     return Lemma(f"{VARIABLES}, F in set", given, where=ALGORITHM, show=regret_at_most(constant))
 
@@ -43,7 +43,7 @@ def bound_on(sets, constant):
     where=ON_LINE,
     show=f"({') and ('.join([*SETTING, EXACT])}) and ConvexSet(fun v in vec: line(v) <= radius)",
 )
-def line_setting(p):
+def line_setting(p: Proof) -> None:
     p.apply(line_is_norm)
     p.apply(parabola_differentiable(W="B"))
     p.apply(parabola_convex(r="radius"))
@@ -67,7 +67,7 @@ def line_setting(p):
         and sum(dot(1, points(y, t) - point(-radius), points(z, t)), t, 1, n)
             = sum((y(t) + radius)*z(t), t, 1, n)""",
 )
-def line_run(p):
+def line_run(p: Proof) -> None:
     follows = p.given[1]
     with p.claim("forall t: line(points(z, t))^2 = z(t)^2") as each:
         p.qed(algebra)
@@ -87,7 +87,7 @@ any_set = bound_on([], "2.5")
 
 
 @any_set.disproof
-def long_interval(p):
+def long_interval(p: Proof) -> None:
     """On [-8, 8] the first round alone costs 8, against the bound 5 sqrt(2)."""
     p.let(R="sqrt(2)", n="1", radius="8")
     p.let(**ON_LINE)
@@ -114,7 +114,7 @@ HYPOTHESES = ") implies (".join([*SETTING, EXACT, "ConvexSet(F)", INSIDE])
     [f"forall {VARIABLES}, F in set: {NAMES} ({HYPOTHESES}) implies {regret_at_most('C')}"],
     show="C >= 2.5",
 )
-def sharp(p):
+def sharp(p: Proof) -> None:
     """On the line, an adversary keeps the learner near one end for a long time, and then drives it
     to the other.
     """
@@ -137,7 +137,7 @@ smaller_constant = bound_on([INSIDE], "2.3")
 
 
 @smaller_constant.disproof
-def by_sharpness(p):
+def by_sharpness(p: Proof) -> None:
     """No constant below 2.5 will do."""
     p.apply(sharp(C="2.3"), p.given[0])
 

@@ -1,6 +1,6 @@
 """Games against the adaptive step on an interval, built round by round."""
 
-from omd_verify.derive import algebra, lemma, termwise
+from omd_verify.derive import Proof, algebra, lemma, termwise
 from omd_verify.derive.library.reals import archimedes
 from omd_verify.derive.library.sums import sum_step
 
@@ -27,7 +27,7 @@ ONE_MORE = """forall x v regret loss x' v' regret': Seen(x, v, regret) and v' = 
 
 
 @lemma(MOVES, where={**HISTORY, "Seen": "History"}, show=ONE_MORE)
-def one_more_round(p):
+def one_more_round(p: Proof) -> None:
     seen, _, moved, _ = (p.given[0][index] for index in range(4))
     so_far = p.obtain("n z y", seen)
     longer = p.define("Z", "fun t: if t = n + 1 then loss else z(t)")
@@ -64,7 +64,7 @@ def one_more_round(p):
     show=f"""exists Seen in (real -> real -> real -> bool): Seen(0, 0, 0) and ({ONE_MORE})
         and forall x v regret: Seen(x, v, regret) implies History(x, v, regret)""",
 )
-def histories(p):
+def histories(p: Proof) -> None:
     """A name for the states that some game reaches."""
     p.witness("History")
     start, onward, meaning = p.split()
@@ -82,7 +82,7 @@ def histories(p):
     where={**UNIT_MOVE},
     show="move(x, loss, s^2, s'^2) = max(-1, min(1, x - R*loss/(s' + s)))",
 )
-def move_by_roots(p):
+def move_by_roots(p: Proof) -> None:
     p.qed(p.have("R/max(1, sqrt(s'^2) + sqrt(s^2))*loss = R*loss/(s' + s)", algebra, p.given[0]))
 
 
@@ -92,7 +92,7 @@ def move_by_roots(p):
     where={**UNIT_MOVE, "Reach": "fun x s r: Seen(x, s^2, R*r)"},
     show=STEP,
 )
-def equal_steps(p):
+def equal_steps(p: Proof) -> None:
     _, _, tuned, onward, _ = p.given
     grows = p.have("s' = (1 + h*delta)*s")
     p.let(loss="sign*R*h*s")
@@ -114,7 +114,7 @@ def equal_steps(p):
     show=f"""exists m in nat, delta h: {SMALL} and m*delta = 2 and C + 8*h <= 2.5
         and h*(2 - delta^2) = 2*delta""",
 )
-def short_steps(p):
+def short_steps(p: Proof) -> None:
     p.obtain("m", archimedes(x="16 + 32/(2.5 - C)"))
     p.have("m >= 16 and 32/m <= 2.5 - C", algebra, "m > 16 + 32/(2.5 - C)")
     length = p.define("delta", "2/m")
@@ -131,7 +131,7 @@ def short_steps(p):
     show=f"""exists n in nat, z y in vec:
         y(1) = 0 and ({FOLLOWS}) and {REGRET} > C*R*(sqrt(size(z, n)) + 1)""",
 )
-def beats(p):
+def beats(p: Proof) -> None:
     p.obtain("m delta h", short_steps)
     seen = p.obtain("Seen", histories)
     p.let(Reach="fun x s r: Seen(x, s^2, R*r)")

@@ -4,7 +4,7 @@ Its losses grow geometrically, so that every step on [-1, 1] has the same length
 the play x, the root s of V, and the regret so far against -1, in units of R.
 """
 
-from omd_verify.derive import algebra, lemma
+from omd_verify.derive import Proof, algebra, lemma
 from omd_verify.derive.library.reals import archimedes
 
 VARIABLES = "Reach in (real -> real -> real -> bool)"
@@ -21,7 +21,7 @@ SMALL = "0 < delta <= h <= 1/4"
     [STEP, SMALL, START],
     show="exists s r: s >= 1 + k*h*delta and r >= (1/2 - 2*h)*s - 2 and Reach(1, s, r)",
 )
-def hover(p):
+def hover(p: Proof) -> None:
     base, step, hypothesis = p.induction("k")
     with base:
         p.witness("1", "-1")
@@ -46,7 +46,7 @@ def hover(p):
     show="""exists s': s <= s' and s'*(1 - k*delta*h) <= s
         and Reach(1 - k*delta, s', r + gained(k))""",
 )
-def cross(p):
+def cross(p: Proof) -> None:
     base, step, hypothesis = p.induction("k")
     with base:
         p.witness("s")
@@ -73,7 +73,7 @@ def cross(p):
     [STEP, SMALL, START, "m*delta = 2", "C + 8*h <= 2.5"],
     show="exists s r: s >= 1 and r > C*(s + 1) and Reach(-1, s, r)",
 )
-def hovering(p):
+def hovering(p: Proof) -> None:
     moves = p.given[0]
     p.obtain("k", archimedes(x="5/(h*h*delta)"))
     p.obtain("s r", hover, moves)

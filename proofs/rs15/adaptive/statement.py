@@ -1,6 +1,6 @@
 """The adaptive lemma: regret at most 2.5 R (sqrt(V_n) + 1), for losses of any size."""
 
-from omd_verify.derive import algebra, lemma, termwise, unfold
+from omd_verify.derive import Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.mirror_descent import (
     bregman_nonnegative,
     cost_of_moving,
@@ -36,7 +36,7 @@ INSIDE = "forall y in vec: F(y) implies B(y)"
 REGRET = "sum(dot(d, y(t) - u, z(t)), t, 1, n)"
 
 
-def regret_at_most(constant):
+def regret_at_most(constant: str) -> str:
     return f"""forall z y in seq, u in vec: Run(F, z, y) and F(u)
         implies {REGRET} <= {constant}*R*(sqrt(V(z, n)) + 1)"""
 
@@ -54,7 +54,7 @@ def regret_at_most(constant):
     },
     show="gain <= potential(b, after) - potential(a, before)",
 )
-def potential_pays(p):
+def potential_pays(p: Proof) -> None:
     """a and b are the roots of V before and after a round. The step size only shrinks."""
     scale = p.define("M", "max(1, b + a)")
     p.have("max(1, 2*a) <= M <= max(1, 2*b) and M >= 1 and M >= a + b", scale)
@@ -78,7 +78,7 @@ def potential_pays(p):
     },
     show="sum(gain(t), t, 1, n) <= R*(max(1, 2*root(n)) + root(n)/2)",
 )
-def adaptive_sum(p):
+def adaptive_sum(p: Proof) -> None:
     _, bounded, rounds = p.given
     p.let(potential="fun t: (R^2 - D(t + 1))*max(1, 2*root(t))/R + R*root(t)/2")
     with p.claim("forall t in 1..n: gain(t) <= potential(t) - potential(t - 1)") as paid:
@@ -113,7 +113,7 @@ def adaptive_sum(p):
     show="""Differentiable(d, Psi, F, grad) and UniformlyConvex(2, Psi, dual(d, N), F)
         and ConvexOn(Psi, F)""",
 )
-def on_subset(p):
+def on_subset(p: Proof) -> None:
     inside = p.given[-1]
     p.have("Differentiable(d, Psi, F, grad)", unfold("Differentiable"), inside)
     p.have("UniformlyConvex(2, Psi, dual(d, N), F)", unfold("UniformlyConvex"), inside)
@@ -121,7 +121,7 @@ def on_subset(p):
 
 
 @lemma("R x", ["R > 0"], show="R/max(1, x) >= 0")
-def step_positive(p):
+def step_positive(p: Proof) -> None:
     p.qed(algebra)
 
 
@@ -131,7 +131,7 @@ def step_positive(p):
     where=ALGORITHM,
     show=f"{REGRET} <= R*(max(1, 2*sqrt(V(z, n))) + sqrt(V(z, n))/2)",
 )
-def sharper(p):
+def sharper(p: Proof) -> None:
     """The step sizes fall, so the divergences sum by parts to at most R^2 over the last one. The
     squared losses telescope in sqrt(V).
     """
@@ -169,7 +169,7 @@ RUNS_EXIST = """exists A in (real -> seq -> vec): Strategy(dual(d, N), A)
     show=f"""(forall start in vec: ClosedSet(dual(d, N), F) and F(start) implies {RUNS_EXIST})
         and {regret_at_most("2.5")}""",
 )
-def adaptive(p):
+def adaptive(p: Proof) -> None:
     """The bound R (max(1, 2 sqrt V) + sqrt(V)/2) is smaller, and each step size depends only on the
     losses so far.
     """
@@ -201,7 +201,7 @@ def adaptive(p):
     show="""exists A in (real -> seq -> vec): Strategy(dual(d, N), A) and forall z in seq, u in vec:
         B(u) implies sum(dot(d, A(t, z) - u, z(t)), t, 1, n) <= 2.5*R*(sqrt(V(z, n)) + 1)""",
 )
-def adaptive_strategy(p):
+def adaptive_strategy(p: Proof) -> None:
     p.let(NW="dual(d, N)")
     p.apply(dual_is_norm)
     on_ball = p.apply(adaptive(F="B"), p.given[4], ball_convex())

@@ -1,6 +1,6 @@
 """What Lemma 2 does not give: the constant 1, a step of its printed proof, any subgradient."""
 
-from omd_verify.derive import Lemma, algebra, lemma, unfold
+from omd_verify.derive import Lemma, Proof, algebra, lemma, unfold
 from omd_verify.derive.library.envelopes import below_chord
 from omd_verify.derive.library.line import line_dot, line_dual, line_dual_at, line_is_norm
 from omd_verify.derive.library.mirror_descent import run_of_steps
@@ -36,7 +36,7 @@ PULL = {
         and UniformlyConvex(2, Psi, dual(1, line), W)
         and forall v in vec: W(v) implies 0 <= Psi(v) <= 1/2""",
 )
-def climbing(p):
+def climbing(p: Proof) -> None:
     agrees, _ = p.given
     p.let(y="fun t: min((t - 1)*eta, 1)", theta="fun t: grad(climb(eta, t))")
     with p.claim(
@@ -55,7 +55,7 @@ def climbing(p):
 
 
 @lemma("w in vec", where=PULL, show="SubgradientOn(1, fun v in vec: -v(1), W, w, point(-1))")
-def pull_has_slope(p):
+def pull_has_slope(p: Proof) -> None:
     p.unfold("SubgradientOn")
     p.qed(line_dot(x="point(-1)", w="y - w"))
 
@@ -64,7 +64,7 @@ constant_one = guarantee(PRINTED_STEP, "(S/n)^(1/q)")
 
 
 @constant_one.disproof
-def two_rounds(p):
+def two_rounds(p: Proof) -> None:
     """With the step 1/2 the learner plays 0 and 1/2, so its regret is 3/4 against the bound 1/2."""
     p.let(**PULL)
     p.let(eta="(1/4)^(1/2)", f="fun t, v in vec: -v(1)", u="point(1)")
@@ -102,7 +102,7 @@ FLATTENED = {
 
 
 @lemma("W in set", where=FLATTENED, show="Convex(Psi) and Differentiable(1, Psi, W, grad)")
-def flattened_is_smooth(p):
+def flattened_is_smooth(p: Proof) -> None:
     with p.claim(
         "forall x y in vec: 0 <= Psi(y) - Psi(x) - grad(x, 1)*(y(1) - x(1)) <= (y(1) - x(1))^2/2"
     ) as remainder:
@@ -118,7 +118,7 @@ def flattened_is_smooth(p):
 
 
 @outside_w.disproof
-def past_the_edge(p):
+def past_the_edge(p: Proof) -> None:
     """In round 5 of 8 the learner is at 1 and the unprojected point at 3/2: 1/16 against 1/8."""
     p.let(**PULL, **FLATTENED)
     p.let(eta="(1/16)^(1/2)", v="point(3/2)")
@@ -166,7 +166,7 @@ KINKED = {
         and UniformlyConvex(2, Psi, dual(1, line), W)
         and forall v in vec: W(v) implies 0 <= Psi(v) <= 1""",
 )
-def kinked_is_regulariser(p):
+def kinked_is_regulariser(p: Proof) -> None:
     slopes, uniform, values = p.split()
     with slopes:
         p.unfold("Subgradient")
@@ -183,7 +183,7 @@ def kinked_is_regulariser(p):
 
 
 @any_subgradient.disproof
-def stuck_at_the_kink(p):
+def stuck_at_the_kink(p: Proof) -> None:
     """With the subgradient 0 at 0, the step 1/4 never leaves 0: regret 1 against the bound 1/2."""
     p.let(**KINKED, d="1", n="16", eta="(1/16)^(1/2)")
     p.let(w="fun t: zero", f="fun t, v in vec: -v(1)", u="point(1)")

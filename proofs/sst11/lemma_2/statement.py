@@ -1,6 +1,6 @@
 """Lemma 2: the regret of mirror descent with a uniformly convex regulariser."""
 
-from omd_verify.derive import Lemma, algebra, lemma, termwise, unfold
+from omd_verify.derive import Lemma, Proof, algebra, lemma, termwise, unfold
 from omd_verify.derive.library.lazy_descent import linearise
 from omd_verify.derive.library.mirror_descent import (
     best_step_size,
@@ -42,7 +42,7 @@ RULES = [
     where=NAMES,
     show="regret(f, w, u, n) <= (S + n*eta^p/p)/(eta*n)",
 )
-def any_step_size(p):
+def any_step_size(p: Proof) -> None:
     """The appendix's calculation, with w(t + 1) in place of the unprojected point."""
     values, _, subgradients, small, _ = p.given[3:]
     p.let(D="fun x y in vec: bregman(d, Psi, x, y, grad(y))", theta="fun t: grad(w(t))")
@@ -77,7 +77,7 @@ def any_step_size(p):
     p.qed(algebra, total)
 
 
-def guarantee(step, bound, setting=SETTING):
+def guarantee(step: str, bound: str, setting: list[str] = SETTING) -> Lemma:
     """With this step size mirror descent can be run, and every run meets this bound."""
     return Lemma(
         VARIABLES,
@@ -89,7 +89,7 @@ def guarantee(step, bound, setting=SETTING):
     )
 
 
-def plug_in(p, step_size):
+def plug_in(p: Proof, step_size: Lemma) -> None:
     values = p.given[3]
     p.apply(uniformly_convex_on(F="Psi", N="dual(d, NX)"), dual_is_norm(N="NX"))
     runs, bound = p.split()
@@ -104,7 +104,7 @@ sharper = guarantee("(q*S/n)^(1 - 1/q)", "(q*S/n)^(1/q)")
 
 
 @lemma_2.proof
-def with_printed_step(p):
+def with_printed_step(p: Proof) -> None:
     """Optimality of each step and the three-point identity bound a round's regret. Young's
     inequality and uniform convexity pay for the step, and the divergences telescope.
     """
@@ -112,7 +112,7 @@ def with_printed_step(p):
 
 
 @sharper.proof
-def with_best_step(p):
+def with_best_step(p: Proof) -> None:
     """The same bound S/eta + n eta^(p-1)/p, at the step size that minimises it."""
     plug_in(p, best_step_size)
 

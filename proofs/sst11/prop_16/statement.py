@@ -1,6 +1,6 @@
 """Proposition 16: the first entry of its maximum should be R^p."""
 
-from omd_verify.derive import Lemma, algebra, unfold
+from omd_verify.derive import Lemma, Proof, algebra, unfold
 from omd_verify.derive.library.laws import IS_LAW
 from omd_verify.derive.library.samples import VARIABLE
 from omd_verify.derive.library.sums import sum_one
@@ -9,7 +9,7 @@ from omd_verify.derive.library.weak_norms import MAXIMA, never_large, weak_norm_
 from .. import paper
 
 
-def proposition(first_entry):
+def proposition(first_entry: str) -> Lemma:
     return Lemma(
         f"{VARIABLE}, p delta R t",
         [
@@ -25,7 +25,7 @@ def proposition(first_entry):
 
 
 @proposition("R").disproof
-def printed(p):
+def printed(p: Proof) -> None:
     """Z = R = p = 2 and delta = 1/10. At t = 1.9 the left side is 3.61, and the right side 2."""
     p.let(m="1", w="fun k: 1", Z="fun k: 2", p="2", delta="1/10", R="2", t="1.9")
     p.let(**MAXIMA)
@@ -38,7 +38,7 @@ def printed(p):
 
 
 @proposition("R^p").proof
-def repaired(p):
+def repaired(p: Proof) -> None:
     """Independence bounds the tail at each threshold R n^(1/p), and any t lies below R or between
     two of them.
     """
