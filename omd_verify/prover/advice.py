@@ -16,7 +16,7 @@ from .check import decide, refuter_for
 from .constant import find_constant
 from .constants.answer import Constant
 from .constants.estimate import Estimator
-from .deadline import OutOfTime, deadline_after, share, within
+from .deadline import OutOfTime, deadline_after, seconds_to, share, within
 from .refuter.guards import guard
 from .refuter.numbers import Span, simplest_between, to_digits
 from .refuter.search import Effort
@@ -36,7 +36,10 @@ class Narrowing:
     result: Result
 
     def __str__(self) -> str:
-        where = ", ".join(map(to_text, self.conditions))
+        where = ", ".join(
+            f"integer {to_text(part.args[0])}" if part.op == "integer" else to_text(part)
+            for part in self.conditions
+        )
         return f"proved for {where}" if self.result else f"for {where}: {self.result.summary}"
 
 
@@ -47,15 +50,12 @@ class Repair:
 
     def __str__(self) -> str:
         best = self.constant
-        exact = f" (or {best.closed_form})" if best.closed_form not in (None, best.safe) else ""
+        rounded = best.closed_form and len(best.statement.holds) > 1
+        exact = f" (or {best.closed_form})" if rounded else ""
         claim = to_text(best.statement.at(best.statement.holds[-1]).goal)
         if self.printed is ONE:
             return f"proved with the factor {best.safe}{exact}: {claim}"
         return f"proved with {best.safe}{exact} in place of {to_text(self.printed)}: {claim}"
-
-
-def _seconds_to(deadline: float) -> float:
-    return max(1e-3, deadline - time.monotonic())
 
 
 def _adding(problem: Problem, *conditions: Term) -> Problem:
@@ -76,7 +76,7 @@ def _where_defined(result: Result, deadline: float) -> Narrowing | None:
         if needed is None or needed in added:
             return None
         added.append(needed)
-        result = decide(_adding(original, *added), _seconds_to(deadline))
+        result = decide(_adding(original, *added), seconds_to(deadline))
     if result.verdict not in ("proved", "refuted"):
         return None
     return Narrowing(tuple(dict.fromkeys(_as_range(c, result.problem) for c in added)), result)
@@ -120,7 +120,7 @@ def _where_true(result: Result, deadline: float) -> Narrowing | None:
         limit = share(deadline, 1 / (min(len(variables), 4) - place))
         for span in within(limit, lambda: _Ranges(problem, x, limit).find()) or ():  # noqa: B023
             condition = _range(x, span)
-            if narrowed := decide(_adding(problem, condition), _seconds_to(share(limit, 0.7))):
+            if narrowed := decide(_adding(problem, condition), seconds_to(share(limit, 0.7))):
                 return Narrowing((condition,), narrowed)
     return None
 
@@ -201,7 +201,7 @@ def _repair(problem: Problem, deadline: float) -> Repair | None:
     for *_, printed, opened in sorted(choices)[:2]:
         digits = max(_DIGITS, len(to_text(printed).strip("-0.")) + 1)
         found = find_constant(
-            opened, constant.value, min(digits, 30), _seconds_to(share(deadline, 0.7))
+            opened, constant.value, min(digits, 30), seconds_to(share(deadline, 0.7))
         )
         if found.safe:
             return Repair(printed, found)

@@ -11,7 +11,7 @@ from ..kernel.errors import Rejected
 from ..kernel.problem import Problem
 from ..kernel.terms import FALSE, subterms
 from ..notation import read_problem, uninterpreted
-from .deadline import deadline_after, share, within
+from .deadline import deadline_after, seconds_to, share, within
 from .prove import Attempt, prove
 from .refuter.search import Effort, Refuter
 from .result import UNREALISABLE, Result
@@ -40,7 +40,7 @@ def decide(problem: Problem, timeout: float = 10, hints: object = ()) -> Result:
 
 def proof_of(problem: Problem, deadline: float) -> dict[str, Any] | None:
     """A proof in the form that other certificates embed."""
-    result = decide(problem, max(1e-3, deadline - time.monotonic()))
+    result = decide(problem, seconds_to(deadline))
     return proof_in(result.certificate) if result.certificate and result else None
 
 
@@ -49,14 +49,14 @@ def proof_in(certificate: Certificate) -> dict[str, Any]:
 
 
 def refuter_for(problem: Problem, deadline: float) -> Any:
-    if _has_sums(problem):
+    if has_sums(problem):
         from .sums.refute import SumRefuter
 
         return SumRefuter(problem, deadline)
     return Refuter(problem, deadline)
 
 
-def _has_sums(problem: Problem) -> bool:
+def has_sums(problem: Problem) -> bool:
     return any(part.op in ("sum", "apply") for part in subterms(problem.goal, *problem.given))
 
 
@@ -71,7 +71,7 @@ class _Contest:
 
     def run(self) -> Result | None:
         turns = _ONE_VARIABLE if len(self.problem.variables) < 2 else _SEVERAL
-        if _has_sums(self.problem):
+        if has_sums(self.problem):
             from .sums.prove import SumProver
 
             self.prover, turns = SumProver(self.problem).prove, _SUMS

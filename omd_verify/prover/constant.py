@@ -1,6 +1,5 @@
 """The best constant in a claim, enclosed between a proof and a counterexample."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,15 +13,16 @@ from ..kernel.errors import Rejected
 from ..kernel.numeric.indices import conditions_of
 from ..kernel.numeric.point import Point
 from ..kernel.problem import Problem
-from ..kernel.terms import REAL, Term, make, num, var
+from ..kernel.sums.rules import INFINITY
+from ..kernel.terms import REAL, ZERO, Term, conjunction, make, num, subterms, var
 from ..notation import read_problem, read_term, uninterpreted
-from .check import decide, proof_in, proof_of
+from .check import decide, has_sums, proof_in, proof_of
 from .closed_forms import closed_form
 from .constants import failing
 from .constants.answer import Constant
 from .constants.estimate import Estimator, Peak
 from .constants.trial import Bracket
-from .deadline import deadline_after, share, within
+from .deadline import deadline_after, seconds_to, share, within
 from .display import fraction
 from .refuter.numbers import TEN, decimal_exponent, to_digits
 from .refuter.space import Space
@@ -85,15 +85,18 @@ class _Search:
 
     def run(self) -> None:
         others = self.best.others()
-        if any(variable.type != REAL for variable in others.variables):
+        self._require_well_posed(others)
+        if any(v.type != REAL for v in others.variables) or INFINITY in subterms(others.goal):
             self._by_trial()
             return
-        estimator = self.estimator = Estimator(
-            others, self.best.constant, self.bits, share(self.deadline, 0.4)
-        )
-        self.sign = within(self.deadline, estimator.sign) or 1
-        self.best = replace(self.best, direction="min" if self.sign > 0 else "max")
+        estimator = Estimator(others, self.best.constant, self.bits, share(self.deadline, 0.4))
+        self.estimator = estimator
+        self._face(within(self.deadline, estimator.sign) or 1)
         rough = self._estimate(estimator, thorough=False)
+        if rough and has_sums(others):  # they are followed only so far, so the estimate is poor
+            self._certify_failure()
+            self._certify_by_steps()
+            return
         fine = self._estimate(estimator, thorough=True)
         if rough is None or fine is None:
             self._by_trial()
@@ -105,13 +108,32 @@ class _Search:
                 return
         for _ in range(3):
             self._certify_failure()
-            escaped = self._certify_proof(patient=False)
+            escaped = self._certify_proof()
             if escaped is None or self._is_hopeless(escaped):
                 return
             before, estimator.deadline = self.peak, share(self.deadline, 0.3)
             if self._estimate(estimator, thorough=False, start=escaped) == before:
                 break
         self._by_trial()
+
+    def _face(self, sign: int) -> None:
+        self.sign, self.best = sign, replace(self.best, direction="min" if sign > 0 else "max")
+
+    def _require_well_posed(self, problem: Problem) -> None:
+        constant = self.best.constant
+        if any(constant in part.variables for part in problem.given):
+            return
+        parts = [
+            arg
+            for node in subterms(problem.goal)
+            if constant in node.variables
+            for arg in node.args
+        ]
+        fixed = [p for p in parts if p.type == REAL and not p.loose and constant not in p.variables]
+        defined = conjunction(*(make("eq", part, part) for part in (ZERO, *fixed)))
+        result = decide(Problem(defined, problem.given), seconds_to(share(self.deadline, 0.05)))
+        if result.verdict == "ill-posed":
+            raise InputError(f"whatever {constant.value} is, the claim is {result.summary}")
 
     def _estimate(
         self, estimator: Estimator, thorough: bool, start: Point | None = None
@@ -150,9 +172,15 @@ class _Search:
             value = self._rounded(self._target(), self.digits + 2, safe=False, nudge=nudge)
             if value in self.allowed:
                 found = failing.beyond(self.best, value, self.peak, share(self.deadline, 0.1))
+                if not found and nudge == 2 and (point := self._counterexample(value)) is not None:
+                    found = failing.from_witness(self.best, value, point, self.deadline)
                 if found:
                     self.failure = found
                     return
+
+    def _counterexample(self, value: fmpq) -> Point | None:
+        result = self._decide(num(value), 0.1)
+        return result.point if result.verdict == "refuted" else None
 
     def _candidates(self) -> Iterator[tuple[Term, float]]:
         """Values to try proving the claim with, the best first, each with a share of the time."""
@@ -170,7 +198,7 @@ class _Search:
         close = ((term, approximate(term)) for term in found if term.depth < 9)
         return next((t for t, x in close if x and abs(x - target) * 10**12 < abs(x)), None)
 
-    def _certify_proof(self, patient: bool) -> Point | None:
+    def _certify_proof(self) -> Point | None:
         """Returns a counterexample if the estimate turns out to be too good."""
         tried: set[Term] = set()
         for value, fraction_of_time in self._candidates():
@@ -184,13 +212,25 @@ class _Search:
                 self._add_safe_decimal()
                 return None
             beyond_doubt = abs(close - self._target()) * 10 ** (self.digits + 1) > abs(close)
-            if result.witness is not None and not patient and (beyond_doubt or len(tried) > 2):
+            if result.witness is not None and (beyond_doubt or len(tried) > 2):
                 return result.point
         return None
 
+    def _certify_by_steps(self) -> None:
+        """When the estimate is poor: a round value first, and then closer ones while that works."""
+        tried = None
+        for digits in (1, 2, 3, 5, self.digits + 2):
+            value = num(self._rounded(self._target(), digits, safe=True))
+            if value is not tried and value.value in self.allowed:
+                tried, result = value, self._decide(value, 0.5)
+                if not result:
+                    break
+                self.proofs = [(value, proof_in(result.certificate))]
+        if self.proofs:
+            self._add_safe_decimal()
+
     def _decide(self, value: Term, fraction_of_time: float) -> Any:
-        seconds = max(1e-3, share(self.deadline, fraction_of_time) - time.monotonic())
-        return decide(self.best.at(value), seconds)
+        return decide(self.best.at(value), seconds_to(share(self.deadline, fraction_of_time)))
 
     def _add_safe_decimal(self) -> None:
         proved = self.proofs[0][0]
@@ -219,8 +259,7 @@ class _Search:
         bracket = Bracket(self.best, self.allowed, share(self.deadline, 0.5))
         within(self.deadline, lambda: bracket.close(self.digits + 2))
         if bracket.bad is not None:
-            self.sign = bracket.sign or self.sign
-            self.best = replace(self.best, direction="min" if self.sign > 0 else "max")
+            self._face(bracket.sign or self.sign)
             value, point = bracket.bad
             if self._is_hopeless(point):
                 return
@@ -230,7 +269,7 @@ class _Search:
                 )
         if bracket.good is not None:
             self.estimate = bracket.good
-            self._certify_proof(patient=True)
+            self._certify_by_steps()
 
     def answer(self) -> Constant:
         claim, fails = self.failure or (self.best, None)
@@ -243,5 +282,5 @@ class _Search:
         estimate = None
         if self.estimate is not None and abs(self.estimate) < TEN**300:
             estimate = float(fraction(self.estimate))
-        suggested = None if found.closed_form or found.no_finite_constant else self.guess
+        suggested = None if self.guess in claim.holds or found.no_finite_constant else self.guess
         return replace(found, estimate=estimate, suggested=suggested)

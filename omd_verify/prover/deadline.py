@@ -69,6 +69,10 @@ def deadline_after(timeout: float) -> float:
     return time.monotonic() + timeout
 
 
+def seconds_to(deadline: float) -> float:
+    return max(1e-3, deadline - time.monotonic())
+
+
 def share(deadline: float, fraction: float) -> float:
     """The time at which `fraction` of what is left will have passed."""
     now = time.monotonic()

@@ -155,6 +155,9 @@ def _told_apart(values: list[Value], balls: list[arb]) -> tuple[str, str] | None
             return number_text(num(value))
         return balls[i].str(digits, radius=False) if balls[i].is_finite() else "too large to show"
 
+    if balls[2].is_zero():
+        both = show(int(balls[1].rad() < balls[0].rad()), 6)
+        return both, both
     if 0 in balls[2]:
         return show(0, 6), show(1, 6)
     for digits in range(6, _MAX_DIGITS):

@@ -11,7 +11,7 @@ from ..kernel.sums.forms import opaque_parts, replace_parts
 from ..kernel.terms import Term, subterms, var
 
 NAN = arb.nan()
-_LONGEST = 200_000  # terms of a sum
+_LONGEST = 40_000  # terms of a sum
 
 
 def _power(x: arb, y: arb) -> arb:
@@ -45,6 +45,7 @@ OPERATIONS: dict[str, Callable[..., arb]] = {
     **_UNARY,
     "e": arb.const_e,
     "pi": arb.pi,
+    "infinity": arb.pos_inf,
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,

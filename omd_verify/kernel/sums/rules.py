@@ -6,7 +6,7 @@ As everywhere, a claim says that its goal is defined and true wherever its condi
 from collections.abc import Callable
 from itertools import pairwise
 
-from ..binders import apply, substitute
+from ..binders import abstract, apply, substitute
 from ..errors import Rejected, require
 from ..numeric.indices import entries_at, literal, shifted
 from ..numeric.point import settle
@@ -190,6 +190,37 @@ def series(
     ]
 
 
+def geometric(claim: Problem, total: Term, m: Term, ratio: Term) -> list[Problem]:
+    require(total.op == "sum" and total.args[2] is INFINITY, "expected a series")
+    _require_fresh(m, claim, total, ratio)
+    summand, low, _ = total.args
+    require(is_whole(low, claim.given), "a sum's limit may not be an integer")
+    step = make("eq", apply(summand, m + 1), ratio * apply(summand, m))
+    return [
+        _show(
+            claim, conjunction(_defined(low), make("lt", num(-1), ratio), make("lt", ratio, ONE))
+        ),
+        _show(claim, step, make("integer", m), _le(low, m)),
+        _show(claim, claim.goal, make("eq", total, apply(summand, low) / (1 - ratio))),
+    ]
+
+
+def inverse_squares(high: Term) -> Term:
+    t = var("t")
+    return make("sum", abstract(t, 1 / t**2), ONE, high)
+
+
+def basel(claim: Problem, high: Term) -> list[Problem]:
+    """The one fact taken on trust: the inverse squares add up to pi^2/6.
+
+    Those after the n-th add up to less than 1/n, and so to at most 2/(n + 1).
+    """
+    require(is_whole(high, claim.given), "a sum's limit may not be an integer")
+    total, whole = inverse_squares(high), make("pi") ** 2 / 6
+    facts = make("lt", total, whole), _le(whole - 2 / (high + 1), total)
+    return [_show(claim, _le(ZERO, high)), _show(claim, claim.goal, *facts)]
+
+
 def divergence(claim: Problem, total: Term, m: Term, start: Term, scale: Term) -> Problem:
     """That a series of the goal is eventually beyond a multiple of the harmonic one."""
     require(total in opaque_parts(claim.goal) and total.args[2:] == (INFINITY,), "no such series")
@@ -199,22 +230,9 @@ def divergence(claim: Problem, total: Term, m: Term, start: Term, scale: Term) -
     return _show(claim, beyond, make("integer", m), _le(start, m))
 
 
-RULES: dict[str, Callable[..., list[Problem]]] = {
-    rule.__name__: rule  # type: ignore[attr-defined]
-    for rule in (
-        split,
-        have,
-        name,
-        evaluate,
-        cases,
-        unfold,
-        empty,
-        instance,
-        induct,
-        cauchy,
-        series,
-    )
-}
+_RULES: list[Callable[..., list[Problem]]] = [split, have, name, evaluate, cases, unfold, empty]
+_RULES += [instance, induct, cauchy, series, geometric, basel]
+RULES = {rule.__name__: rule for rule in _RULES}
 
 
 def apply_rule(rule: str, claim: Problem, arguments: list[Term], first: int) -> list[Problem]:

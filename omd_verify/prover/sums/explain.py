@@ -39,6 +39,10 @@ def _describe(rule: str, arguments: list[Term]) -> str | None:
             return f"Check {n.value} <= {_show(last)} directly."
         case "cauchy", [_, mixed, left, right]:
             return f"By Cauchy-Schwarz, {_show(mixed**2)} <= {_show(left * right)}."
+        case "geometric", [total, _, ratio]:
+            return f"{_show(total)} is geometric, with ratio {_show(ratio)}."
+        case "basel", _:
+            return "The inverse squares add up to pi^2/6 (Euler)."
         case "name", [variable, value]:
             return f"Let {variable.value} = {_show(value)}."
         case "evaluate", [fact]:

@@ -6,9 +6,12 @@ from flint import fmpq
 
 from ...kernel.binders import abstract, apply, substitute
 from ...kernel.numeric.indices import shifted, split_offset
+from ...kernel.problem import Problem
 from ...kernel.sums.forms import opaque_parts, replace_parts, standard
+from ...kernel.sums.rules import inverse_squares
 from ...kernel.terms import ONE, ZERO, Term, conjuncts, make, num, subterms, var
-from ..refuter.solve import tidy
+from ..refuter.solve import coefficients, tidy
+from .steps import mentions_pi
 
 _T, _X = var("#t"), var("#x")
 _HALF = fmpq(1, 2)
@@ -82,12 +85,22 @@ def elementary(
     yield from (make("ge", total, term_at(total, index)) for index in (high, low))
 
 
-def potentials(total: Term, given: Sequence[Term]) -> list[Term]:
+def potentials(total: Term, claim: Problem) -> list[Term]:
     """Functions of the upper limit whose increments might bound the sum's terms."""
-    summand, high = term_at(total, _T), total.args[2]
+    summand, high, given = term_at(total, _T), total.args[2], claim.given
     moving = [part for part in dict.fromkeys(opaque_parts(summand)) if _T in part.variables]
     found = [*_by_inner_sum(summand, moving, given), *_by_differences(summand, moving, given)]
-    found = found if moving else list(_by_index(summand))
+    if not moving and mentions_pi(claim):
+        found.append(term_at(total, ONE) * (inverse_squares(_T) - make("pi") ** 2 / 6))
+    if not moving:
+        found += _by_index(summand)
+    elif len(moving) == 1:
+        extremes = (
+            tidy(replace_parts(summand, {moving[0]: x})) for x in _limits_of(moving[0], given)
+        )
+        found += [
+            f for explicit in extremes if _T in explicit.variables for f in _by_index(explicit)
+        ]
     return list(dict.fromkeys(standard(substitute(tidy(f), {_T: high})) for f in found))
 
 
@@ -104,6 +117,10 @@ def _by_index(summand: Term) -> Iterator[Term]:
         if slope := derivative(summand, _T):
             yield integral + summand / 2 + slope / 12
             yield substitute(integral - slope / 24, {_T: _T + _HALF})
+    for slow in subterms(summand):  # a root or a log lies between 1 and the index
+        if slow.op in ("sqrt", "log") and _T in slow.variables:
+            rounded = (tidy(substitute(summand, {slow: bound})) for bound in (slow.args[0], ONE))
+            yield from filter(None, (antidifference(simpler, _T) for simpler in rounded))
     # For terms that fall like a geometric sequence, or like a power.
     for size in (1, 2, 4, 20):
         yield from (-size * following, -size * _T * summand)
@@ -165,12 +182,25 @@ def tangents(total: Term, plain: Term, mean: Term) -> list[Term]:
     return either_way(total, length(total) * value + rate * (plain - length(total) * mean))
 
 
-def tails(total: Term, m: Term, given: Sequence[Term]) -> list[Term]:
+def ratio(total: Term) -> Term | None:
+    """The ratio of a series, if it may be geometric."""
+    summand = term_at(total, _T)
+    _, rest = _constant_factor(summand)
+    powers = [n for n in subterms(summand) if n.op in ("pow", "exp") and _T in n.args[-1].variables]
+    if not powers or _T in substitute(summand, dict.fromkeys(powers, ONE)).variables:
+        return None
+    if rest.op == "pow" and _T not in rest.args[0].variables:
+        line = coefficients(rest.args[1], _T)
+        return tidy(rest.args[0] ** line[1]) if line and len(line) == 2 else None
+    return tidy(substitute(rest, {_T: ONE}) / substitute(rest, {_T: ZERO}))
+
+
+def tails(total: Term, m: Term, claim: Problem) -> list[Term]:
     """What the terms of a series after the m-th might add up to."""
     from .calculus import limit_at_infinity
 
     found = []
-    for potential in potentials(up_to(total, m), given):
+    for potential in potentials(up_to(total, m), claim):
         bounded = any(part.op == "atan" or part.op == "erf" for part in subterms(potential))
         found.append(tidy(((bounded and limit_at_infinity(potential, m)) or ZERO) - potential))
     return found
@@ -182,6 +212,8 @@ def decays(total: Term, tail: Term, m: Term, start: Term) -> Iterator[tuple[Term
 
     first = substitute(tail, {m: start})
     yield first / term_at(total, shifted(start, 1)), ZERO
+    if any(opaque_parts(tail)):  # the tail of the inverse squares
+        yield 2 * make("abs", term_at(total, ONE)), ONE
     if power := limit_at_infinity(-make("log", tail) / make("log", m), m):
         yield first * (2 * make("abs", start) + 4) ** power, power
     yield 100 * make("abs", first), num(fmpq(1, 10))

@@ -129,8 +129,8 @@ class Induction:
 
     def _telescoping(self) -> Iterator[Term]:
         """A sum, from its value at the start, grows like a potential."""
-        for total in self.outer:
-            for potential in guesses.potentials(total, self.claim.given):
+        for total in self.tracked:
+            for potential in guesses.potentials(total, self.claim):
                 offset = substitute(total - potential, {self.m: self.start})
                 bound = standard(potential + offset)
                 ops = ("eq",) if self.claim.goal.op == "eq" else ("le", "ge")

@@ -10,7 +10,7 @@ from ...kernel.numeric.indices import first_index
 from ...kernel.problem import Problem
 from ...kernel.sums.forms import opaque_parts, problem_of, relations
 from ...kernel.sums.rules import INFINITY
-from ...kernel.terms import FALSE, REAL, Term, conjunction, make, num
+from ...kernel.terms import FALSE, REAL, Term, conjunction, make, num, subterms
 from ...notation import to_text
 from ..deadline import OutOfTime
 from ..prove import Attempt
@@ -78,7 +78,7 @@ class SumProver:
         parts = [s for s in sums_in(claim.goal, *relations(claim)) if s.args[2] is not INFINITY]
         parts = parts or [part for part in opaque_parts(claim.goal) if part.args[-1].variables]
         # Only the first terms of one explicit sum are worth adding up.
-        explicit = len(parts) == 1 and all(v.type == REAL for v in claim.variables)
+        explicit = [part.op for part in subterms(*parts) if part.op in ("sum", "apply")] == ["sum"]
         induct = partial(steps.induct, claim, parts)
 
         def then_the_others(induction: Induction) -> Proof | None:

@@ -15,7 +15,10 @@ from .steps import HEAD_STARTS, Proof, Solver
 def by_tails(steps: Inductor, claim: Problem, total: Term, finish: Solver) -> Proof | None:
     """`finish` proves the claim from bounds on the series."""
     m = fresh(claim)
-    tails = guesses.tails(total, m, claim.given)
+    ratio = guesses.ratio(total)
+    if ratio and (proof := steps.by(("geometric", [total, m, ratio]), claim, steps.light, finish)):
+        return proof
+    tails = guesses.tails(total, m, claim)
 
     def bounds_from(start: Term) -> Iterator[list[Term]]:
         """An upper tail, a lower tail, and how the lower one vanishes."""

@@ -15,7 +15,7 @@ from ...kernel.numeric.point import as_interval, settle, value_at
 from ...kernel.numeric.precision import precision
 from ...kernel.problem import Problem
 from ...kernel.sums.forms import abstraction, opaque_parts, relations, replace_parts, standard
-from ...kernel.sums.rules import INFINITY, apply_rule
+from ...kernel.sums.rules import INFINITY, apply_rule, inverse_squares
 from ...kernel.terms import FALSE, Term, conjunction, conjuncts, make, num, subterms, var
 from ..deadline import OutOfTime
 from ..prove import prove
@@ -176,6 +176,10 @@ def unknown_sums(claim: Problem) -> list[Term]:
     return [total for total in sums_in(claim.goal) if total not in known]
 
 
+def mentions_pi(claim: Problem) -> bool:
+    return any(part.op == "pi" for part in subterms(claim.goal, *claim.given))
+
+
 def _count(total: Term) -> int | None:
     (low, start), (high, end) = map(split_offset, total.args[1:])
     return end - start + 1 if low is high else None
@@ -202,6 +206,10 @@ def _moves(claim: Problem) -> Iterator[Move]:
         alike = pair[0].args[:2] == pair[1].args[:2] and core is other_core
         if alike and abs(j - k) <= _MAX_WRITTEN:
             yield "unfold", [pair[j < k], num(abs(j - k))]
+    for total in sums if mentions_pi(claim) else ():
+        known = standard(make("lt", total, make("pi") ** 2 / 6)) in claim.given
+        if total is standard(inverse_squares(total.args[2])) and not known:
+            yield "basel", [total.args[2]]
     yield from _instances(claim)
 
 

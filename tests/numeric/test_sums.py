@@ -1,0 +1,113 @@
+"""Sums: verdicts, false twins, and evidence that the kernel must refuse."""
+
+import time
+
+import pytest
+from numeric_cases import PATIENCE, cases, expected, resealed
+
+from omd_verify import check
+from omd_verify.kernel import certificate as kernel
+from omd_verify.kernel.binders import abstract
+from omd_verify.kernel.errors import Rejected
+from omd_verify.kernel.numeric.point import Entries
+from omd_verify.kernel.numeric.witness import encode_point
+from omd_verify.kernel.problem import Problem
+from omd_verify.kernel.sums.forms import abstraction, problem_of
+from omd_verify.kernel.sums.rules import apply_rule
+from omd_verify.kernel.terms import ONE, VECTOR, ZERO, conjuncts, make, num, var
+from omd_verify.notation import read_problem, read_term
+from omd_verify.prover.check import decide
+from omd_verify.prover.refuter.solve import gap
+from omd_verify.prover.sums.prove import SumProver
+
+# One or two of each kind. `benchmarks/peers.py --corpus` runs them all.
+CHOSEN = {
+    *("harmonic-between", "squares", "geometric-backward", "fixed-horizon", "thousand-terms"),
+    *("series-geometric", "series-tail", "series-telescope", "signed-geometric", "basel-exact"),
+    *("adagrad-offset", "adagrad-zero-index", "elliptical-potential", "abel-dini-series", "ogd"),
+    *("cauchy-with-n", "am-gm-logs", "simplex-squares", "triangle", "decreasing", "three-terms"),
+    *("geometric-any-sign", "series-basel-high", "increasing", "large-n-only", "two-sequences"),
+    *("adagrad-zero-start", "harmonic-from-zero", "series-harmonic", "no-sequence"),
+}
+N = ["n integer", "n >= 1"]
+
+
+@pytest.mark.parametrize(
+    "case", cases("sums") + cases("more-sums", keep=lambda c: c["id"] in CHOSEN)
+)
+def test_verdict_and_twin(case):
+    result = check(case["statement"], case["given"], PATIENCE)
+    assert result.verdict in expected(case)
+    assert kernel.check(result.certificate).statement == result.problem
+    if result:
+        assert result.explanation
+        # Each of these claims comes within 2 of equality somewhere.
+        twin = Problem(
+            make("ge", gap(conjuncts(result.problem.goal)[0]), num(2)), result.problem.given
+        )
+        with pytest.raises(Rejected):
+            kernel.check(resealed(result.certificate, statement=twin.to_json()))
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        ("sum(1/t, t, 1, n) <= 0.99 + log(n)", N),  # only the base fails
+        ("sum(t, t, 1, n) = n*(n+1)/2", ["n integer"]),  # only for n < -1, where the sum is empty
+        ("sum(1/(t - 50)^2, t, 1, n) >= 0", N),  # one term is undefined
+        ("sum(a[t], t, 1, n) >= 0", [*N, "a[1] >= 0"]),
+        ("a[1] >= 0", ["a[t] >= a[t-1]^2"]),  # there is no a[0]
+        ("sum(b^t, t, 0, infinity) = 1/(1-b)", ["b > 1"]),
+    ],
+)
+def test_the_prover_alone_proves_nothing_false(statement, given):
+    problem = read_problem(statement, given)
+    assert SumProver(problem).prove(problem, time.monotonic() + 0.7).certificate is None
+
+
+def claim(statement, *given):
+    problem = read_problem(statement, given)
+    return problem_of(problem.goal, *problem.given)
+
+
+def test_a_sum_is_not_assumed_to_be_defined():
+    with pytest.raises(Rejected, match="undefined"):
+        abstraction(claim("sum(1/t, t, 0, n)^2 >= 0", *N), [])
+
+
+def test_induction_needs_a_new_variable_and_whole_ends():
+    goal, n, x = claim("sum(x, t, 1, n) >= 0", *N), var("n"), var("x")
+    for variable, end in ((n, n), (x, n), (var("m"), x)):
+        with pytest.raises(Rejected):
+            apply_rule("induct", goal, [variable, goal.goal, ONE, end], 1)
+
+
+def test_a_lower_tail_must_vanish():
+    """Any constant telescopes under the terms, and would prove a series as large as one likes."""
+    goal, m = claim("sum(1/t^2, t, 1, infinity) >= 9"), var("m")
+    for decay in ([num(9), ZERO], [num(9), ONE]):
+        tails = apply_rule("series", goal, [goal.goal.args[0], m, ONE, 1 / m, num(9), *decay], 1)[1]
+        assert decide(tails).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("condition", "first", "values", "rest"),
+    [
+        ("a[t] > 0", 1, [2], "0"),  # the entries that are not read count too
+        ("a[t] <= 2/t", 1, [2], "1/2"),
+        ("a[t+1] >= a[t]", 1, [2], "1"),
+        ("a[t] > 0", 0, [1, 2], "1"),  # it starts too early
+        ("a[1] > 0", 1, [], "1/(t - 1)"),
+    ],
+)
+def test_a_sequence_must_meet_its_condition_everywhere(condition, first, values, rest):
+    def refute(first, values, rest):
+        formula = abstract(var("t"), read_term(rest))
+        point = {var("a", VECTOR): Entries(first, tuple(map(num, values)), formula)}
+        statement = read_problem("a[1] <= 1", [condition]).to_json()
+        evidence = {"point": encode_point(point), "bits": 64}
+        return kernel.check(kernel.seal("witness", statement, "refuted", evidence))
+
+    assert refute(1, [2], "2/t" if "2/t" in condition else "2").verdict == "refuted"
+    with pytest.raises(Rejected):
+        refute(first, values, rest)
