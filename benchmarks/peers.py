@@ -1,10 +1,11 @@
 """omd-verify beside sympy, z3 and Alkahest: scores, wrong verdicts, speed and memory.
 
-    python benchmarks/peers.py [--limit S] [--every N] [--tool NAME]... [--corpus FILE]...
+    python benchmarks/peers.py [--limit S] [--every N] [--tool NAME]... [--corpus FILE]... [--more]
 
 Each tool runs in a process of its own, which is killed when a case runs over the limit. Times are
 processor time. Ours include reading the text and the kernel's check; a peer's start once the
-formula is built in its own terms. With every peer and the full 10 s, a run takes about 20 minutes.
+formula is built in its own terms. With every peer and the full 10 s, a run takes many minutes;
+`--limit 1` is much quicker, and `--tool ours` leaves the peers out.
 """
 
 import argparse
@@ -15,10 +16,13 @@ import statistics
 import subprocess
 import sys
 import time
+from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
 
 from peers_tools import TOOLS
+
+from omd_verify import best_constant, check
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus"
 WARM_UP = {"statement": "u^3 + u >= 0", "given": ["0 <= u <= 1"]}
@@ -48,7 +52,9 @@ def answers(tool, cases, limit):
     for case in cases:
         if worker is None:
             pipe, other_end = multiprocessing.Pipe()
-            worker = multiprocessing.Process(target=serve, args=(tool, limit, other_end))
+            worker = multiprocessing.get_context("spawn").Process(
+                target=serve, args=(tool, limit, other_end)
+            )
             worker.start()
             other_end.close()
             pipe.recv()
@@ -94,15 +100,45 @@ def report(tool, cases, found, ours):
         print(f"{tool}: undecided {len(missed)} {' '.join(missed)}")
 
 
+def outcome(case, limit):
+    """Ours on one case of any set: right, wrong or undecided."""
+    if "constant" not in case:
+        verdict = check(case["statement"], case["given"], limit).verdict
+        allowed = case.get("allowed") or ["proved" if case["truth"] else "refuted"]
+        return "right" if verdict in allowed else verdict if verdict == "undecided" else "wrong"
+    found = best_constant(case["statement"], case["constant"], case["given"], timeout=limit)
+    if case["best"] is None:
+        return "right" if found.no_finite_constant else "wrong" if found.safe else "undecided"
+    best = Fraction(case["best"])
+    low, high = (best if end is None else end for end in (found.lower, found.upper))
+    if found.no_finite_constant or max(low - best, best - high) > abs(best) / 10**18:
+        return "wrong"
+    return "right" if found.is_sharp else "undecided"
+
+
+def report_set(name, limit, every):
+    cases = load(CORPUS / f"{name}.jsonl")[::every]
+    outcomes = [outcome(case, limit) for case in cases]
+    print(f"ours on {name}: right {outcomes.count('right')} of {len(cases)}")
+    for case, found in zip(cases, outcomes, strict=True):
+        if found != "right":
+            print(f"  {found}: {case['id']}")
+
+
+def load(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--limit", type=float, default=10, help="seconds for each case")
     parser.add_argument("--every", type=int, default=1, help="take every Nth case")
     parser.add_argument("--tool", action="append", choices=list(TOOLS), help="only these peers")
     parser.add_argument("--corpus", action="append", type=Path)
+    parser.add_argument("--more", action="store_true", help="also score the further sets")
     options = parser.parse_args()
     paths = options.corpus or [CORPUS / "inequalities.jsonl"]
-    cases = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
+    cases = [case for path in paths for case in load(path)]
     cases = [case for case in cases if "truth" in case][:: options.every]
 
     ours = list(answers("ours", cases, options.limit))
@@ -112,6 +148,10 @@ def main():
             print(f"{tool}: not installed")
         elif tool != "ours":
             report(tool, cases, list(answers(tool, cases, options.limit)), ours)
+
+    sets = ["constants", "traps", "reports", "sums"]
+    for name in sets + ["more-false", "more-constants", "more-sums"] * options.more:
+        report_set(name, options.limit, options.every)
 
     whole = process_seconds("-m", "omd_verify", "check", "1 + x <= exp(x)")
     importing = process_seconds("-c", "import sympy")

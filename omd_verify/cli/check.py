@@ -92,5 +92,7 @@ def _draw(result: Result, path: Path) -> None:
 
     drawing = picture(result.problem, result.witness)
     if drawing is None:
-        raise InputError("nothing to plot: that needs a variable, no sums, and moderate values")
+        raise InputError(
+            "nothing to plot: that needs a variable, no series or sequence, and moderate values"
+        )
     plot.save(drawing, path)

@@ -213,7 +213,7 @@ def _change(problem: Problem, constant: Term, printed: fmpq, deadline: float) ->
         return fmpq(1, printed.height_bits())
     estimator = Estimator(problem, constant, 40, deadline)
     sign = estimator.sign()
-    peak = estimator.peak(sign, thorough=False) if sign else None
+    peak = estimator.peak(sign, Effort.GLANCE) if sign else None
     if peak is None or peak.value * printed <= 0 or not fmpq(1, 20) < peak.value / printed < 20:
         return None
     return (abs(peak.value / printed - 1) + fmpq(1, 100)) / printed.height_bits() ** 2

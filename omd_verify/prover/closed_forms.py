@@ -38,7 +38,7 @@ _OUTER: list[tuple[Callable[[arb], arb], Callable[[Term], Term]]] = [
 
 def closed_form(x: fmpq, bits: int, thorough: bool = True) -> Term | None:
     """A short closed term that agrees with `x` to about `bits` bits."""
-    if abs(x) < fmpq(1, 2**bits):
+    if x == 0:
         return num(0)
     with precision(bits + 64):
         values = dict(zip(_UNITS, Sampler(_UNITS, ())(()), strict=True))

@@ -1,6 +1,6 @@
 """The best constant in a claim, enclosed between a proof and a counterexample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +25,9 @@ from .constants.trial import Bracket
 from .deadline import deadline_after, seconds_to, share, within
 from .display import fraction
 from .refuter.numbers import TEN, decimal_exponent, to_digits
-from .refuter.space import Space
+from .refuter.search import Effort
+from .refuter.space import Space, height
+from .result import Result
 from .sampling import approximate
 
 MAX_DIGITS = 40
@@ -79,6 +81,7 @@ class _Search:
         self.estimate: fmpq | None = None
         self.guess: Term | None = None
         self.proofs: list[tuple[Term, dict[str, Any]]] = []
+        self._results: dict[Term, Result] = {}
         self.failure: failing.Failure | None = None
         # A counterexample in terms that we cannot interpret may be unrealisable.
         self.may_refute = not uninterpreted(problem)
@@ -92,12 +95,12 @@ class _Search:
         estimator = Estimator(others, self.best.constant, self.bits, share(self.deadline, 0.4))
         self.estimator = estimator
         self._face(within(self.deadline, estimator.sign) or 1)
-        rough = self._estimate(estimator, thorough=False)
+        rough = self._estimate(estimator, Effort.GLANCE)
         if rough and has_sums(others):  # they are followed only so far, so the estimate is poor
             self._certify_failure()
             self._certify_by_steps()
             return
-        fine = self._estimate(estimator, thorough=True)
+        fine = self._estimate(estimator, Effort.SEARCH)
         if rough is None or fine is None:
             self._by_trial()
             return
@@ -109,12 +112,15 @@ class _Search:
         for _ in range(3):
             self._certify_failure()
             escaped = self._certify_proof()
-            if escaped is None or self._is_hopeless(escaped):
+            if self.proofs or (escaped is not None and self._is_hopeless(escaped)):
                 return
-            before, estimator.deadline = self.peak, share(self.deadline, 0.3)
-            if self._estimate(estimator, thorough=False, start=escaped) == before:
+            before, estimator.deadline = self._target(), share(self.deadline, 0.4)
+            self._estimate(estimator, Effort.SCOUR, start=escaped)
+            if abs(self._target() - before) * 10 ** (self.digits + 3) <= abs(before):
                 break
-        self._by_trial()
+        self._certify_by_steps()
+        if not self.proofs:
+            self._by_trial()
 
     def _face(self, sign: int) -> None:
         self.sign, self.best = sign, replace(self.best, direction="min" if sign > 0 else "max")
@@ -136,9 +142,9 @@ class _Search:
             raise InputError(f"whatever {constant.value} is, the claim is {result.summary}")
 
     def _estimate(
-        self, estimator: Estimator, thorough: bool, start: Point | None = None
+        self, estimator: Estimator, effort: Effort, start: Point | None = None
     ) -> Peak | None:
-        found = within(self.deadline, lambda: estimator.peak(self.sign, thorough, start))
+        found = within(self.deadline, lambda: estimator.peak(self.sign, effort, start))
         if found and (self.peak is None or self.sign * (found.value - self.peak.value) > 0):
             self.peak, self.estimate = found, found.value
         return self.peak
@@ -158,12 +164,10 @@ class _Search:
         value = self.estimate or fmpq(0)
         close = to_digits(value * (1 + fmpq(1, 2 ** (self.bits - 8))), self.digits + 6, value < 0)
         value = close if abs(close - value) * 2 ** (self.bits - 12) < abs(value) else value
-        value = fmpq(0) if abs(value) < TEN**-25 and self._at_a_limit() else value
+        if 0 < -self.sign * value < TEN**-20 and self.peak and height(self.peak.position) > 60:
+            value = fmpq(0)  # it tends to 0 in a limit
         end = self.allowed.lo if self.sign > 0 else self.allowed.hi
         return end if end is not None and self.sign * (end - value) > 0 else value
-
-    def _at_a_limit(self) -> bool:
-        return self.peak is not None and any(x.height_bits() > 60 for x in self.peak.position)
 
     def _certify_failure(self) -> None:
         if self.peak is None or not self.may_refute:
@@ -182,57 +186,52 @@ class _Search:
         result = self._decide(num(value), 0.1)
         return result.point if result.verdict == "refuted" else None
 
-    def _candidates(self) -> Iterator[tuple[Term, float]]:
-        """Values to try proving the claim with, the best first, each with a share of the time."""
-        target = self._target()
-        if not self.allowed.whole:
-            self.guess = closed_form(target, self.bits - 12) or self._exact_threshold(target)
-            if self.guess:
-                yield self.guess, 0.4
-        for digits, nudge in ((self.digits + 2, 0), (self.digits + 2, 1), (4, 0), (2, 1), (1, 1)):
-            if digits <= self.digits + 2:
-                yield num(self._rounded(target, digits, True, nudge)), 0.55
-
     def _exact_threshold(self, target: fmpq) -> Term | None:
         found = self.estimator.exact_thresholds(self.peak) if self.estimator and self.peak else ()
         close = ((term, approximate(term)) for term in found if term.depth < 9)
         return next((t for t, x in close if x and abs(x - target) * 10**12 < abs(x)), None)
 
     def _certify_proof(self) -> Point | None:
-        """Returns a counterexample if the estimate turns out to be too good."""
-        tried: set[Term] = set()
-        for value, fraction_of_time in self._candidates():
-            close = approximate(value)
-            if value in tried or close is None or close not in self.allowed:
-                continue
-            tried.add(value)
-            result = self._decide(value, fraction_of_time)
-            if result.verdict == "proved":
-                self.proofs = [(value, proof_in(result.certificate))]
-                self._add_safe_decimal()
-                return None
-            beyond_doubt = abs(close - self._target()) * 10 ** (self.digits + 1) > abs(close)
-            if result.witness is not None and (beyond_doubt or len(tried) > 2):
-                return result.point
-        return None
+        """Try a closed form, and then a decimal. Returns a counterexample to the decimal, if any."""
+        target = self._target()
+        if not self.allowed.whole:
+            self.guess = closed_form(target, self.bits - 12) or self._exact_threshold(target)
+        if self.guess:
+            self._try(self.guess, 0.4)
+        result = None
+        for nudge in (0, 1):  # a strict claim fails at the best value itself
+            if not self.proofs and (result is None or result.witness is not None):
+                result = self._try(num(self._rounded(target, self.digits + 2, True, nudge)), 0.5)
+        self._add_safe_decimal()
+        return None if result is None or result.witness is None else result.point
 
     def _certify_by_steps(self) -> None:
         """When the estimate is poor: a round value first, and then closer ones while that works."""
-        tried = None
         for digits in (1, 2, 3, 5, self.digits + 2):
-            value = num(self._rounded(self._target(), digits, safe=True))
-            if value is not tried and value.value in self.allowed:
-                tried, result = value, self._decide(value, 0.5)
-                if not result:
-                    break
-                self.proofs = [(value, proof_in(result.certificate))]
-        if self.proofs:
-            self._add_safe_decimal()
+            values = [num(self._rounded(self._target(), digits, True, nudge)) for nudge in (0, 1)]
+            value = next((v for v in values if self._results.get(v, True)), None)
+            if value is None or not self._try(value, 0.5):
+                break
+        self._add_safe_decimal()
 
-    def _decide(self, value: Term, fraction_of_time: float) -> Any:
+    def _try(self, value: Term, fraction_of_time: float) -> Result | None:
+        """Keeps the proof if there is one. None if the value is not allowed."""
+        close = approximate(value)
+        if close is None or close not in self.allowed:
+            return None
+        if value not in self._results:
+            self._results[value] = self._decide(value, fraction_of_time)
+        result = self._results[value]
+        if result and result.certificate:
+            self.proofs = [(value, proof_in(result.certificate))]
+        return result
+
+    def _decide(self, value: Term, fraction_of_time: float) -> Result:
         return decide(self.best.at(value), seconds_to(share(self.deadline, fraction_of_time)))
 
     def _add_safe_decimal(self) -> None:
+        if not self.proofs:
+            return
         proved = self.proofs[0][0]
         close = approximate(proved, 64 + 4 * self.digits) or fmpq(0)
         safe = num(self._rounded(close, self.digits, safe=True))
@@ -267,6 +266,8 @@ class _Search:
                 self.failure = (
                     failing.from_witness(self.best, value, point, self.deadline) or self.failure
                 )
+        elif self.failure is None and proof_of(self.best.problem, share(self.deadline, 0.3)):
+            raise InputError(f"the claim holds whatever {self.best.constant.value} is")
         if bracket.good is not None:
             self.estimate = bracket.good
             self._certify_by_steps()

@@ -2,10 +2,11 @@
 
 import ctypes
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..kernel.numeric.precision import release_after_interruption
@@ -48,10 +49,22 @@ class _Watchdog:
                 for thread, limit in self.limits.items():
                     if 0 < limit < time.monotonic():
                         self.limits[thread] = 0
+                        self._catch_strays()
                         _raise_in(thread, ctypes.py_object(_Interrupted))
                 if not self.limits:
                     self.running = False
                     return
+
+    def _catch_strays(self) -> None:
+        """Python drops an exception that lands in a finaliser. It is then sent again."""
+        if sys.unraisablehook != self._on_stray:
+            self._other_hook, sys.unraisablehook = sys.unraisablehook, self._on_stray
+
+    def _on_stray(self, report: Any) -> None:
+        if report.exc_type is not _Interrupted:
+            self._other_hook(report)
+        elif threading.get_ident() in self.limits:
+            self.limits[threading.get_ident()] = time.monotonic()
 
 
 def _raise_in(thread: int, error: object) -> None:

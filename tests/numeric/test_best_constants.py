@@ -13,8 +13,12 @@ from omd_verify.kernel import certificate as kernel
 from omd_verify.kernel.errors import Rejected
 from omd_verify.notation import read_problem
 
-# The prover spends its whole share of the time on the closed forms of these.
-SLOW = ("boppana", "von-bahr", "topsoe", "six-thousand", "unbounded-integers", "twelve")
+# These take seconds each. `benchmarks/peers.py --more` scores every case.
+SLOW = ("boppana", "von-bahr", "topsoe", "six-thousand", "unbounded-integers", "inversion", "gd-")
+
+
+def is_quick(case):
+    return not any(name in case["id"] for name in SLOW)
 
 
 def best(statement, *given, **options):
@@ -22,8 +26,7 @@ def best(statement, *given, **options):
 
 
 @pytest.mark.parametrize(
-    "case",
-    cases("constants", "more-constants", keep=lambda case: not any(s in case["id"] for s in SLOW)),
+    "case", cases("constants", keep=is_quick) + cases("more-constants", keep=is_quick)[::2]
 )
 def test_enclosure(case):
     found = best(case["statement"], *case["given"], constant=case["constant"])
@@ -56,6 +59,13 @@ def test_a_constant_in_a_denominator_is_sought_among_the_positives():
         kernel.check(resealed(found.certificate, statement=statement))
 
 
+def test_one_failure_is_no_bound():
+    found = best("sin(C) >= x", "0 <= x <= 1/2")  # it holds again further on, in both directions
+    assert found.safe is not None
+    assert None in (found.lower, found.upper)
+    assert found.verdict == "undecided"
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -83,7 +93,11 @@ def test_no_finite_constant_does_not_carry_over_to_a_bounded_domain():
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["x <= 1"], "not among"), (["1/x <= C", "x >= 0"], "undefined at x = 0")],
+    [
+        (["x <= 1"], "not among"),
+        (["1/x <= C", "x >= 0"], "undefined at x = 0"),
+        (["x^2 >= 0*C"], "holds whatever"),
+    ],
 )
 def test_bad_input(arguments, message):
     with pytest.raises(InputError, match=message):

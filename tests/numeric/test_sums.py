@@ -20,7 +20,7 @@ from omd_verify.prover.check import decide
 from omd_verify.prover.refuter.solve import gap
 from omd_verify.prover.sums.prove import SumProver
 
-# One or two of each kind. `benchmarks/peers.py --corpus` runs them all.
+# One or two of each kind. `benchmarks/peers.py --more` runs them all.
 CHOSEN = {
     *("harmonic-between", "squares", "geometric-backward", "fixed-horizon", "thousand-terms"),
     *("series-geometric", "series-tail", "series-telescope", "signed-geometric", "basel-exact"),
@@ -28,6 +28,7 @@ CHOSEN = {
     *("cauchy-with-n", "am-gm-logs", "simplex-squares", "triangle", "decreasing", "three-terms"),
     *("geometric-any-sign", "series-basel-high", "increasing", "large-n-only", "two-sequences"),
     *("adagrad-zero-start", "harmonic-from-zero", "series-harmonic", "no-sequence"),
+    *("recurrence-start", "recurrence-strict"),
 }
 N = ["n integer", "n >= 1"]
 

@@ -1,8 +1,12 @@
 """Checking that explicit sequences meet a condition at every index."""
 
+from contextlib import suppress
+
 from ..binders import apply, substitute
 from ..errors import Rejected, require
-from ..terms import Term, conjuncts, var
+from ..problem import Problem
+from ..terms import Term, conjuncts, make, num, var
+from .enclosure import Unknown
 from .indices import entries_at
 from .interval import Interval
 from .point import Entries, Evaluator, Point
@@ -24,12 +28,18 @@ def require_for_every_index(condition: Term, point: Point, at: Evaluator) -> Non
     require(starts and max(ends) - max(starts) < 10**6, "a condition's indices cannot be followed")
     for index in range(max(starts), max(ends)):
         require(at.holds(condition.args[0].args[0], (index,)), "an entry does not meet a condition")
-    later = Interval.between(max(ends), None)
     for relation in conjuncts(substitute(body, formulas)):
-        if _INDEX not in relation.variables:
-            holds = at.holds(relation)
-        else:
-            at.range_over(relation.args[0], _INDEX, later, partial=False)
-            tie = relation.op in ("le", "ge", "eq") and relation.args[0] is relation.args[1]
-            holds = tie or at.surely(relation, _INDEX, later, partial=False)
-        require(holds, "later entries may not meet a condition")
+        require(_holds_from(max(ends), relation, point, at), "later entries may break a condition")
+
+
+def _holds_from(start: int, relation: Term, point: Point, at: Evaluator) -> bool:
+    if _INDEX not in relation.variables:
+        return at.holds(relation)
+    with suppress(Unknown):
+        if at.surely(relation, _INDEX, Interval.between(start, None), partial=False):
+            return True
+    from ..scalar.entry import first_goals  # late, as the scalar rules are built on this package
+
+    numbers = {variable: value for variable, value in point.items() if isinstance(value, Term)}
+    later = make("integer", _INDEX), make("ge", _INDEX, num(start))
+    return not first_goals(Problem(substitute(relation, numbers), later), "proved")

@@ -68,6 +68,8 @@ class Constant:
     @cached_property
     def _failing_side(self) -> fmpq | None:
         best, up = self.statement, self.direction == "min"
+        if best.fails is not None and best.extent == "alone":
+            return None
         if best.fails is None:
             span = Space([best.constant], best.own_conditions(), {}).span(0, ())
             end = span.lo if up else span.hi
@@ -169,7 +171,6 @@ class Constant:
             "upper": high,
             "safe": self.safe,
             "closed_form": self.closed_form,
-            "fails_for_all_worse_values": self.statement.extent != "alone",
             "no_finite_constant": self.no_finite_constant,
             "witness": None if self.point is None else display.json_values(self.point),
             "summary": self.lines(),

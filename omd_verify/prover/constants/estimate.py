@@ -7,7 +7,7 @@ values fail, so that the best constant is the greatest threshold, and -1 when la
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, permutations
 
 from flint import arb, fmpq
 
@@ -19,7 +19,7 @@ from ...kernel.problem import Problem
 from ...kernel.terms import FALSE, RELATIONS, ZERO, Term, conjuncts, make
 from ..deadline import OutOfTime
 from ..refuter.landscape import Landscape, Measure
-from ..refuter.search import Refuter
+from ..refuter.search import Effort, Refuter
 from ..refuter.solve import gap, roots
 from ..refuter.space import Position, Space, height
 from ..sampling import NAN, Sampler, approximate, rational
@@ -69,10 +69,13 @@ class Estimator:
                 return 1 if votes[1] >= votes[-1] else -1
         return 0
 
-    def peak(self, sign: int, thorough: bool, start: Point | None = None) -> Peak | None:
+    def peak(self, sign: int, effort: Effort, start: Point | None = None) -> Peak | None:
         """The worst threshold found, in the time that there is."""
         with suppress(OutOfTime):
-            self._explore(sign, thorough, start)
+            if effort is Effort.SCOUR:
+                self._follow_ridges(sign, start)
+            else:
+                self._explore(sign, thorough=effort is Effort.SEARCH)
         ranked = self._ranked(sign)
         if not ranked:
             return None
@@ -93,7 +96,7 @@ class Estimator:
                 slack = substitute(source.slack, point)
                 yield from (root for root, _ in roots(slack, self.constant))
 
-    def _explore(self, sign: int, thorough: bool, start: Point | None) -> None:
+    def _explore(self, sign: int, thorough: bool) -> None:
         for source, search in self._searches.items():
             for space in search.slices_for(make("ge", source.slack, ZERO)):
                 self._on(source, space, sign, lambda land: land.glance(6))
@@ -101,13 +104,19 @@ class Estimator:
                 self._on(source, space, sign, lambda land: land.explore(1, False))
         for landscape in self._main(sign):
             landscape.explore(3 if thorough else 2, thorough and len(self.variables) < 2)
+        for landscape in sorted(self._ranked(sign), key=Landscape.lowest)[: 1 + thorough]:
+            landscape.polish(landscape.best())
+
+    def _follow_ridges(self, sign: int, start: Point | None) -> None:
+        """From the best point so far, or from `start` if that is better."""
+        for landscape in self._main(sign):
             terms = [start[v] for v in landscape.space.variables] if start else []
             numbers = [approximate(term, 512) for term in terms if isinstance(term, Term)]
             position = tuple(x for x in numbers if x is not None)
             if position and len(position) == len(terms):
                 landscape.polish(position)
-        for landscape in sorted(self._ranked(sign), key=Landscape.lowest)[: 1 + thorough]:
-            landscape.polish(landscape.best())
+            for outer, inner in islice(permutations(range(len(landscape.space.axes)), 2), 3):
+                landscape.line(landscape.best(), outer, False, inner)
 
     def _ranked(self, sign: int) -> list[Landscape]:
         """Those with some threshold, the plainest spaces first."""

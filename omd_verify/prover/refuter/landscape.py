@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import count, islice
 from typing import NamedTuple, TypeAlias
 
@@ -83,7 +84,9 @@ class Landscape:
             if value.is_finite() and value.rel_accuracy_bits() > 12 + self.accuracy:
                 return Score(_ZERO, value.mid())
             if bits >= min(max(self.max_bits, 6 * size), 16384) or (value.is_nan() and bits > 400):
-                if value.is_finite() and (value > 0 or value < 0 or value.rad() < 2.0**-200):
+                if value.is_finite() and (
+                    value.rad() < 2.0**-200 or not (self.accuracy or 0 in value)
+                ):
                     return Score(_ZERO, _ZERO if 0 in value else value.mid())
                 return Score(_ZERO, INFINITY)
             bits = min(4 * bits, 16384)
@@ -175,13 +178,18 @@ class Landscape:
         inside = list(islice((p for p in tried if self.score(p).value.is_finite()), among))
         return min(inside or [self.best()], key=self.score)
 
-    def line(self, through: Position, axis: int, fine: bool) -> Position:
-        """The lowest point found when only one variable moves."""
+    def line(self, through: Position, axis: int, fine: bool, inner: int | None = None) -> Position:
+        """The lowest point found when only one variable moves.
+
+        With `inner`, that variable goes to its own lowest point each time. This is slow, but it
+        follows a narrow valley or a curved boundary.
+        """
         span = self.space.span(axis, through)
 
-        def at(x: fmpq) -> Position:
+        def moved(x: fmpq) -> Position:
             return (*through[:axis], x, *through[axis + 1 :])
 
+        at = moved if inner is None else cache(lambda x: self.line(moved(x), inner, False))
         grid = sorted({*span.grid(fine), through[axis]})
         scores = [NOWHERE, *(self.score(at(x)) for x in grid), NOWHERE]
         valleys = [i for i in range(len(grid)) if scores[i] > scores[i + 1] <= scores[i + 2]]
@@ -243,7 +251,10 @@ class Landscape:
         shifts = nelder_mead(
             lambda z: self.score(at(z)), len(axes), steps * len(axes), self._is_level
         )
-        return at(shifts)
+        end = at(shifts)
+        for blur in (fmpq(1, 10**3), fmpq(1, 10**6)):  # the lowest point is often a simple one
+            self.score(tuple(simplest_between(x - blur, x + blur) for x in end))
+        return end
 
 
 def _shifted(x: fmpq, span: Span, shift: float) -> fmpq:

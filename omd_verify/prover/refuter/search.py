@@ -168,7 +168,7 @@ class Refuter:
         if fine and not self._holes_only:
             for space in (*slices[:8], *self.reshaped()):
                 self._patience = 4
-                self._landscape(space, relation).explore(2, len(space.axes) < 2 and space in slices)
+                self._landscape(space, relation).explore(2, len(space.axes) < 2)
 
     def _landscape(self, space: Space, relation: Term, relative: bool = False) -> Landscape:
         key = space, relation, relative

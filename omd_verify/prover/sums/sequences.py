@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice, product
 from typing import TypeAlias
 
 from ...kernel.binders import abstract, apply, rebuild, substitute
@@ -56,11 +57,24 @@ class Family:
         bodies = [apply(c.args[0], _T) for c in conditions_of(self.problem) if c.op == "forall"]
         sides = [side for body in bodies for link in conjuncts(body) for side in link.args]
         bounds = [substitute(s, numbers) for s in sides if s.variables.isdisjoint(sequences)]
-        for rest in (None, *bounds):
+        last = self.indices[-1]
+        rests = [[*_continuations(values, last), *bounds] for values in lists.values()]
+        for chosen in islice(product(*rests), 30):
             yield numbers | {
-                v: Entries(self.indices[0], values, abstract(_T, rest or values[-1], "t"))
-                for v, values in lists.items()
+                v: Entries(self.indices[0], values, abstract(_T, tidy(rest), "t"))
+                for (v, values), rest in zip(lists.items(), chosen, strict=True)
             }
+
+
+def _continuations(values: tuple[Term, ...], last: int) -> Iterator[Term]:
+    """Constant, arithmetic, geometric, and geometric toward a limit."""
+    yield values[-1]
+    if len(values) >= 3:
+        x, y, z = values[-3:]
+        yield z + (z - y) * (_T - last)
+        yield z * (z / y) ** (_T - last)
+        limit = z - (z - y) ** 2 / (z - 2 * y + x)
+        yield limit + (z - limit) * ((z - y) / (y - x)) ** (_T - last)
 
 
 def written_out(problem: Problem, lengths: Numbers, first: int) -> Family | None:
@@ -88,7 +102,9 @@ def written_out(problem: Problem, lengths: Numbers, first: int) -> Family | None
     goal, *given = (substitute(part, lengths) for part in (problem.goal, *conditions_of(problem)))
     try:
         goal, written = write(goal), [write(part) for part in given if part.op != "forall"]
-        indices = range(first, max(seen) + 1)
+        # Under a recurrence, two more entries show how the sequence might go on.
+        recurrent = any(len(set(offsets.values())) > 1 for _, offsets in _moving_entries(given))
+        indices = range(first, max(seen) + 1 + 2 * recurrent)
         written += [write(part) for part in _instances(given, indices, ends_only=False)]
     except Rejected:
         return None
@@ -113,12 +129,14 @@ def shaped(problem: Problem, lengths: Numbers, first: int, size: int, shape: Sha
     return Family(problem, Problem(goal, tuple(given)), lengths, entry, indices)
 
 
-def _instances(conditions: list[Term], entries: range, ends_only: bool) -> Iterator[Term]:
+def _moving_entries(conditions: list[Term]) -> Iterator[tuple[Term, dict[Term, int]]]:
     for condition in conditions:
-        offsets = entries_at(apply(condition.args[0], _T), _T) if condition.op == "forall" else None
-        if offsets:
-            indices = range(
-                entries.start - min(offsets.values()), entries.stop - max(offsets.values())
-            )
-            for index in (*indices[:2], *indices[2:][-2:]) if ends_only else indices:
-                yield apply(condition.args[0], num(index))
+        if condition.op == "forall" and (offsets := entries_at(apply(condition.args[0], _T), _T)):
+            yield condition, offsets
+
+
+def _instances(conditions: list[Term], entries: range, ends_only: bool) -> Iterator[Term]:
+    for condition, offsets in _moving_entries(conditions):
+        indices = range(entries.start - min(offsets.values()), entries.stop - max(offsets.values()))
+        for index in (*indices[:2], *indices[2:][-2:]) if ends_only else indices:
+            yield apply(condition.args[0], num(index))
