@@ -167,3 +167,19 @@ def test_latex_keeps_to_what_github_renders():
         assert not re.search(r"\\operatorname|\\input|\\[^A-Za-z]|[$`*|#%\"]|<\w", latex), latex
         assert latex.count("{") == latex.count("}")
         assert latex.count(r"\left") == latex.count(r"\right")
+
+
+@pytest.mark.parametrize("show", [to_text, to_latex, to_typst])
+@pytest.mark.parametrize("name", ["e", "pi"])
+def test_a_variable_never_looks_like_a_constant(show, name):
+    assert show(var(name)) != show(make(name))
+    shadowing = abstract(var(name), var(name) + make(name))
+    doubled = abstract(var(name), var(name) + var(name))
+    assert len({show(make("sum", body, num(1), num(3))) for body in (shadowing, doubled)}) == 2
+
+
+@pytest.mark.parametrize("name", ['x" >= 0 given "y', "x\nproved", "\x1b[2K", "\u202ex"])
+def test_a_name_cannot_leave_its_quotes(name):
+    text = to_text(var(name))
+    assert text.isprintable()
+    assert text.count('"') == 2

@@ -169,8 +169,7 @@ class _Atoms:
         if self._sees_positive_part():
             cursor.index += 2
             return make("max", term, ZERO), "closed"
-        unseen = group.text == "{" and not any(item.kind == "infix" for item in group.items)
-        return term, "unseen sum" if unseen and has_terms(pair_bars(group.items)) else "closed"
+        return term, _unseen_shape(group, term)
 
     def _sees_positive_part(self) -> bool:
         cursor, script = self.cursor, self.cursor.peek(1)
@@ -179,6 +178,8 @@ class _Atoms:
         return cursor.sees("_") or script.source.tex or not cursor.peek(2)  # not (x)^+2
 
     def _fraction(self, command: Item) -> tuple[Term, str]:
+        if option := self.cursor.bracket("["):
+            raise option.error("a fraction takes no option: put its two parts in braces")
         top, bottom = self.cursor.arguments(command, 2)
         if command.text == "binom":
             self.context.count(lower := self.read(bottom))
@@ -226,6 +227,7 @@ class _Atoms:
         head = self._head(item)
         group = cursor.bracket("([⦃{")
         if group is None:
+            _check_braced_letter(item, cursor)
             return Piece("FUNCTION", item, cursor.previous, head=head)
         cursor.take()
         while group.text == "{" and len(group.items) == 1 and group.items[0].is_group("([⦃"):
@@ -243,8 +245,8 @@ class _Atoms:
         piece = Piece("ATOM", item, cursor.previous, checked(term, item), "call")
         single = is_name(group.items) or (len(group.items) == 1 and group.items[0].kind == "number")
         doubtful = head.name == "log" and item.source.tex and cursor.sees("^")
-        if doubtful and (not single or group.text == "{"):
-            piece.shape, piece.argument = "log of a bracket", Piece("", group, cursor.previous)
+        if (doubtful and not single) or (group.text == "{" and cursor.sees("^")):
+            piece.shape, piece.argument = "doubtful call", Piece("", group, cursor.previous)
         return piece
 
     def _head(self, item: Item) -> Head:
@@ -253,6 +255,9 @@ class _Atoms:
         while cursor.sees("_", "^"):
             mark = cursor.items[cursor.index]
             script = inside(cursor.script())
+            if head.name == "log" and spell(script) == "+":
+                head.positive_part = True
+                continue
             if mark.kind == "_" and (head.name != "log" or head.base):
                 raise mark.error(f"`{item.written()}` takes no subscript")
             if mark.kind == "_":
@@ -305,6 +310,29 @@ class _Atoms:
         return make("sum", abstract(variable, summand, name), self.read(low[0], low), upper)
 
 
+def _check_braced_letter(function: Item, cursor: Cursor) -> None:
+    """The page shows `\\sin{x}^2` as the sine of a square, which its author may not mean."""
+    letter, power = cursor.peek(), cursor.peek(2)
+    if letter and power and letter.written().startswith("{") and cursor.sees("^", ahead=1):
+        name, x, n = function.written(), letter.written()[1:-1], power.written()
+        raise cursor.items[cursor.index + 1].ambiguous(f"({name} {x})^{n}", f"{name}({x}^{n})")
+
+
+def _unseen_shape(group: Item, term: Term) -> str:
+    """What braces hold together that would fall apart on the page."""
+    if group.text != "{" or any(item.kind == "infix" for item in group.items):
+        return "closed"
+    items = pair_bars(group.items)
+    if has_terms(items):
+        return "unseen sum"
+    if items[0].kind in ("+", "-"):
+        return "unseen sign"
+    if len(items) == 1 or (items[0].text == "frac" and len(items) <= 3):
+        return "closed"
+    open_call = items[0].kind == "function" and not items[-1].is_group("([")
+    return "unseen product" if open_call or term.op in ("mul", "div") else "closed"
+
+
 def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
     """The index and its limits, from t=1 to n, 1 ≤ t ≤ n, t ≥ 1 or t ∈ [n]."""
     marks = {mark.kind: inside(s) for mark, s in zip(scripts[::2], scripts[1::2], strict=False)}
@@ -320,6 +348,9 @@ def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
         found = sides[0], sides[1], high
     elif high is None and form == ["le", "le"]:
         found = sides[1], sides[0], sides[2]
+    elif high is None and form == ["le", "lt"] and is_name(sides[2]):
+        less_one = replace(first, kind="-", text="-"), replace(first, kind="number", text="1")
+        found = sides[1], sides[0], [*sides[2], *less_one]
     elif high is None and form == ["ge"]:
         found = sides[0], sides[1], [replace(first, kind="infinity", text="∞")]
     elif high is None and form == ["in"] and re.fullmatch(r"\[\w+\]", spell(sides[1])):

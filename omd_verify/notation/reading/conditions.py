@@ -92,7 +92,7 @@ def _chains(items: Items, quantifier: bool, indices: set[str]) -> list[_Chain]:
             waiting.append(part)
             continue
         if stop := _end_of_range(relations, parts, index):
-            listed = [sides[1], *parts[index:stop]]
+            listed: list[Items] = [sides[1], *parts[index:stop]]
             chains.append(_Chain([[*waiting, sides[0]], listed], relations))
             waiting, index = [], stop
             continue

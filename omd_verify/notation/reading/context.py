@@ -11,6 +11,14 @@ from ...kernel.terms import Term, subterms
 from .items import Item
 
 
+def is_whole_in_form(term: Term) -> bool:
+    """Whether `term` is an integer whenever its variables are."""
+    return all(
+        part.value.q == 1 if part.op == "num" else part.op in ("var", "neg", "add", "sub", "mul")
+        for part in subterms(term)
+    )
+
+
 @dataclass(frozen=True)
 class Definition:
     """`name`, `name_index` or `name(parameters)` stands for `body`."""
@@ -53,10 +61,8 @@ class Context:
 
     def count(self, term: Term) -> Term:
         """Note that `term` is a whole number, as the `n - k` of `(n - k)!` is, and so its parts."""
-        parts = list(subterms(term))
-        whole = all(part.op != "num" or part.value.q == 1 for part in parts)
-        if whole and {part.op for part in parts} <= {"var", "num", "add", "sub", "mul"}:
-            self.counts.update((part, None) for part in parts if part.op == "var")
+        if is_whole_in_form(term):
+            self.counts.update((part, None) for part in subterms(term) if part.op == "var")
         return term
 
     def restart(self) -> None:

@@ -18,6 +18,7 @@ class Head:
     name: str
     base: Term | None = None
     power: Term | None = None
+    positive_part: bool = False  # log^+ x, which is 0 for x <= 1
 
     def applied(self, args: list[Term]) -> Term:
         value = self._value(args)
@@ -41,6 +42,8 @@ class Head:
                 if name == "cot"
                 else ONE / make(RECIPROCALS[name], x)
             )
+        if self.positive_part:
+            args = [make("max", args[0], ONE)]
         base = num(int(name[3:])) if name in ("log2", "log10") else self.base
         return make("log", *args) / make("log", base) if base else make(name, *args)
 

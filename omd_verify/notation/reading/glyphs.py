@@ -19,6 +19,7 @@ _SPELLINGS = {
     **dict.fromkeys("⁄∕", "/"),
     **dict.fromkeys("\u2009\u202f", r"\,"),
     **dict.fromkeys("\u200b\ufeff\u2061", " "),
+    **dict.fromkeys("ℯⅇ", "e"),
     **{"″": "''", "∣": "|", "∗": "*", "\u2062": r"\cdot ", "∛": r"\surd[3]", "∜": r"\surd[4]"},
 }
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar", "\u0307": "dot"}
@@ -49,7 +50,7 @@ def _spelling(cluster: str) -> str:
         return cluster
     if (composed := unicodedata.normalize("NFC", cluster)) in _SPELLINGS:
         return _SPELLINGS[composed]
-    base, *marks = unicodedata.normalize("NFD", cluster)
+    base, *marks = list(unicodedata.normalize("NFD", cluster))
     if marks:
         known = len(marks) == 1 and marks[0] in _ACCENTS
         return f"\\{_ACCENTS[marks[0]]}{{{_spelling(base)}}}" if known else composed

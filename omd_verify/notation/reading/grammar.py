@@ -1,11 +1,13 @@
 """How operators bind. `atoms` has already read each name, number and bracket."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Any
 
-from ...kernel.terms import Term, make
+from ...kernel.terms import Term, make, subterms
+from ..names import GREEK
 from .functions import Head
 from .items import Item
 from .limits import excess
@@ -24,6 +26,7 @@ GRAMMAR = """
 
 %declare ATOM FUNCTION SIGN TIMES SLASH POWER BANG LATTICE
 """
+_UNSEEN = ("unseen sign", "unseen product")
 _TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 
 
@@ -63,9 +66,12 @@ def _result(op: str, shape: str, first: Piece, last: Piece, *args: Term) -> Piec
     return Piece("", first.first, last.last, term, shape, last.tail or last)
 
 
-def _visible(piece: Piece) -> Term:
-    """Braces group for TeX, but the reader of the page does not see them."""
-    if piece.shape == "unseen sum":
+def _visible(piece: Piece, *also: str) -> Term:
+    """Braces group for TeX, but the reader of the page does not see them.
+
+    Here they change the meaning of a sum, and of the shapes in `also`.
+    """
+    if piece.shape in ("unseen sum", *also):
         inner = piece.written.strip()[1:-1]
         raise piece.first.ambiguous(f"({inner})", f"{inner} without brackets")
     return piece.term
@@ -126,14 +132,15 @@ class _Rules:
         if before.shape == "open call" and right.shape not in ("call", "open call", "series"):
             return self._longer_argument(left, before, right)
         _check_neighbours(before, right)
-        result = _result("mul", "run", left, right, _visible(left), _visible(right))
+        result = _result("mul", "run", left, right, _visible(left), _visible(right, "unseen sign"))
         result.tail, result.argument = right, left.argument if left.shape == "run" else left
         return result
 
     def _longer_argument(self, left: Piece, call: Piece, right: Piece) -> Piece:
-        """Of `\\log x y` and its like, only `\\sin 2x` has one reading."""
+        """Of `\\log x y` and its like, only `\\sin 2x` and `\\cos 2\\pi x` have one reading."""
         assert call.head and call.argument
-        doubled = call.argument.shape == "number" and right.shape == "name"
+        multiple = all(part.op in ("num", "pi", "mul") for part in subterms(call.argument.term))
+        doubled = multiple and right.shape == "name"
         if call.head.name not in _TRIGONOMETRIC or not doubled:
             within = f"{_head(call)}({call.argument.written} {right.written})"
             raise right.first.ambiguous(within, f"({call.written}) {right.written}")
@@ -157,20 +164,20 @@ class _Rules:
             raise bang.first.unsupported("double factorials are not supported")
         if operand.shape in ("power", "loose power", "call"):
             raise bang.first.ambiguous(f"({operand.written})!", "a factorial of its last part")
-        result = _result("factorial", "factorial", operand, bang, _visible(operand))
+        result = _result("factorial", "factorial", operand, bang, _visible(operand, *_UNSEEN))
         result.tail = None
         return result
 
     def power(self, parts: list[Piece]) -> Piece:
         base, caret, exponent = parts
-        if base.shape == "log of a bracket" and base.argument:
+        if base.shape == "doubtful call" and base.argument:
             within = f"{_head(base)}({base.argument.written}^{exponent.written})"
             raise caret.first.ambiguous(f"({base.written})^{exponent.written}", within)
         # TeX would end these exponents sooner than a person who leaves out the braces.
         unbraced = not caret.first.source.tex and not exponent.last.is_group("({")
         loose = exponent.shape == "signed" or (unbraced and base.term.op in ("e", "num"))
         shape = "loose power" if loose and exponent.last.kind != "group" else "power"
-        result = _result("pow", shape, base, exponent, _visible(base), exponent.term)
+        result = _result("pow", shape, base, exponent, _visible(base, *_UNSEEN), exponent.term)
         result.tail, result.argument = None, exponent
         return result
 
@@ -185,7 +192,18 @@ def _head(call: Piece) -> str:
     return call.written.removesuffix(call.argument.written).strip()
 
 
+def _looks_like_prose(piece: Piece) -> bool:
+    """As the `not` of `not x <= 0`, which would otherwise be a factor."""
+    item = piece.first
+    bare = piece.shape == "name" and item is piece.last and item.kind == "letter"
+    return bare and bool(re.fullmatch("[a-z]{3,}", item.text)) and item.text not in (*GREEK, "eps")
+
+
 def _check_neighbours(left: Piece, right: Piece) -> None:
+    if word := next((p.first for p in (left, right) if _looks_like_prose(p)), None):
+        raise word.error(
+            f"cannot read the word `{word.text}`: if it is a factor, write * beside it"
+        )
     if left.shape == "loose power" and left.argument and left.last.end == right.first.at:
         base, exponent = _head(left), left.argument.written
         readings = f"{base}({exponent} {right.written})", f"{base}({exponent}) {right.written}"

@@ -29,13 +29,17 @@ _LOOKS_LIKE_A_LABEL = re.compile(r"[a-z]{3}|[ijk]{2}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _LOST_EXPONENT = re.compile(r"e−[^\s\d]")  # what a PDF leaves of e^{-x}
 _OPTIONAL_STAR = re.compile(r"\*?\s*")
+_OPTION = re.compile(r"\s*\[[A-Za-z]*\]")
 _PROSE = re.compile(
     r"\$([^$]*)\$|\\\((.*?)\\\)|s\.t\.|(?:non-)?[A-Za-z]+|\\[ ,;]|[^\s~]", re.DOTALL
 )
 _ACCENTABLE = ("letter", "word", "set", "operator")
+_SCRIPT = r"\s*(?:(?:\\[A-Za-z]+)?\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^\s{}])"
 _ONE_NAME = re.compile(
-    r"(\\[A-Za-z]+\s*\{?\s*)*(\\[A-Za-z]+|[A-Za-z1])[\s}]*([_^].*|'*)", re.DOTALL
+    rf"(\\[A-Za-z]+\s*\{{?\s*)*(\\[A-Za-z]+|[A-Za-z1])([\s}}']|[_^]{_SCRIPT})*", re.DOTALL
 )
+_POWER = re.compile(r"\^(?!\s*\{?\s*(\*|\(|\\(star|ast|prime)))")
+_FONTS = ("cal", "bold", "bb", "frak")
 
 
 def lex(source: Source) -> list[Item]:
@@ -193,7 +197,10 @@ class _Lexer:
             self.emit("relation", "ne", at, self.position)
         elif command in symbols.OPENING_SIZES or command in symbols.CLOSING_SIZES:
             self._delimiter("open" if command in symbols.OPENING_SIZES else "close", at)
+        elif command == r"\smash":
+            self._skip_option()
         elif command in symbols.DROPPED:
+            self._skip_option()
             self._argument()
             if command in (r"\overset", r"\underset", r"\stackrel"):
                 self._unwrap_relation(at)
@@ -207,6 +214,10 @@ class _Lexer:
             self._skip_brace_label()
         else:
             self.emit("unknown", command.lstrip("\\") or command, at, self.position)
+
+    def _skip_option(self) -> None:
+        if option := _OPTION.match(self.text, self.position):
+            self.position = option.end()
 
     def _argument(self) -> tuple[int, int]:
         """Step over a TeX argument, and give the span inside its braces."""
@@ -242,7 +253,8 @@ class _Lexer:
         if content.isalpha() and len(content) > 1 and accent in ("cal", "bold", "bb"):
             self.position = self.text.index(content, self.position) + len(content)
             return self.emit("word", content, at, self.position)
-        if not _ONE_NAME.fullmatch(content):
+        # The mean of a square is not the square of a mean.
+        if not _ONE_NAME.fullmatch(content) or (accent not in _FONTS and _POWER.search(content)):
             self.emit("unknown", accent, at, self.position)
             self.unseen.discard(self.text.find("}", self.position + len(content)))
             self.position -= self.text[self.position - 1] == "{"

@@ -37,7 +37,7 @@ def nest(items: Items) -> list[Item]:
 
 def _are_idle(content: Items) -> bool:
     """Whether braces around `content` do nothing. Macros often leave such braces."""
-    lone = ("letter", "word", "set", "operator", "relation")
+    lone = ("letter", "word", "set", "operator", "relation", "+", "-", "·", "/")
     return len(content) <= 1 and all(item.kind in lone for item in content)
 
 

@@ -7,7 +7,10 @@ from .symbols import WORDS
 _ROW_END = re.compile(r"\\\\|\\end\b|\Z")
 _CITATION = re.compile(r"[\s(\[]*(by|using|from|see)\b", re.IGNORECASE)
 _REASON = re.compile(r"[\s(\[]*(since|because)\b", re.IGNORECASE)
-_CONDITION = re.compile(r"\b(if|for|when|whenever|provided|assuming|unless)\b", re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\b(if|for|when|whenever|provided|assume|assuming|suppose|unless|eventually|asymptotically)\b",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"[\s(]*([A-Z][^<>=$]{2,}|[a-z]{5,}[^<>=$]*)")
 _UNSEEN = re.compile(r"\\(label|tag)\{[^}]*\}|\\nonumber|\\notag|\\text\{\)\}|[\s.,]")
 

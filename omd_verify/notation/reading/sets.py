@@ -2,15 +2,17 @@
 
 from itertools import pairwise
 
+from ...kernel.numeric.indices import literal
 from ...kernel.terms import ONE, ZERO, Term, conjunction, make
+from ..names import stem
 from .atoms import expression
-from .context import Context, Scope
+from .context import Context, Scope, is_whole_in_form
 from .items import Item, Items, inside, is_name, split
 from .spelling import spell
 
 # What a mark on R or Z adds. Authors differ on R_+ and R^+; this is the commoner use of each.
 _MARKS = {"_+": "ge", "^+": "gt", "_++": "gt", "^*": "ne", "_-": "le", "^-": "lt"}
-_SIGNS = {"≥0": "ge", ">0": "gt", "≤0": "le", "<0": "lt"}
+_MARKS |= {"_+^*": "gt", "^*_+": "gt", "_0^+": "ge", "^+_0": "ge"}
 _EXPECTED = "expected an interval, \\mathbb{R}, \\mathbb{N}, \\mathbb{Z} or \\{1, \\dots, n\\}"
 
 
@@ -23,6 +25,8 @@ def membership(members: list[Items], where: Items, context: Context, scope: Scop
     (where, *holes), marks = split(where, lambda item: item.text == "∖")
     if not where:
         raise marks[0].error(_EXPECTED)
+    if spell(where) == "N_bb∪{0}":
+        where = where[:1]
     if _is_abstract(where):
         return _abstract(members, where, context)
     terms = []
@@ -70,7 +74,7 @@ def _abstract(members: list[Items], where: Items, context: Context) -> list[Term
 def _within(value: Term, where: Items, context: Context, scope: Scope) -> list[Term]:
     head = where[0]
     if head.kind in ("set", "letter"):
-        return _in_number_set(value, where, context)
+        return _in_number_set(value, where, context, scope)
     if len(where) > 1 or not head.is_group("([⦃"):
         raise where[-1 if head.kind != "group" else 1 % len(where)].error(_EXPECTED)
     entries = _entries(head)
@@ -94,20 +98,24 @@ def _within(value: Term, where: Items, context: Context, scope: Scope) -> list[T
     return [conjunction(*links)] if links else []
 
 
-def _in_number_set(value: Term, where: Items, context: Context) -> list[Term]:
+def _in_number_set(value: Term, where: Items, context: Context, scope: Scope) -> list[Term]:
     name, scripts = where[0].text, where[1:]
-    if scripts and (len(scripts) != 2 or scripts[0].kind not in ("_", "^")):
+    if len(scripts) % 2 or any(mark.kind not in ("_", "^") for mark in scripts[::2]):
         raise scripts[0].error(_EXPECTED)
-    label = spell(inside(scripts[1])) if scripts else ""
-    mark = scripts[0].kind + label if scripts else ""
+    script = inside(scripts[1]) if len(scripts) == 2 else []
     terms = [] if name == "R" else [make("integer", value)]
     if name == "R":
         context.reals.add(value)
-    if label == "≥1" or (name == "N" and label in ("+", "*", ">0")):
+    if name == "N" and spell(script) in ("+", "*", ">0"):
         return [*terms, make("ge", value, ONE)]
-    if name == "N" and label in ("", "0", "≥0"):
+    if name == "N" and (not scripts or spell(script) == "0"):
         return [*terms, make("ge", value, ZERO)]
-    op = _MARKS.get(mark) or _SIGNS.get(label)
+    if len(script) > 1 and script[0].text in ("le", "lt", "ge", "gt"):
+        limit = expression(script[1:], context, scope)
+        settles_sign = script[0].text in ("ge", "gt") and limit.op == "num"
+        natural = [make("ge", value, ZERO)] if name == "N" and not settles_sign else []
+        return [*terms, *natural, make(script[0].text, value, limit)]
+    op = _MARKS.get(spell(scripts).replace("{", "").replace("}", ""))
     if scripts and (op is None or name == "N"):
         raise scripts[0].error("cannot read this set: state its bounds as an inequality")
     return [*terms, make(op, value, ZERO)] if op else terms
@@ -138,9 +146,26 @@ def _listed(
     if not start or len(end) > 1 or not (counts or len(start) == 1 < len(entries)):
         raise where.unsupported("a listed set must be consecutive integers, or \\{-1, 1\\}")
     low = expression(entries[0], context, scope)
-    if dots < len(entries) and not end:
+    high = expression(entries[-1], context, scope) if end or dots == len(entries) else None
+    if not _rises_by_ones(low, high):
+        raise where.unsupported("a listed set must be consecutive integers, in rising order")
+    if high is None:
         return [make("integer", value), make("ge", value, low)]
-    return _integers_between(value, low, expression(entries[-1], context, scope))
+    return _integers_between(value, low, high)
+
+
+def _rises_by_ones(low: Term, high: Term | None) -> bool:
+    """`-n, ..., 0` does; `n, ..., 1`, `-1, ..., -n` and `x_1, ..., x_n` do not."""
+    if high is None or not is_whole_in_form(low):
+        return is_whole_in_form(low)
+    first, last = literal(low), literal(high)
+    if first is not None:
+        return high.op != "neg" if last is None else first <= last
+    if low.op == "neg":
+        return True
+    one_family = low.op == high.op == "var" and stem(low.value) == stem(high.value)
+    labelled = one_family and "_" in low.value and "_" in high.value
+    return bool(high.variables) and not labelled
 
 
 def _integers_between(value: Term, low: Term, high: Term) -> list[Term]:

@@ -1,7 +1,9 @@
 """The vocabulary: what each command, word and sign is."""
 
+import re
+
 from ...kernel.terms import FUNCTIONS
-from ..names import ACCENTS, GREEK
+from ..names import ACCENTS, GREEK, is_plain
 
 Symbol = tuple[str, str]  # an item's kind and text
 
@@ -34,6 +36,13 @@ WORDS: dict[str, Symbol] = {
     "some": ("link", "exists"),
     **_all("infinity inf oo", "infinity", "∞"),
 }
+
+
+def reads_otherwise(name: str) -> bool:
+    """Whether a name needs quotes although it looks plain, as `exp` and `x_{1}` do."""
+    reserved = name in WORDS or (name in FUNCTION_NAMES and name not in GREEK)
+    return reserved or (is_plain(name) and bool(re.search(r"_\{[A-Za-z0-9]+\}", name)))
+
 
 SIGNS: dict[str, Symbol] = {
     **{sign: (sign, sign) for sign in "+-*/^_!',"},
@@ -97,6 +106,7 @@ SIGNS: dict[str, Symbol] = {
     **{r"\nabla": ("unknown", "∇"), r"\partial": ("unknown", "∂"), r"\mid": ("unknown", "|")},
     **{r"\pm": ("unknown", "±"), r"\mp": ("unknown", "∓"), r"\dagger": ("unknown", "†")},
     **_all(r"\setminus \backslash", "unknown", "∖"),
+    r"\cup": ("unknown", "∪"),
 }
 CLOSERS = {
     "(": ")]",
@@ -114,7 +124,7 @@ IGNORED = _set(
     r"""\, \; \: \! \> ~ $ \( \) \[ \] \enspace \thinspace \displaystyle \textstyle \scriptstyle
     \limits \nolimits \nonumber \notag \qedhere \big \Big \bigg \Bigg \middle \bigm \Bigm
     \allowbreak \displaybreak \mathstrut \strut \small \footnotesize \rm \mathop \mathrel \mathbin
-    \smash \boxed \ensuremath \lefteqn \MoveEqLeft \qed \square \blacksquare"""
+    \boxed \ensuremath \lefteqn \MoveEqLeft \qed \square \blacksquare"""
 )
 # These vanish together with their first argument.
 DROPPED = _set(
@@ -153,6 +163,9 @@ ADVICE = {
     "int": "integrals are not supported: name this one with a variable",
     "cases": "definitions by cases are not supported: state one claim for each case",
     "lg": r"the base of \lg differs between authors: write \log_2 or \log_{10}",
+    **dict.fromkeys(
+        ACCENTS, "an accent or a font applies to one letter: name this with a variable"
+    ),
     "∞": "infinity may only end a sum or an interval",
     **dict.fromkeys(("arcsin", "arccos"), "of the inverse trigonometric functions, use arctan"),
 }

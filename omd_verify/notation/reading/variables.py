@@ -20,6 +20,7 @@ Read = Callable[[Items, Scope], Term]
 
 _ORDERS = ("O", "o", "Omega", "omega", "Theta")
 _PIECE = re.compile(r"[A-Za-z](?:_[A-Za-z0-9])?")
+_BARE_CALL = re.compile(r"(ln|log|exp|sqrt|sin|cos|tan)(\d+|[A-Za-z])")
 _WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}|(?=.*[AEIOU])[A-Z]{3,}")
 
 
@@ -81,6 +82,7 @@ class Variables:
             items = cursor.items[name.start : cursor.index]
             if letters(items[1:]) & bound_letters:
                 return self.opaque(items)
+        self._check_raised_label(name)
         if name.subscript:
             varies = letters(name.subscript) & bound_letters
             if varies and not _is_index(name.subscript):
@@ -97,6 +99,15 @@ class Variables:
         if not cursor.bracket("(["):
             context.numbers.add(full)
         return var(full)
+
+    def _check_raised_label(self, name: Name) -> None:
+        """`x^{(t-1)}` may well be a power when `x` and `t` are both numbers elsewhere."""
+        raised = re.fullmatch(r"\^\{\((.*)\)\}", name.back)
+        if raised and self.context.settled():
+            base = name.full.removesuffix(name.back)
+            if {base, *re.findall("[A-Za-z]+", raised[1])} <= self.context.numbers:
+                power, entry = f"the power {base}^{{{raised[1]}}}", f"{base}_{{{raised[1]}}}"
+                raise name.item.ambiguous(power, entry)
 
     def _entry(self, family: str, index: Term) -> Term:
         self.context.sequences.add(family)
@@ -178,6 +189,9 @@ class Variables:
                     product = " \\cdot ".join(word)
                     raise item.ambiguous(f"the name \\mathrm{{{word}}}", f"the product {product}")
         elif len(full := name.full) > 1 and item.kind == "letter" and item.text not in GREEK:
+            call = _BARE_CALL.fullmatch(full)
+            if call and context.settled() and (call[2].isdigit() or call[2] in context.factors):
+                raise item.ambiguous(f'the variable "{full}"', f"{call[1]}({call[2]})")
             pieces = _PIECE.findall(full)
             if len(set(pieces)) > 1 and "".join(pieces) == full and context.settled():
                 known = [piece in context.factors for piece in pieces]

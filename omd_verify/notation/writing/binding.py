@@ -82,6 +82,7 @@ class Logic(Arithmetic):
         """A variable to apply `functions` to, which captures nothing."""
         domain = functions[0].type[0]
         free = {part.value for part in subterms(*functions) if part.op in ("var", "const")}
+        free |= {part.op for part in subterms(*functions) if part.op in ("e", "pi")}
         own = next((f.value for f in functions if f.op == "lambda" and f.value), "")
         if own and own not in free:
             return var(own, domain)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...kernel.terms import FUNCTIONS, REAL, VECTOR, Term, num
 from ..names import FACTOR_LETTERS, FUNCTION_LETTERS, HOLE, stem
+from ..reading.symbols import reads_otherwise
 from .styles import TEXT, Style
 from .typeset_names import takes_script
 
@@ -73,7 +74,13 @@ class Arithmetic:
         return Piece(f"{digits[:-places]}.{digits[-places:]}" if places else digits)
 
     def _var(self, term: Term) -> Piece:
-        return Piece(self.style.name(term.value))
+        return Piece(self._variable(term.value))
+
+    def _variable(self, name: str) -> str:
+        """In quotes, if the bare name would be read as something else."""
+        misread = name in ("e", "pi") or (not self.style.typeset and reads_otherwise(name))
+        text = self.style.name(name)
+        return self.style("quoted", text) if misread and self.scalar else text
 
     def _const(self, term: Term) -> Piece:
         return Piece(self.style.name(term.value))
@@ -158,7 +165,7 @@ class Arithmetic:
         return self.call(text, tuple(args)) if args else Piece(text)
 
     def _entry(self, name: str, index: Term) -> str:
-        text = self.style.name(name)
+        text = self._variable(name)
         if self.style.typeset and HOLE in name and index.depth <= 2:
             return self.style.name(name.replace(HOLE, Arithmetic(TEXT, True).show(index)))
         if self.style.typeset and not takes_script(name, "_"):

@@ -28,6 +28,7 @@ _FORMS: dict[str, tuple[str | None, str, str]] = {
     "slash": ("@/@", "@/@", r"@ \/ @"),
     "div": (None, r"\frac{@}{@}", "frac(@, @)"),
     "pow": ("@^@", "@^{@}", "@^(@)"),
+    "quoted": ('"@"', r"\text{“}@\text{”}", '"“" @ "”"'),
     "entry": ("@[@]", "@_{@}", "@_(@)"),
     "call": ("@@", "@@", "@@"),
     "operator": ("@", r"\mathrm{@}", 'op("@")'),
@@ -122,6 +123,14 @@ def _forms(column: int) -> dict[str, str]:
     }
 
 
-TEXT = Style(_forms(0), lambda name: name if is_plain(name) else f'"{name}"', typeset=False)
+def _text_name(name: str) -> str:
+    """A certificate may hold any name, and none may close its quotes or move the cursor."""
+    if is_plain(name):
+        return name
+    shown = (c if c.isprintable() and c != '"' else f"\\u{{{ord(c):x}}}" for c in name)
+    return f'"{"".join(shown)}"'
+
+
+TEXT = Style(_forms(0), _text_name, typeset=False)
 LATEX = Style(_forms(1), latex_name, typeset=True)
 TYPST = Style(_forms(2), typst_name, typeset=True)
