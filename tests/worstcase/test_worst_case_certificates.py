@@ -92,3 +92,9 @@ def test_the_commands(line, value, tmp_path):
     refuted = run(main, [*line.split(), "--at-most", str(0.99 * value)])
     assert refuted.exit_code == 1 and "refuted" in refuted.stdout
     assert run(main, [*line.split(), "--X", "l0"]).exit_code == 2
+
+
+def test_a_sum_in_the_step_is_stated_as_it_was_checked():
+    found = worst_regret(rounds=2, step="1/sum(sum(r/s, r, 1, s), s, 1, t)")
+    shown = str(check(found.certificate).statement).partition("step ")[2].partition(", over")[0]
+    assert shown == "1/sum(sum(k4/k6, k4, 1, k6), k6, 1, t)"

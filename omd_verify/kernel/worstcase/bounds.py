@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from ..binders import apply
 from ..certificate import Judgement
 from ..codec import decode, decode_number
 from ..errors import Rejected, require
 from ..numeric.precision import precision
-from ..terms import Term
+from ..terms import Term, var
 from .exact import BITS, down, evaluate, up
 from .norms import Norm, read_norm, read_shape, shape_text
 
@@ -54,6 +55,10 @@ def number_text(number: Fraction) -> str:
 
 
 def formula_text(term: Term) -> str:
+    if term.op == "sum" and term.args[0].op == "lambda":
+        index = var(f"k{term.depth}")  # deeper sums get other names, and only n and t are free
+        parts = apply(term.args[0], index), index, *term.args[1:]
+        return f"sum({', '.join(map(formula_text, parts))})"
     if term.op in _INFIX:
         texts = [f"({formula_text(a)})" if _compound(a) else formula_text(a) for a in term.args]
         return _INFIX[term.op].join(texts)
