@@ -1,6 +1,7 @@
 """Every command on a small and a large input, from the command line, Python and pytest.
 
 A command line's time is the whole process. A Python time is a second call, after the imports.
+A pytest time is the best of three.
 """
 
 import shlex
@@ -69,8 +70,8 @@ print(perf_counter() - start)
 """
 
 
-def seconds(*command: str, cwd: Path, printed: bool = False) -> str:
-    found = measure(*command, cwd=cwd)
+def seconds(*command: str, cwd: Path, printed: bool = False, runs: int = 1) -> str:
+    found = min(measure(*command, cwd=cwd) for _ in range(runs))
     if found.status:
         return f"status {found.status}"
     return f"{float(found.output.split()[-1]) if printed else found.seconds:.3f} s"
@@ -101,7 +102,7 @@ def main(folder: Path) -> None:
         ("another project, plugin off", (*pytest, "-p", "no:pytest_omd_verify", "test_other.py")),
         ("python -c 'import sympy'", (sys.executable, "-c", "import sympy")),
     ]:
-        print(f"{name:<34}{seconds(*command, cwd=folder):>14}", flush=True)
+        print(f"{name:<34}{seconds(*command, cwd=folder, runs=3):>14}", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 from ..errors import InputError
 from ..kernel.problem import Problem
+from ..worstcase.models.hints import Hints
 from .exhibits import Display, Instance
 from .files import BUNDLED
 from .subjects import Certifiable, Scalar, Subject
@@ -20,6 +21,7 @@ VERDICTS = (*TRUE_VERDICTS, *FALSE_VERDICTS, "undecided")
 SEVERITIES = ("result", "proof", "typo", "reading")
 
 Stated: TypeAlias = str | Problem | Certifiable
+Attack: TypeAlias = Callable[[], Instance] | Hints
 
 # Every paper made so far. Loading a file is how its papers get here.
 declared: list[Paper] = []
@@ -62,7 +64,7 @@ class Options(TypedDict, total=False):
     severity: str  # of the fault, if the audit finds one
     replaces: str  # the claim that this one repairs or sharpens
     uses: Sequence[str]  # the claims that the printed argument relies on
-    attack: Callable[[], Instance]
+    attack: Attack
     timeout: float
     source: Source
     # Only for a formula:
@@ -84,7 +86,7 @@ class Claim:
     severity: str | None = None
     replaces: str | None = None
     uses: Sequence[str] = ()
-    attack: Callable[[], Instance] | None = None
+    attack: Attack | None = None
     timeout: float | None = None
 
     def __post_init__(self) -> None:
@@ -161,6 +163,7 @@ class Result:
             subject = Scalar(statement, _listed(options.pop("given", ())), **extras)
         else:
             subject = statement
+        options.setdefault("attack", self.paper.attacks.get(id_))
         source = options.pop("source", None) or Source.of_caller()
         claim = Claim(id_, self, role, subject, source, **options)
         self._claims.append(claim)
@@ -210,10 +213,12 @@ class Paper:
         note: str = "",
         timeout: float = 10,
         scripts: bool = False,
+        attacks: Mapping[str, Attack] | None = None,
     ) -> None:
         """`timeout` is for each formula. With `scripts`, the PDF typesets D_p and n^2 in prose."""
         self.id, self.title, self.authors, self.note = id, title or id, authors, note
         self.timeout, self.scripts = timeout, scripts
+        self.attacks = {self.qualify(name): attack for name, attack in (attacks or {}).items()}
         self.results: dict[str, Result] = {}
         self.claim_ids: set[str] = set()
         self.exhibits: list[Exhibit] = []

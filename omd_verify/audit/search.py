@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..kernel.codec import encode
+from .attack import tightest
 from .paper import Claim, Exhibit
 from .store import Evidence
 from .subjects import Certifiable, Scalar
@@ -25,13 +26,12 @@ def search_claim(claim: Claim, timeout: float) -> Evidence:
         )
     except Exception as error:  # one faulty script must not cost the whole audit
         evidence = {"left": ["The search failed."], "error": _described(error)}
-    if claim.attack:
-        try:
-            found = claim.attack()
+    try:
+        if found := tightest(claim):
             ratio = None if found.ratio is None else float(found.ratio)
             evidence["tightest"] = {**vars(found), "ratio": ratio}
-        except Exception as error:
-            evidence["error"] = f"the attack failed: {_described(error)}"
+    except Exception as error:
+        evidence["error"] = f"the attack failed: {_described(error)}"
     return evidence
 
 

@@ -26,7 +26,12 @@ def _compile(source: bytes, data: Any, format_: Any) -> bytes:
 
     text = json.dumps(data, default=lambda part: {"kind": type(part).__name__, **vars(part)})
     output = typst.compile(
-        source, format=format_, ppi=200, sys_inputs={"data": text}, ignore_system_fonts=True
+        source,
+        format=format_,
+        ppi=200,
+        sys_inputs={"data": text},
+        ignore_system_fonts=True,
+        pdf_tags=False,
     )
     assert isinstance(output, bytes)
     return output

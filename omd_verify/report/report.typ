@@ -38,17 +38,21 @@
 }
 
 // A paper may ask for D_p and n^(1/r) in its prose to be set as scripts.
+#let script-pattern = regex(
+  `\b(\p{L}{1,2})_([\p{L}\d]{1,3}\b'?)|\^(?:\(((?:[^()]|\([^()]*\))*)\)|([\p{L}\d]+(?:\.\d+)?'?))`.text,
+)
 #let scripted(words) = {
-  show regex(`\b\p{L}{1,2}_[\p{L}\d]{1,3}\b'?`.text): it => {
-    let (base, script) = it.text.split("_")
-    base + sub(typographic: false, script)
+  let done = 0
+  for found in words.matches(script-pattern) {
+    let (base, below, bracketed, bare) = found.captures
+    let unbroken(script) = ("", ..script.replace(" ", "").clusters()).join("\u{2060}")
+    [#words.slice(done, found.start)]
+    if base != none { base + sub(typographic: false, unbroken(below)) } else {
+      super(typographic: false, unbroken(if bare == none { bracketed } else { bare }))
+    }
+    done = found.end
   }
-  show regex(`\^(\(([^()]|\([^()]*\))*\)|[\p{L}\d]+(\.\d+)?'?)`.text): it => {
-    let script = it.text.slice(1)
-    let bare = if script.starts-with("(") { script.slice(1, -1) } else { script }
-    sym.wj + super(typographic: false, bare.replace(" ", "").clusters().join(sym.wj))
-  }
-  words
+  [#words.slice(done)]
 }
 #let prose(words) = if blocks.first().scripts { scripted(words) } else { words }
 

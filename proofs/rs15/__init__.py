@@ -2,6 +2,8 @@
 
 from omd_verify import Paper
 
+from .attacks import ATTACKS
+
 paper = Paper(
     "rs15",
     "On Equivalence of Martingale Tail Bounds and Deterministic Regret Inequalities",
@@ -11,6 +13,7 @@ paper = Paper(
     "about vectors are checked in every finite dimension.",
     timeout=60,
     scripts=True,
+    attacks=ATTACKS,
 )
 result = paper.result
 

@@ -2,6 +2,8 @@
 
 from omd_verify import Paper
 
+from .attacks import ATTACKS
+
 paper = Paper(
     "sst11",
     "On the Universality of Online Mirror Descent",
@@ -10,6 +12,7 @@ paper = Paper(
     "Statements about vectors are checked in every finite dimension.",
     timeout=60,
     scripts=True,
+    attacks=ATTACKS,
 )
 result = paper.result
 
