@@ -43,7 +43,8 @@ def _evident(problem: Problem) -> Iterator[str]:
         elif not gap.variables:
             yield "Both sides are evaluated, with rigorous error bounds."
         else:
-            yield f"The left side minus the right is {shortest(where, gap)}, which is {SYMBOLS[allowed]} 0."
+            shown = f"{_brief(shortest(where, gap))}, which is {SYMBOLS[allowed]} 0"
+            yield f"The left side minus the right is {shown}."
 
 
 def _is_routine(step: Step) -> bool:
@@ -119,7 +120,7 @@ class _Teller:
                 yield f"{opening} need {name}({x}) = {_brief(text(f))} {SYMBOLS[wanted]} 0."
                 yield _calculus(step, name, x)
             case _ if divided:
-                yield f"Dividing by a positive factor, it is enough that {_brief(relation(f, wanted))}."
+                yield f"After dividing by a positive factor, we need {_brief(relation(f, wanted))}."
                 yield from self._sentences(step, False)
             case "product", [[_, *others], _] if len(others) > 1:
                 yield f"Take the factors one by one: {', '.join(_brief(text(u)) for u in others)}."
@@ -135,6 +136,8 @@ class _Teller:
                 yield f"Both sides are integers, so {enough}."
             case "circle", [angle, t]:
                 yield f"In terms of {t}, the tangent of half of {text(angle)}, {enough}."
+            case "squares", _:
+                yield f"Squaring both sides, {enough}."
             case "exponentials", _:
                 yield f"Exponentiating both sides, {enough}."
             case "change", [x, old, t, *_]:
@@ -151,7 +154,8 @@ class _Teller:
             case "induction", [n]:
                 yield f"Use induction on {n}, from {n} = {text(where.span(n).lo or f)}."
             case "contrapose", [index]:
-                yield f"Suppose not. That contradicts {_brief(relation(*where.constraints[index]))}."
+                given = _brief(relation(*where.constraints[index]))
+                yield f"Suppose not. That contradicts the condition {given}."
             case (("impossible" | "contradict"), _):
                 yield "No point meets the conditions and fails the claim."
             case "subdivision", [evidence]:

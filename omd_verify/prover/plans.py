@@ -11,7 +11,6 @@ from ..kernel.scalar import rules
 from ..kernel.scalar.clock import check_time
 from ..kernel.scalar.expr import Expr
 from ..kernel.scalar.goal import Goal
-from ..kernel.scalar.normal import factored
 from ..kernel.scalar.scales import UnknownSign
 from ..kernel.scalar.signs import NEG, NIL, POS
 from .probes import plausible, seen
@@ -88,7 +87,6 @@ def _settle_sign(goal: Goal, expr: Expr, cost: float) -> Plan | None:
     return attempt(rules.cases, goal, expr, parts, cost=cost)
 
 
-def divided(goal: Goal, divisor: Expr, quotient: Expr | None = None) -> Plan | None:
+def divided(goal: Goal, divisor: Expr, quotient: Expr) -> Plan | None:
     """Divide the goal by something positive."""
-    quotient = quotient or factored(goal.expr / divisor)
     return attempt(rules.product, goal, [divisor, quotient], [POS, goal.allowed])

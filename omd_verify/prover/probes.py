@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import factorial
 from operator import add, mul
 from random import Random
@@ -142,7 +142,7 @@ def _psi(order: int, v: arb) -> arb:
     return total * (factorial(order) * (-1) ** (order + 1))
 
 
-_FUNCTIONS = {"abs": abs, "pow": _rough_power}
+_FUNCTIONS: dict[str, Callable[..., arb]] = {"abs": abs, "pow": _rough_power}
 
 
 def value_at(expr: Expr, point: Mapping[str, arb] | None = None) -> arb:
@@ -159,7 +159,10 @@ def line(span: Span) -> tuple[list[arb], list[bool]]:
             if (lo is None or simple > lo) and (hi is None or simple < hi):
                 points.append((simple, True))
         points.sort(key=lambda item: item[0].mid())
-    points = [(lo, True)] * span.lo_closed + points + [(hi, True)] * span.hi_closed
+    if lo is not None and span.lo_closed:
+        points.insert(0, (lo, True))
+    if hi is not None and span.hi_closed:
+        points.append((hi, True))
     return [value for value, _ in points], [plain for _, plain in points]
 
 
@@ -174,10 +177,10 @@ def _reals(lo: arb | None, hi: arb | None) -> list[tuple[arb, bool]]:
         ]
     steps = [(d, True) for d in _DISTANCES] + [(d, False) for d in _FAR]
     steps += [(1 / d, False) for d in _CLOSE]
-    if lo is None and hi is None:
+    end, way = (lo, 1) if hi is None else (hi, -1)
+    if end is None:
         steps += [(d, False) for d in _CLOSE[::2]]
         return [(arb(way * d), plain) for d, plain in steps for way in (1, -1)]
-    end, way = (lo, 1) if hi is None else (hi, -1)
     unit = max(abs(end).mid() / 4, arb(1))
     steps += [(d, False) for d in _CLOSE]
     return [(end + way * unit * d, plain and unit < 2) for d, plain in steps]
@@ -186,10 +189,8 @@ def _reals(lo: arb | None, hi: arb | None) -> list[tuple[arb, bool]]:
 def _integers(span: Span) -> list[tuple[arb, bool]]:
     lo, hi = (None if end is None else int(end.floor()) for end in span.outer())
     steps = (*range(1, 13), 15, 20, 31, 50, 101, 1000, 10**4 + 1, 10**6, 10**12 + 1)
-    starts = [(end, way) for end, way in ((lo, 1), (hi, -1)) if end is not None] or [
-        (0, 1),
-        (1, -1),
-    ]
+    starts = [(end, way) for end, way in ((lo, 1), (hi, -1)) if end is not None]
+    starts = starts or [(0, 1), (1, -1)]
     found = dict.fromkeys(start + way * d for start, way in starts for d in steps)
     inside = [n for n in found if (lo is None or n > lo) and (hi is None or n < hi)]
     return [(arb(n), abs(n) < 13) for n in inside]

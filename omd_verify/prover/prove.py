@@ -4,6 +4,7 @@ import gc
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 from typing import Any
 
 from ..kernel.certificate import Certificate, seal
@@ -14,6 +15,7 @@ from ..kernel.scalar.entry import domain, first_goals
 from ..kernel.scalar.expr import population
 from ..kernel.scalar.goal import Goal
 from ..kernel.scalar.memo import forget_all
+from ..kernel.scalar.signs import NIL
 from ..kernel.scalar.wire import Writer
 from ..kernel.terms import FALSE
 from .plans import Plan
@@ -22,7 +24,7 @@ from .search import Search
 from .wording import conditions, describe
 
 _CROWDED = 20_000  # expressions; with more, the next collection would be a long pause
-_EMPTINESS_DEPTH = 1.5
+_EMPTINESS_DEPTH = 2.5
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,9 @@ def _search(problem: Problem, search: Search) -> tuple[str, list[Goal]] | None:
     asked = problem.goal is FALSE
     if asked or where is None or (where.constraints and not probe(where)):
         goals = first_goals(problem, "ill-posed")
-        if search.prove(goals) if asked else search.prove(goals, _EMPTINESS_DEPTH):
+        # Samples never meet an equation, so then their absence says little.
+        equations = where is not None and any(allowed == NIL for _, allowed in where.constraints)
+        if search.prove(goals, inf if asked else 0.5 if equations else _EMPTINESS_DEPTH):
             return "ill-posed", goals
         if asked:
             return None

@@ -10,11 +10,11 @@ from math import inf, log2
 
 from ..kernel.errors import Rejected, require
 from ..kernel.scalar.clock import check_time
-from ..kernel.scalar.expr import population, powers
+from ..kernel.scalar.expr import population
 from ..kernel.scalar.goal import Goal
 from .plans import Plan, Plans
 from .probes import plausible
-from .shapes import bases, has_gamma, moves, size
+from .shapes import bases, functions_in, has_gamma, size
 from .tactics import TACTICS, Tactic
 
 _FIRST_DEPTH, _DEEPER, _MAX_DEPTH = 2.0, 0.5, 24
@@ -28,13 +28,8 @@ def _hardness(goal: Goal) -> float:
     core = goal.expr
     with suppress(Rejected):
         core = max(bases(core), key=size, default=core)
-    functions = {
-        (a, isinstance(k, int))
-        for a, k in powers(core)
-        if moves(a, k, None) and not (isinstance(k, int) and a.kind in ("var", "group"))
-    }
-    variables = len(core.variables) + has_gamma(core)
-    return 0.45 * variables + 0.25 * len(functions) + 0.45 * log2(size(core) + 20)
+    bulk = len(core.variables) + has_gamma(core) + log2(size(core) + 20)
+    return 0.45 * bulk + 0.25 * functions_in(core)
 
 
 class _Options:
@@ -62,7 +57,7 @@ class Search:
         self._options: dict[Goal, dict[int, _Options]] = {}
         self._open: set[Goal] = set()
 
-    def prove(self, goals: list[Goal], limit: float = _MAX_DEPTH) -> bool:
+    def prove(self, goals: list[Goal], limit: float = inf) -> bool:
         """False when there is nothing more to try. Raises `OutOfTime`."""
         self.stuck = next((goal for goal in goals if not plausible(goal)), None)
         if self.stuck:
@@ -71,7 +66,7 @@ class Search:
             self.stuck, depth = goal, min(_FIRST_DEPTH, limit)
             while (needed := self._solve(goal, depth)) is not None:
                 depth = max(depth + _DEEPER, needed)
-                if depth > limit:
+                if depth > min(limit, _MAX_DEPTH):
                     return False
         return True
 

@@ -111,3 +111,9 @@ def fresh_name(goal: Goal, choices: str = "tusvwz") -> str:
 
 def has_gamma(expr: Expr) -> bool:
     return any(a.kind == "psi" and a.variables for a in atoms(expr))
+
+
+def functions_in(expr: Expr) -> int:
+    """How many different things in it are not rational functions of the variables."""
+    moving = {(a, isinstance(k, int)) for a, k in powers(expr) if moves(a, k, None)}
+    return sum(not (whole and a.kind in ("var", "group")) for a, whole in moving)

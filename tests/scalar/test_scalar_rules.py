@@ -13,6 +13,7 @@ import pytest
 from omd_verify.kernel.certificate import check, seal
 from omd_verify.kernel.errors import Rejected
 from omd_verify.kernel.scalar.entry import Reader, first_goals
+from omd_verify.kernel.scalar.expr import HALF, atom, power_of
 from omd_verify.kernel.scalar.judge import RULES
 from omd_verify.kernel.scalar.region import region
 from omd_verify.kernel.scalar.signs import ANY, GE, LE, POS
@@ -45,6 +46,7 @@ def forge(claim, rule, *arguments):
     )
 
 
+ROOT = power_of(atom("var", value="x"), HALF)  # defined only for x > 0
 OPEN = [None, None, False, False]
 POSITIVE = [e("0"), None, False, False]
 
@@ -86,6 +88,12 @@ FALSE = {
     "not the factors": ("x >= 0", "product", [e("x^2")], [GE]),
     "weak factors, strict goal": ("x^2 > 0", "product", [e("x^2")], [GE]),
     "a factor has a hole": ("x^2 > 0", "product", [e("1/x^2"), e("x^4")], [POS, POS]),
+    "the factors are undefined": ("x >= 0", "product", [ROOT, ROOT], [POS, POS]),
+    "a summand hides the failure": ("x^3 + 1 >= 0", "summands", ROOT / (1 + ROOT), GE, GE),
+    "a floor named twice": ("floor(x) >= k", "name_floor", e("floor(x)"), "k"),
+    "a quotient named twice": ("n >= 2*k; n integer", "residues", "n", 2, "k"),
+    "a monotone equation": ("x = 0; x >= 0", "monotone", "x", 1, "end"),
+    "a subdivided equation": ("x = 0; 1 <= x <= 2", "subdivision", {"bits": 64, "order": 2, "steps": "r"}),
     "any sign is no sign": ("x >= 0", "product", [e("x")], [ANY]),
     "a summand is undefined": ("x >= 0", "summands", e("x + log(x)^2") - e("x"), GE, GE),
     "weak summands, strict goal": ("x^2 + y^2 > 0", "summands", e("x^2"), GE, GE),

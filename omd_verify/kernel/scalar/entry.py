@@ -18,6 +18,8 @@ from .region import Constraint, Region, region
 from .signs import GE, NE, OF_RELATION, POS
 from .span import Span
 
+_MAX_SHIFT = 12
+
 
 class Reader:
     """Turns terms into expressions, and notes what makes each term defined."""
@@ -85,9 +87,9 @@ class Reader:
             case "min":
                 return -fn.maximum(where, -u, -v)
             case "gamma":
-                return exp(self._psi(-1, u))
+                return self._gamma(u)
             case "factorial":
-                return exp(self._psi(-1, u + 1))
+                return self._gamma(u + 1)
             case "loggamma":
                 return self._psi(-1, u)
             case "polygamma" if u.rational in range(101):
@@ -113,6 +115,12 @@ class Reader:
             self.needs.append((u, NE))
         return fn.power(self.where, u, k)
 
+    def _gamma(self, u: Expr) -> Expr:
+        """Left of 0, by way of gamma(u) = gamma(u + 1)/u."""
+        shifts = range(_MAX_SHIFT if len(u.variables) < 2 else 0)
+        shift = next((k for k in shifts if self.where.shows(u + k, POS)), 0)
+        return self._divide(exp(self._psi(-1, u + shift)), product(u + k for k in range(shift)))
+
     def _psi(self, order: int, u: Expr) -> Expr:
         self.gamma_arguments.append(u)
         return fn.psi(self.where, order, u)
@@ -129,11 +137,12 @@ def domain(problem: Problem) -> Region | None:
     where = region({x.value: Span(integer=True) for x in integers})
     # Plain bounds come first, as they help to read the rest.
     for condition in sorted(conditions, key=lambda c: (len(c.variables), c.depth)):
+        reader, relations = Reader(where), []
         with suppress(Rejected):
-            reader = Reader(where)
-            relation = reader.relation(condition)
+            relations.append(reader.relation(condition))
+        with suppress(Rejected):
             if all(where.shows(u, POS) for u in reader.gamma_arguments):
-                narrowed = settle(where, [*reader.needs, relation])
+                narrowed = settle(where, [*reader.needs, *relations])
                 if narrowed is None:
                     return None
                 where = narrowed

@@ -183,7 +183,8 @@ class Evident:
         """Rational bounds on a^k, where k is 1 or not an integer."""
         value = power_of(a, k)
         if not value.variables:
-            return Side(*(rational_bounds(value) or (None, None)), True, True)
+            ends = rational_bounds(value) or (None, None)
+            return Side(ends[0], ends[1], True, True)
         if k == 1 and a.kind == "var":
             span = self.span(str(a.value))
             return Side(*span.outer(), span.lo_closed, span.hi_closed)

@@ -14,7 +14,7 @@ from typing import TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from ..errors import Rejected, require
 from .clock import check_time
@@ -22,7 +22,7 @@ from .memo import remembered
 
 Exponent: TypeAlias = "int | Expr"
 Monomial: TypeAlias = "tuple[tuple[Atom, Exponent], ...]"
-Rational: TypeAlias = int | fmpq
+Rational: TypeAlias = int | fmpz | fmpq
 
 # `psi` with value k is the (k+1)th derivative of log gamma, on positive arguments only.
 # `pow` is a power whose base may be zero or negative. `whole` is an integer above 1.
@@ -135,7 +135,7 @@ def atom(kind: str, *args: Expr, value: str | int = "") -> Atom:
         return found
     new = Atom()
     new.kind, new.args, new.value = key
-    new.rank = hash((crc32(f"{kind} {ascii(value)}".encode()), *[arg.rank for arg in args]))
+    new.rank = hash((crc32(f"{kind} {value!a}".encode()), *[arg.rank for arg in args]))
     own = frozenset((str(value),)) if kind == "var" else _NO_VARIABLES
     new.variables = own.union(*[arg.variables for arg in args])
     new.rough = kind in ROUGH or any(arg.rough for arg in args)
@@ -196,7 +196,7 @@ def number(value: Rational) -> Expr:
 
 
 @remembered()
-def _number(p: int, q: int) -> Expr:
+def _number(p: int | fmpz, q: int | fmpz) -> Expr:
     return collect([((), fmpq(p, q))])
 
 

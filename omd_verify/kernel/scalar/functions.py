@@ -165,6 +165,9 @@ def apply(where: Region, kind: str, args: list[Expr], value: str | int = "") -> 
         case "group":
             return args[0]
         case "sin" | "cos":
+            turns = canonical(args[0] / PI)
+            if turns.variables and where.is_integer(turns):
+                return power(where, -ONE, turns) if kind == "cos" else ZERO
             return sin_cos(args[0])[kind == "cos"]
         case "psi":
             return psi(where, int(value), args[0])

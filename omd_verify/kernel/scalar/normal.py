@@ -122,8 +122,10 @@ class Ring:
     def _row(m: Monomial) -> dict[tuple[Atom, Monomial], int | fmpq]:
         row: dict[tuple[Atom, Monomial], int | fmpq] = {}
         for a, k in m:
-            for unit, c in [((), k)] if isinstance(k, int) else k.terms:
-                row[a, unit] = c
+            if isinstance(k, int):
+                row[a, ()] = k
+            else:
+                row |= {(a, unit): c for unit, c in k.terms}
         return row
 
     @staticmethod

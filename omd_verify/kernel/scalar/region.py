@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
@@ -12,7 +13,7 @@ from .calculus import linear
 from .evident import Evident
 from .export import constant_sign
 from .expr import Expr, collect, number, power_of
-from .normal import canonical, expand, factor
+from .normal import canonical, constant_part, expand, factor
 from .signs import GE, LE, NE, NEG, NIL, POS
 from .span import LINE, Span
 
@@ -65,12 +66,23 @@ class Region(Evident):
                 span = self.span(x).cut(canonical(-line[1] / line[0]), signs.times(allowed, slope))
                 if span:
                     return None if span.is_empty() else self.with_span(x, span)
-        if allowed in (NEG, POS) and self.is_integer(rest):
-            rest, allowed = (rest if allowed == POS else -rest) - 1, GE
-            if (rest, allowed) not in self.constraints:
-                return self.assuming(rest, allowed)
+        if allowed != NE and (rounded := self._rounded(rest, allowed)) != (rest, allowed):
+            return rounded and self.assuming(*rounded)
         others = [c for c in self.constraints if c[0] is not rest]
         return self.keeping([*others, (rest, allowed)])._propagating(rest, allowed)
+
+    def _rounded(self, expr: Expr, allowed: int) -> Constraint | None:
+        """On integers, 2*n > 2*k + 1 says n >= k + 1, and 2*n = 2*k + 1 is impossible."""
+        offset = constant_part(expr)
+        step = reduce(fmpq.gcd, [c for m, c in expr.terms if m], fmpq(0))
+        if not step or not self.is_integer(whole := (expr - offset) / step):
+            return expr, allowed
+        if allowed & NIL and (offset / step).q == 1:
+            return expr, allowed
+        span = Span(integer=True).cut(number(-offset / step), allowed)
+        if span is None or span.is_empty():
+            return None
+        return (whole - span.lo, GE) if span.lo else (whole - (span.hi or 0), LE)
 
     def _propagating(self, expr: Expr, allowed: int) -> Region | None:
         """Narrow the spans by a linear constraint: from x <= y <= 2 follows x <= 2."""

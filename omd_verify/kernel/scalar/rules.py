@@ -20,7 +20,7 @@ from .export import to_term
 from .expr import ONE, ZERO, Atom, Expr, atom, collect, powers, variable
 from .expr import product as multiplied
 from .goal import Goal, absurd, claim, defined, restrict, settle
-from .normal import equal
+from .normal import equal, expand
 from .region import Region, region
 from .signs import ANY, GE, NIL, POS
 from .span import LINE, Span
@@ -88,6 +88,15 @@ def logs(goal: Goal, left: Expr, right: Expr) -> list[Goal]:
 
 
 @rule
+def squares(goal: Goal, left: Expr) -> list[Goal]:
+    """A side that is >= 0 is the larger if its square is."""
+    require_inequality(goal)
+    where, f, wanted = goal
+    gap = expand(left**2) - expand((left - f) ** 2)
+    return defined(where, left, given=f) + claim(where, left, GE) + claim(where, gap, wanted)
+
+
+@rule
 def exponentials(goal: Goal, left: Expr) -> list[Goal]:
     """Compare the exponentials of the two sides."""
     where, f, wanted = goal
@@ -152,7 +161,7 @@ def bounds(value: Expr, span: Span) -> list[tuple[Expr, int]]:
 @rule
 def change(goal: Goal, x: str, old: Expr, t: str, new: Expr, ends: list[Any]) -> list[Goal]:
     """A new variable t = `new`, with these ends, from which x = `old` is recovered."""
-    where, f, wanted = goal
+    where, f, _ = goal
     require_fresh(goal, t)
     lo, hi, lo_closed, hi_closed = ends
     span = Span(lo, hi, bool(lo and lo_closed), bool(hi and hi_closed))

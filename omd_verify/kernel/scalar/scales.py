@@ -67,7 +67,7 @@ def ratio(s: Scale, t: Scale) -> Scale:
 
 
 def trend(where: Region, s: Scale) -> int:
-    """NEG if the scale tends to 0, NIL if it is 1, POS if it tends to infinity, or a set of them."""
+    """The possible signs: NEG if the scale tends to 0, NIL if it is 1, POS if it grows."""
     found = 0
     for _, c in s:
         here = where.sign(c)

@@ -36,7 +36,8 @@ def _subdivide(goal: Goal, cells: int) -> Plans:
         term, box, strict, constraints = rules.subdivision_task(goal)
         evidence = find_subdivision(term, box, strict, deadline.get(), cells, constraints)
         check_time()
-        yield evidence and Plan(rules.subdivision.__name__, (evidence,), (), 0)
+        if evidence:
+            yield Plan(rules.subdivision.__name__, (evidence,), (), 0)
 
 
 def short_subdivision(goal: Goal) -> Plans:

@@ -1,7 +1,9 @@
 """The sign of a product from the signs of its factors."""
 
+from flint import fmpq
+
 from ...kernel.scalar import rules
-from ...kernel.scalar.expr import Expr, Monomial, Rational, number, power_of, product
+from ...kernel.scalar.expr import Expr, Monomial, number, power_of, product
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import factor
 from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
@@ -31,7 +33,7 @@ def signed(goal: Goal) -> Plans:
         yield attempt(rules.cases, goal, simplest, parts, cost=0.3)
 
 
-def _by_signs(goal: Goal, m: Monomial, c: Rational) -> Plan | None:
+def _by_signs(goal: Goal, m: Monomial, c: fmpq) -> Plan | None:
     """Factors that keep their sign are split off. Those that do not stay together."""
     where, _, wanted = goal
     known: list[Expr] = [number(abs(c))]
@@ -65,7 +67,7 @@ def _by_signs(goal: Goal, m: Monomial, c: Rational) -> Plan | None:
     return attempt(rules.product, goal, [first, *unknown], allowed, cost=0.1, final=final)
 
 
-def _by_zeros(goal: Goal, m: Monomial, c: Rational) -> Plan | None:
+def _by_zeros(goal: Goal, m: Monomial, c: fmpq) -> Plan | None:
     """A product is zero just when one of its factors is."""
     where, _, wanted = goal
     vanishing = [power_of(a) for a, k in m if not where.shows(power_of(a, k), NE)]

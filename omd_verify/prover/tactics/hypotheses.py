@@ -1,9 +1,10 @@
 """Uses constraints as they stand: drops them, subtracts them, or contradicts them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.scalar import rules, signs
-from ...kernel.scalar.expr import ONE, Expr, Monomial
+from ...kernel.scalar.expr import Expr, Monomial, number
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.signs import GE, NE, NEG, NIL, POS
@@ -12,7 +13,7 @@ from ..probes import UNDEFINED, direction, probe
 from ..shapes import atoms, classes, coefficients, monomial, size
 
 
-def _without(goal: Goal, indices: list[int], cost: float) -> Plan | None:
+def _without(goal: Goal, indices: list[int], cost: float = 0) -> Plan | None:
     plan = attempt(rules.forget, goal, indices, cost=cost)
     if plan and any(probe(g.where, g.expr).seen(g.expr) & UNDEFINED for g in plan.goals()):
         return None
@@ -22,9 +23,7 @@ def _without(goal: Goal, indices: list[int], cost: float) -> Plan | None:
 def drop_idle(goal: Goal) -> Plans:
     where, f, _ = goal
     everything = list(range(len(where.constraints)))
-    if not everything:
-        return
-    if not f.variables:
+    if not everything or not f.variables:
         return
     box = probe(where.keeping([]), f, *[c for c, _ in where.constraints])
     linked = set(f.variables)
@@ -44,7 +43,7 @@ def drop_idle(goal: Goal) -> Plans:
     if len(everything) > 1 and len(probe(where, f)) > 8:
         dropped: list[int] = []
         for i in reversed(everything):
-            plan = _without(goal, [*dropped, i], 0)
+            plan = _without(goal, [*dropped, i])
             if plan and all(probe(g.where, g.expr) for g in plan.goals()):
                 dropped.append(i)
         if dropped and len(dropped) < len(everything):
@@ -62,7 +61,7 @@ def _multipliers(f: Expr, h: Expr) -> Iterator[tuple[Expr, float]]:
     mine = dict(expand(f).terms)
     for m, c in expand(h).terms:
         if m and m in mine:
-            yield ONE * (mine[m] / c), 0.5
+            yield number(mine[m] / c), 0.5
     for a in atoms(h):
         above, below = (coefficients(u, a) if a.variables else None for u in (f, h))
         if above and below and max(above) >= max(below) > 0:
@@ -90,7 +89,7 @@ def subtract(goal: Goal) -> Plans:
             plan = attempt(rules.summands, goal, m * h, part, GE if strict else wanted, cost=cost)
             if plan and plan.parts and not h.variables <= factored(f - m * h).variables:
                 index = where.constraints.index((h, allowed))
-                spent = plan.then(lambda g, index=index: _without(g, [index], 0))
+                spent = plan.then(partial(_without, indices=[index]))
                 yield spent and spent.priced(0.15)
             yield plan
 

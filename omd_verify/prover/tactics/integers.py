@@ -1,12 +1,14 @@
 """Integer variables: treat them as reals, take their first values apart, or use induction."""
 
+from math import floor, inf
+
 from ...kernel.scalar import rules
-from ...kernel.scalar.expr import variable
+from ...kernel.scalar.expr import Expr, variable
 from ...kernel.scalar.goal import Goal
-from ...kernel.scalar.signs import GE, LE, NEG, POS
+from ...kernel.scalar.signs import GE, LE, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import probe
-from ..shapes import fresh_name, has_gamma, is_rational, names
+from ..shapes import atoms, fresh_name, has_gamma, is_rational, names
 
 _MAX_PEELED = 200
 
@@ -16,42 +18,50 @@ def _integers(goal: Goal) -> list[str]:
 
 
 def relax(goal: Goal) -> Plans:
-    """The rules of calculus relax an integer by themselves. Here the failures are cut away."""
+    """Where the goal fails between the integers, that part is cut off and taken value by value."""
     where, f, wanted = goal
     for n in _integers(goal):
         span = where.span(n)
         lo, hi = span.outer()
-        if lo is not None and hi is not None and hi - lo < 8:
-            yield attempt(
-                rules.cases, goal, variable(n) - (lo + hi).floor() // 2, [LE, POS], cost=0.05
-            )
+        count, middle = (
+            (inf, 0) if lo is None or hi is None else (int(hi - lo), int((lo + hi).floor()) // 2)
+        )
+        if count < 8:
+            yield _cut(goal, n, middle, 0.05)
             continue
         found = probe(where.with_span(n, span._replace(integer=False)), f, variable(n))
-        bad = [v for v, s in zip(found.columns[n], found.signs(f), strict=True) if s & ~wanted]
+        bad = [
+            float(v) for v, s in zip(found.columns[n], found.signs(f), strict=True) if s & ~wanted
+        ]
         if not bad and not where.constraints and not f.rough:
-            if not has_gamma(f):
+            if not has_gamma(f):  # with gamma, the integers are a help
                 yield attempt(rules.relax, goal, n, cost=0.02, final=True)
         elif bad and max(map(abs, bad)) < _MAX_PEELED:
-            last = int(max(bad).floor().unique_fmpz() or 0)
-            yield attempt(rules.cases, goal, variable(n) - last, [LE, POS], cost=0.2)
-        elif lo is not None and hi is not None and hi - lo < _MAX_PEELED:
-            yield attempt(
-                rules.cases, goal, variable(n) - (lo + hi).floor() // 2, [LE, POS], cost=0.05
-            )
+            yield _cut(goal, n, floor(max(bad)), 0.2)
+        elif count < _MAX_PEELED:
+            yield _cut(goal, n, middle, 0.05)
+
+
+def _cut(goal: Goal, n: str, last: Expr | int, cost: float) -> Plan | None:
+    return attempt(rules.cases, goal, variable(n) - last, [LE, POS], cost=cost)
+
+
+def induction_through_corners(goal: Goal) -> Plans:
+    """Before an abs is split, while the hypothesis still has the same form as the goal."""
+    corners = [a for a in atoms(goal.expr) if a.kind == "abs" and not is_rational(a.arg)]
+    for n in _integers(goal) if not goal.where.constraints else ():
+        if any(n in a.variables for a in corners):
+            yield attempt(rules.induction, goal, n, cost=0.2)
 
 
 def step(goal: Goal) -> Plans:
     for n in _integers(goal):
-        span = goal.where.span(n)
-        if span.lo:
-            if not is_rational(goal.expr, n):
-                if plan := attempt(rules.induction, goal, n, cost=1):
-                    growing = plan.then(lambda g: _by_growth(g, goal))
-                    yield growing and growing.priced(0.3 if has_gamma(goal.expr) else 0.6)
-                    yield plan
-            yield attempt(rules.cases, goal, variable(n) - span.lo, [LE, POS], cost=1.2)
-        else:
-            yield attempt(rules.cases, goal, variable(n), [NEG, GE], cost=1)
+        least = goal.where.span(n).lo
+        if not is_rational(goal.expr, n) and (plan := attempt(rules.induction, goal, n)):
+            growing = plan.then(lambda g: _by_growth(g, goal))
+            yield growing and growing.priced(0.3 if has_gamma(goal.expr) else 0.6)
+            yield plan
+        yield _cut(goal, n, least, 1.2) if least else _cut(goal, n, -1, 1)
         yield attempt(rules.residues, goal, n, 2, fresh_name(goal, "kmj"), cost=3)
 
 
@@ -64,9 +74,5 @@ def _by_growth(step: Goal, goal: Goal) -> Plan | None:
 
 def round_up(goal: Goal) -> Plans:
     """Strict constraints on reals give only a strict bound, which an integer then improves."""
-    if (
-        goal.allowed == GE
-        and 0 < len(_integers(goal)) < len(names(goal))
-        and goal.where.constraints
-    ):
+    if goal.where.constraints and 0 < len(_integers(goal)) < len(names(goal)):
         yield attempt(rules.round_up, goal, cost=0.05, final=True)

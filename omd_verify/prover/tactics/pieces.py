@@ -15,8 +15,8 @@ from ..plans import Plan, Plans, attempt
 from ..probes import Probe, probe, seen, value_at
 from ..roots import simplest_between
 from ..shapes import is_rational, size
+from ..slopes import difficulty, inner_point, inside, movable, quotients
 from .boxes import has_room, long_subdivision
-from .monotone import difficulty, inner_point, inside, movable, quotients
 
 _MAX_ORDER = 10
 
@@ -33,19 +33,15 @@ def _is_troublesome(goal: Goal, x: str, side: int) -> bool:
 def _before_first_turn(goal: Goal, x: str, slope: Expr, side: int) -> fmpq | None:
     """A simple point that leaves the slope one sign from there to the end."""
     found = probe(inside(goal, x), goal.expr)
-    signed = [
-        (v, s) for v, s in zip(found.columns[x], found.signs(slope), strict=True) if s in (NEG, POS)
-    ]
-    signed = signed[::side]
+    samples = zip(found.columns[x], found.signs(slope), strict=True)
+    signed = [(v, s) for v, s in samples if s in (NEG, POS)][::side]
     turn = next((i for i, ((_, s), (_, t)) in enumerate(pairwise(signed)) if s != t), None)
     if not turn:
         return None
-    near, far = sorted(signed[i][0].mid().fmpq() for i in (turn - 1, turn))
-    if far > 100 * near > 0 or near < 100 * far < 0:  # stay by the turn: the middle is costly
-        last = signed[turn][0].mid().fmpq()
-        near, far = (last, 2 * last) if last == near else (last / 2, last)
-        near, far = (near, far) if last > 0 else sorted((last, last * 2 if side == 1 else last / 2))
-    return simplest_between(near, far)
+    outer, last = (signed[i][0].mid().fmpq() for i in (turn - 1, turn))
+    # Stay near the turn, as what is left over must be subdivided.
+    outer = min(max(outer, last - abs(last) / 2), last + abs(last)) if last else outer
+    return simplest_between(min(outer, last), max(outer, last))
 
 
 def trim(goal: Goal) -> Plans:
@@ -81,18 +77,9 @@ def _far_out(goal: Goal, x: str, side: int) -> Plan | None:
 
 def halve(goal: Goal) -> Plans:
     """A last resort: cut a range at a simple point, in the hope that each part is easier."""
-    if goal.where.constraints or len(goal.expr.variables) > 3 or has_room(goal):
-        return
-    for x in movable(goal):
-        lo, hi = goal.where.span(x).outer()
-        if lo is not None and hi is not None:
-            point = simplest_between((2 * lo + hi) / 3, (lo + 2 * hi) / 3)
-        elif lo is None and hi is None:
-            point = fmpq(0)
-        else:
-            end, way = (lo, 1) if hi is None else (hi, -1)
-            point = fmpq((end + way * max(abs(end), 1)).floor())
-        yield _cut(goal, x, point, 1.5 if is_rational(goal.expr) else 2.2)
+    if not goal.where.constraints and len(goal.expr.variables) <= 3 and not has_room(goal):
+        for x in movable(goal):
+            yield _cut(goal, x, inner_point(goal, x), 1.5 if is_rational(goal.expr) else 2.2)
 
 
 def collar(goal: Goal) -> Plans:

@@ -1,13 +1,13 @@
 """Does the same to both sides: takes logs, exponentiates or squares."""
 
 from ...kernel.scalar import rules
-from ...kernel.scalar.expr import HALF, ONE, Expr, add
+from ...kernel.scalar.expr import HALF, ZERO, Expr, add, collect, power_of
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import expand, factored
-from ...kernel.scalar.signs import GE, LE, NEG, NIL, POS
-from ..plans import Plan, Plans, attempt, divided
+from ...kernel.scalar.signs import GE, LE, NEG, POS
+from ..plans import Plan, Plans, attempt, by, divided
 from ..probes import direction, seen
-from ..shapes import atoms, classes, gather, monomial, size, summands
+from ..shapes import atoms, classes, monomial, size, summands
 
 
 def _has_hard_power(expr: Expr) -> bool:
@@ -33,10 +33,9 @@ def logs_as_written(goal: Goal) -> Plans:
         return
     part = max(hard, key=_tangle)
     alone = all(_tangle(other) < min(_tangle(part), 2) for other in parts if other is not part)
-    if len(parts) == 2 or (alone and _tangle(part) > 1):
-        if way := direction(goal.where, part):
-            left, right = (part, part - goal.expr) if way > 0 else (goal.expr - part, -part)
-            yield _take_logs(goal, left, right, 0.2 if _tangle(part) > 1 else 0.7)
+    if (len(parts) == 2 or (alone and _tangle(part) > 1)) and (way := direction(goal.where, part)):
+        left, right = (part, part - goal.expr) if way > 0 else (goal.expr - part, -part)
+        yield _take_logs(goal, left, right, 0.2 if _tangle(part) > 1 else 0.7)
 
 
 def _tangle(term: Expr) -> int:
@@ -71,51 +70,45 @@ def logs(goal: Goal) -> Plans:
 
 
 def squares(goal: Goal) -> Plans:
-    """a + b*sqrt(u) has the sign of a^2 - b^2*u, or the opposite, where a and b pull apart."""
+    """Puts a square root alone on one side, and squares it away."""
     where, f, wanted = goal
     if wanted not in (GE, POS):
         return
-    roots = [a for m, _ in f.terms for a, k in m if k is HALF and a.variables]
-    for rank, root in enumerate(
-        sorted(dict.fromkeys(roots), key=lambda a: -size(monomial(((a, 1),))))
-    ):
-        parts = gather(f, lambda a, k, root=root: k if a is root and k is HALF else 0)
-        if len(parts) != 2:
+    found = [a for m, _ in f.terms for a, k in m if k is HALF and (a.variables or not f.variables)]
+    roots = sorted(dict.fromkeys(found), key=lambda a: -size(power_of(a)))
+    algebraic = all(a.kind in ("var", "group") and k is HALF for m in classes(f) for a, k in m)
+    for rank, root in enumerate(roots):
+        plain = collect([(m, c) for m, c in f.terms if (root, HALF) not in m])
+        if plain is ZERO:
             continue
-        plain, rooted = parts[()], f - parts[()]
-        algebraic = all(isinstance(k, int) or k is HALF for m in classes(f) for _, k in m)
-        algebraic &= all(a.kind in ("var", "group") for m in classes(f) for a, _ in m)
         cost = (0.5 if algebraic else 1.3) + rank / 2
-        ways = direction(where, plain), direction(where, rooted)
-        if ways == (1, 1):
+        parts = {part: direction(where, part) for part in (plain, f - plain)}
+        if set(parts.values()) == {1}:
             yield attempt(rules.summands, goal, plain, GE, wanted, cost=0.5)
-        elif way := direction(where, plain - rooted):
-            conjugate = (plain - rooted) * way
-            quotient = factored((expand(plain**2) - expand(rooted**2)) * way)
-            plan = divided(goal, conjugate**-1, quotient)
-            yield plan and plan.priced(cost)
-        if 0 in ways:
-            changing = plain if ways[0] == 0 else parts[((root, HALF),)]
-            yield attempt(rules.cases, goal, changing, [NIL, NEG, POS], cost=cost + 0.5)
+            continue
+        for part, way in parts.items():
+            if way > 0:
+                yield attempt(rules.squares, goal, part, cost=cost)
+            elif not way:
+                changing = part if part is plain else part / power_of(root, HALF)
+                yield attempt(rules.cases, goal, changing, [LE, GE], cost=cost + 0.5)
 
 
 def exponentials(goal: Goal) -> Plans:
     """Frees the argument of one log."""
-    if goal.allowed not in (GE, POS):
-        return
     view = classes(goal.expr)
+    if goal.allowed not in (GE, POS) or len(view) > 4:
+        return
     for m, c in view.items():
-        if len(m) == 1 and m[0][0].kind == "log" and m[0][1] == 1 and len(view) <= 4:
-            if (way := direction(goal.where, c)) and (size(m[0][0].arg) > 4 or c.rational):
-                alone = monomial(m) * way
-                rest = add(monomial(n) * factored(d / (c * way)) for n, d in view.items() if n != m)
-                left = alone if way > 0 else rest
-
-                def free(g: Goal, left: Expr = left) -> Plan | None:
-                    return attempt(rules.exponentials, g, left)
-
-                plan = (
-                    divided(goal, c * way, alone + rest) if alone + rest is not goal.expr else None
-                )
-                plan = plan.then(free) if plan else free(goal) if c * way is ONE else None
-                yield plan and plan.priced(1.5)
+        a = monomial(m).as_atom()
+        way = a and a.kind == "log" and (size(a.arg) > 4 or c.rational) and direction(goal.where, c)
+        if way:
+            alone = monomial(m) * way
+            rest = add(monomial(n) * factored(d / (c * way)) for n, d in view.items() if n != m)
+            free = by(rules.exponentials, alone if way > 0 else rest)
+            if alone + rest is goal.expr:
+                plan = free(goal)
+            else:
+                plan = divided(goal, c * way, alone + rest)
+                plan = plan and plan.then(free)
+            yield plan and plan.priced(1.5)

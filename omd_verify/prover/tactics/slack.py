@@ -1,6 +1,6 @@
 """Solves constraints for a variable, so that the region becomes a box."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from ...kernel.scalar import rules, signs
 from ...kernel.scalar.calculus import linear
@@ -8,6 +8,7 @@ from ...kernel.scalar.expr import ONE, ZERO, Expr, number, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import constant_part, factored
 from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
+from ...kernel.scalar.span import Span
 from ..plans import Plan, Plans, attempt
 from ..probes import seen
 from ..roots import solve
@@ -15,47 +16,35 @@ from ..shapes import bases, fresh_name, is_rational, size
 
 
 def equalities(goal: Goal) -> Plans:
+    for h, allowed in goal.where.constraints:
+        if allowed == NIL:
+            yield from _equality(goal, h)
+
+
+def _equality(goal: Goal, h: Expr) -> Plans:
     where = goal.where
-    for h, allowed in where.constraints:
-        if allowed != NIL:
-            continue
-        if len(parts := bases(h)) > 1:
-            yield attempt(rules.cases, goal, min(parts, key=size), [NIL, NE], cost=0.3)
-            continue
-        lines = {x: line for x in sorted(h.variables) if (line := linear(h, x))}
-        for x in sorted(
-            lines,
-            key=lambda x: (
-                not where.shows(lines[x][0], NE),
-                where.span(x).integer,
-                size(lines[x][0]),
-            ),
-        ):
-            slope, rest = lines[x]
-            if where.shows(slope, NE):
-                yield attempt(
-                    rules.eliminate,
-                    goal,
-                    x,
-                    factored(-rest / slope),
-                    cost=0.1,
-                    final=not where.span(x).integer,
-                )
-            else:
-                yield attempt(rules.cases, goal, slope, [NIL, NEG, POS], cost=0.4)
-        if not lines:
-            yield from _at_roots(goal, h)
+    if len(parts := bases(h)) > 1:
+        yield attempt(rules.cases, goal, min(parts, key=size), [NIL, NE], cost=0.3)
+        return
+    lines = [(x, *line) for x in sorted(h.variables) if (line := linear(h, x))]
+    lines.sort(key=lambda line: (where.span(line[0]).integer, size(line[1])))
+    for x, slope, rest in lines:
+        if where.shows(slope, NE):
+            final = not where.span(x).integer
+            yield attempt(rules.eliminate, goal, x, factored(-rest / slope), cost=0.1, final=final)
+    for _, slope, _ in lines:
+        if not where.shows(slope, NE):
+            yield attempt(rules.cases, goal, slope, [NIL, NEG, POS], cost=0.4)
+    if not lines:
+        yield from _at_roots(goal, h)
 
 
 def _at_roots(goal: Goal, h: Expr) -> Plans:
     box = goal.where.keeping([])
     for x in sorted(h.variables):
-        for root in solve(box, h, x):
-            if (
-                seen(box, variable(x) - root) & NE == NE
-                and goal.where.sign(variable(x) - root) & NE == NE
-            ):
-                yield attempt(rules.cases, goal, variable(x) - root, [NIL, NEG, POS], cost=0.6)
+        for gap in (variable(x) - root for root in solve(box, h, x)):
+            if seen(box, gap) & goal.where.sign(gap) & NE == NE:
+                yield attempt(rules.cases, goal, gap, [NIL, NEG, POS], cost=0.6)
                 break
 
 
@@ -86,71 +75,40 @@ def _burden(plan: Plan) -> int:
     return len(plan.goals()[-1].where.constraints) if plan.goals() else -1
 
 
-def _charts(goal: Goal, h: Expr, allowed: int, x: str) -> Iterator[Plan | None]:
+def _charts(goal: Goal, h: Expr, allowed: int, x: str) -> Plans:
     """With h linear in x, the constraint bounds x. Measure x from that bound."""
     where = goal.where
-    line = linear(h, x)
-    if not line:
+    if not (line := linear(h, x)):
         return
     slope, rest = line
     if where.sign(slope) not in (NEG, POS):
         found = seen(where, slope)
-        yield attempt(
-            rules.cases, goal, slope, [found] if found in (NEG, POS) else [NIL, NEG, POS], cost=1.2
-        )
+        parts = [found] if found in (NEG, POS) else [NIL, NEG, POS]
+        yield attempt(rules.cases, goal, slope, parts, cost=1.2)
         return
     side = 1 if signs.within(signs.times(allowed, where.sign(slope)), GE) else -1
     bound, closed = factored(-rest / slope), bool(allowed & NIL)
     far, far_closed = where.span(x).end(-side)
-    name = fresh_name(goal)
-    old, t = variable(x), variable(name)
     if where.span(x).integer:
         least = number(constant_part(bound) * side)  # n >= k + 1 gives n = k + t with t >= 1
-        bound -= least * side
-        ends = [least, None, closed, False]
-        yield attempt(
-            rules.change, goal, x, bound + t * side, name, (old - bound) * side, ends, cost=0.3
-        )
-        return
-    if far is None:
-        yield attempt(
-            rules.change,
-            goal,
-            x,
-            bound + t * side,
-            name,
-            (old - bound) * side,
-            [ZERO, None, closed, False],
-            cost=0.3,
-        )
+        yield _affine(goal, x, bound - least * side, number(side), Span(least, None, closed))
+    elif far is None:
+        yield _affine(goal, x, bound, number(side), Span(ZERO, None, closed))
         if not is_rational(goal.expr, x) and seen(where, bound * side) == POS:
-            yield attempt(
-                rules.change,
-                goal,
-                x,
-                bound * t,
-                name,
-                old / bound,
-                [ONE, None, closed, False],
-                cost=0.3,
-            )
-        return
-    width = (far - bound) * side
-
-    def between(inner: Goal) -> Plan | None:
-        share = (old - far) / (bound - far)
-        return attempt(
-            rules.change,
-            inner,
-            x,
-            far + t * (bound - far),
-            name,
-            share,
-            [ZERO, ONE, far_closed, closed],
-            cost=0.3,
+            yield _affine(goal, x, ZERO, bound, Span(ONE, None, closed))
+    else:
+        between = partial(
+            _affine, x=x, origin=far, unit=bound - far, span=Span(ZERO, ONE, far_closed, closed)
         )
+        width = (far - bound) * side
+        if where.shows(width, POS):
+            yield between(goal)
+        elif plan := attempt(rules.cases, goal, width, [LE, POS], cost=0.5):
+            yield plan.then(between) or plan
 
-    if where.shows(width, POS):
-        yield between(goal)
-    elif plan := attempt(rules.cases, goal, width, [LE, POS], cost=0.5):
-        yield plan.then(between) or plan
+
+def _affine(goal: Goal, x: str, origin: Expr, unit: Expr, span: Span) -> Plan | None:
+    """x = origin + t*unit."""
+    t = fresh_name(goal)
+    old, new = origin + variable(t) * unit, (variable(x) - origin) / unit
+    return attempt(rules.change, goal, x, old, t, new, span[:4], cost=0.3)

@@ -17,14 +17,14 @@ from ..plans import Plan, Plans, attempt
 from ..probes import BITS, Probe, probe, seen, slices, value_at
 from ..roots import closed_forms, solve
 from ..shapes import atoms, is_rational, size
-from .monotone import divisors, inside, movable, quotients
+from ..slopes import divisors, inside, movable, quotients
 
 
 def _crosses(goal: Goal, x: str, curve: Expr) -> bool:
     return seen(goal.where, variable(x) - curve) & NE == NE
 
 
-def split(goal: Goal, x: str, curve: Expr, cost: float) -> Plan | None:
+def _split(goal: Goal, x: str, curve: Expr, cost: float) -> Plan | None:
     parts = [NIL, NEG, POS] if curve.variables or goal.allowed == POS else [LE, GE]
     return attempt(rules.cases, goal, variable(x) - curve, parts, cost=cost)
 
@@ -37,7 +37,7 @@ def _vanishes_on(goal: Goal, expr: Expr, x: str, curve: Expr) -> bool:
     return moved.seen(expr) & (NEG | NIL | POS) == NIL
 
 
-def crossing(
+def _crossing(
     slope: Expr, x: str, point: dict[str, arb], lo: arb, hi: arb, steps: int
 ) -> tuple[arb, arb]:
     """Narrow down where `slope` changes sign, between two points."""
@@ -45,11 +45,8 @@ def crossing(
     with precision(BITS):
         for _ in range(steps):
             middle = ((lo + hi) / 2).mid()
-            lo, hi = (
-                (middle, hi)
-                if (value_at(slope, {**point, x: middle}) > 0) == first
-                else (lo, middle)
-            )
+            same = (value_at(slope, {**point, x: middle}) > 0) == first
+            lo, hi = (middle, hi) if same else (lo, middle)
     return lo, hi
 
 
@@ -61,9 +58,9 @@ def _valleys(goal: Goal, x: str) -> Iterator[arb]:
         for i, j in [(i, j) for (i, s), (j, t) in pairwise(signed) if (s, t) == (NEG, POS)][:4]:
             check_time()
             point, rim = along.point(i), max(along.values(f)[i], along.values(f)[j])
-            lo, hi = crossing(slope, x, point, along.columns[x][i], along.columns[x][j], 8)
+            lo, hi = _crossing(slope, x, point, along.columns[x][i], along.columns[x][j], 8)
             if value_at(f, {**point, x: lo}) < rim / 1000:
-                yield crossing(slope, x, point, lo, hi, 34)[0]
+                yield _crossing(slope, x, point, lo, hi, 34)[0]
 
 
 def _guesses(goal: Goal, x: str) -> Iterator[Expr]:
@@ -90,7 +87,7 @@ def at_equality(goal: Goal) -> Plans:
             gap = variable(x) - curve
             if _crosses(goal, x, curve) and _vanishes_on(goal, goal.expr, x, curve):
                 if not any(equal(gap, old) or equal(gap, -old) for old in done):
-                    yield split(goal, x, curve, 0.4 + 0.3 * len(done))
+                    yield _split(goal, x, curve, 0.4 + 0.3 * len(done))
                     done.append(gap)
                 break
 
@@ -118,7 +115,7 @@ def at_turning_points(goal: Goal) -> Plans:
         for curve, cost in _turning(goal, x):
             if curve not in done and size(curve) < 60 and _crosses(goal, x, curve):
                 done.add(curve)
-                yield split(goal, x, curve, cost)
+                yield _split(goal, x, curve, cost)
 
 
 def by_order(goal: Goal) -> Plans:

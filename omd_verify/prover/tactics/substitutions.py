@@ -1,6 +1,7 @@
 """Changes of variable that remove a variable or a kind of function."""
 
 from contextlib import suppress
+from functools import reduce
 from itertools import combinations
 
 from flint import fmpq
@@ -10,7 +11,7 @@ from ...kernel.scalar import functions as fn
 from ...kernel.scalar import rules
 from ...kernel.scalar.calculus import derivative, sin_cos
 from ...kernel.scalar.clock import check_time
-from ...kernel.scalar.expr import ONE, ZERO, Expr, number, power_of, powers, variable
+from ...kernel.scalar.expr import ZERO, Expr, number, power_of, powers, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.limits import limit
 from ...kernel.scalar.signs import NE, NEG, NIL, POS
@@ -18,36 +19,43 @@ from ...kernel.scalar.span import Span
 from ..plans import Plan, Plans, attempt
 from ..probes import direction, probe, seen, slices, value_at
 from ..roots import solve
-from ..shapes import LOG_LIKE, atoms, bases, classes, fresh_name, is_rational, monomial, size
-from .monotone import inside, movable
+from ..shapes import (
+    LOG_LIKE,
+    atoms,
+    bases,
+    classes,
+    fresh_name,
+    functions_in,
+    is_rational,
+    monomial,
+    size,
+)
+from ..slopes import inside, movable
 
 
 def _image(goal: Goal, x: str, new: Expr) -> Span | None:
-    """A range for the new variable. It is exact if its limits at the ends of x are constant."""
-    where = inside(goal, x)
-    way = direction(where, derivative(new, x))
+    """A range for the new variable, which must be monotone in x."""
+    way = direction(inside(goal, x), derivative(new, x))
     if not way:
         return None
-    ends = []
-    for side in (way, -way):
-        end, closed = goal.where.span(x).end(side)
-        value: Expr | int = ONE
-        with suppress(Rejected):
-            value = limit(where, new, x, end, side)
-            if not isinstance(value, Expr) or not value.variables:
-                ends.append((value, closed) if isinstance(value, Expr) else (None, False))
-                continue
-        lower = not ends
-        options = [number(c) for c in ((1, 0, -1) if lower else (-1, 0, 1))]
-        gaps = [(c, seen(goal.where, new - c)) for c in options]
-        ends.append(
-            next(
-                ((c, bool(s & NIL)) for c, s in gaps if not s & (NEG if lower else POS)),
-                (None, False),
-            )
-        )
-    (lo, lo_closed), (hi, hi_closed) = ends
+    (lo, lo_closed), (hi, hi_closed) = (_new_end(goal, x, new, way, side) for side in (1, -1))
     return Span(lo, hi, lo_closed, hi_closed)
+
+
+def _new_end(goal: Goal, x: str, new: Expr, way: int, side: int) -> tuple[Expr | None, bool]:
+    """The limit at an end of x if that is a constant, and otherwise a guess from the samples."""
+    end, closed = goal.where.span(x).end(way * side)
+    with suppress(Rejected):
+        value = limit(inside(goal, x), new, x, end, way * side)
+        if not isinstance(value, Expr):
+            return None, False
+        if not value.variables:
+            return value, closed
+    for c in (side, 0, -side):
+        found = seen(goal.where, (new - c) * side)
+        if not found & NEG:
+            return number(c), bool(found & NIL)
+    return None, False
 
 
 def _change(goal: Goal, x: str, new: Expr, cost: float, old: Expr | None = None) -> Plan | None:
@@ -76,7 +84,7 @@ def _inner_parts(f: Expr) -> list[Expr]:
         found += [u / v for u, v in combinations(view[:3], 2)]
         terms = [monomial(m) for m, _ in f.terms[:5]]
         found += [u / v for u, v in combinations(terms, 2) if size(u / v) < 12]
-    return [u for u in dict.fromkeys(found) if u.variables and not _is_variable(u)]
+    return [u for u in dict.fromkeys(found) if u.variables and u not in map(variable, u.variables)]
 
 
 def _separates(goal: Goal, x: str, new: Expr) -> bool:
@@ -168,11 +176,9 @@ def simpler_functions(goal: Goal) -> Plans:
         if is_rational(f, x):
             continue
         angles = [a.arg for a in atoms(f) if a.kind in ("sin", "cos") and x in a.variables]
-        rates = [derivative(angle, x).rational for angle in angles]
+        rates = [derivative(angle, x).rational or fmpq(0) for angle in angles]
         if angles and all(rates):
-            step = fmpq(0)
-            for rate in rates:
-                step = step.gcd(rate)
+            step = reduce(fmpq.gcd, rates, fmpq(0))
             if len(set(rates)) > 1:
                 yield _change(goal, x, variable(x) * step, 0.5)
                 continue
@@ -181,34 +187,6 @@ def simpler_functions(goal: Goal) -> Plans:
         for new in _inner_parts(f):
             if x in new.variables and size(new) < 25 and (plan := _change(goal, x, new, 1)):
                 after = plan.goals()[-1:]
-                gain = _kinds(f) - sum(_kinds(g.expr) for g in after)
+                gain = functions_in(f) - sum(functions_in(g.expr) for g in after)
                 if gain >= 0:
                     yield plan.priced(1 if gain > 0 else 2.5)
-
-
-def _kinds(f: Expr) -> int:
-    hard = {
-        (a, None if isinstance(k, int) else k.variables)
-        for a, k in powers(f)
-        if (a.variables and a.kind not in ("var", "group"))
-        or (not isinstance(k, int) and (a.variables or k.variables))
-    }
-    return len(hard)
-
-
-def _is_variable(u: Expr) -> bool:
-    return any(u is variable(x) for x in u.variables)
-
-
-def open_angles(goal: Goal) -> Plans:
-    for a in atoms(goal.expr):
-        if a.kind in ("sin", "cos") and 1 < len(a.arg.terms) < 5:
-            yield attempt(rules.add_angles, goal, a.arg, cost=0.2)
-            return
-
-
-def rational_circle(goal: Goal) -> Plans:
-    """Treats a sine and its cosine as a point of the circle, free of the angle."""
-    for angle in dict.fromkeys(a.arg for a in atoms(goal.expr) if a.kind in ("sin", "cos")):
-        if angle.variables:
-            yield attempt(rules.circle, goal, angle, fresh_name(goal), cost=0.4)

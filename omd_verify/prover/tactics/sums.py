@@ -1,5 +1,8 @@
 """Writes the goal as a sum of parts that are each >= 0."""
 
+from functools import partial
+from itertools import combinations
+
 from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.expr import Expr, add, power_of
 from ...kernel.scalar.goal import Goal
@@ -39,42 +42,31 @@ def by_kind(goal: Goal) -> Plans:
 
 def complete_square(goal: Goal) -> Plans:
     where, f, wanted = goal
-    if wanted not in (GE, POS):
-        return
-    for a in atoms(f):
-        found = coefficients(f, a) if a.variables else None
-        if (
-            not found
-            or min(found) < 0
-            or max(found) % 2
-            or not set(found) <= {0, max(found) // 2, max(found)}
-        ):
+    for a in atoms(f) if wanted in (GE, POS) else ():
+        found = (a.variables and coefficients(f, a)) or {}
+        half = max(found, default=0) // 2
+        if half < 1 or set(found) - {0} != {half, 2 * half}:
             continue
-        half = max(found) // 2
-        if half and half in found and direction(where, top := found[2 * half]) > 0:
-            if not where.shows(top, POS) and where.shows(top, GE) and not where.constraints:
-                if wanted == GE and (plan := attempt(analysis.generic, goal, [top])):
-                    square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
-                    plan = plan.then(lambda g, square=square: split_off(g, square, 0))
-                    yield plan and plan.priced(0.6)
-                else:
-                    yield attempt(rules.cases, goal, top, [NIL, POS], cost=1.2)
-                continue
-            square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
-            yield split_off(goal, square, 0.6 if a.kind == "var" else 1.5)
+        top = found[2 * half]
+        if direction(where, top) <= 0:
+            continue
+        square = (2 * top * power_of(a, half) + found[half]) ** 2 / (4 * top)
+        split = partial(split_off, part=square, cost=0.6 if a.kind == "var" else 1.5)
+        if where.sign(top) != GE or where.constraints:
+            yield split(goal)
+        elif plan := attempt(analysis.generic, goal, [top], cost=0.6):
+            yield plan.then(split)
+        else:
+            yield attempt(rules.cases, goal, top, [NIL, POS], cost=1.2)
 
 
 def drop_terms(goal: Goal) -> Plans:
-    if goal.allowed in (GE, POS):
-        view = classes(goal.expr)
-        parts = [c * monomial(m) for m, c in view.items() if m]
-        if 2 < len(view) <= 8:
-            for part in sorted(parts, key=size, reverse=True):
-                yield split_off(goal, part, 1.5)
-            for i, first in enumerate(parts):
-                for second in parts[:i]:
-                    if (
-                        len(view) > 3
-                        and direction(goal.where, first) * direction(goal.where, second) < 0
-                    ):
-                        yield split_off(goal, first + second, 1.5)
+    view = classes(goal.expr)
+    if goal.allowed not in (GE, POS) or not 2 < len(view) <= 8:
+        return
+    parts = [c * monomial(m) for m, c in view.items() if m]
+    for part in sorted(parts, key=size, reverse=True):
+        yield split_off(goal, part, 1.5)
+    for first, second in combinations(parts, 2) if len(view) > 3 else ():
+        if direction(goal.where, first) * direction(goal.where, second) < 0:
+            yield split_off(goal, first + second, 1.5)
