@@ -100,9 +100,11 @@ class ClaimItem(pytest.Item):
         self.evidence: tuple[str, Any] | None = None
 
     def runtest(self) -> None:
+        from omd_verify.audit.pool import seldom_collecting
         from omd_verify.audit.store import key_of
 
-        finding, evidence = settler_of(self.config).settle_claim(self.claim)
+        with seldom_collecting():
+            finding, evidence = settler_of(self.config).settle_claim(self.claim)
         if self.config.getoption("--omd-out"):
             self.evidence = key_of(self.claim), evidence
         if not self.claim.expects(finding.verdict):

@@ -4,10 +4,10 @@ import gc
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -27,7 +27,8 @@ def in_parallel(
     """Each job's index and outcome, as it ends. One that kills its worker gets `after_death`."""
     workers = workers or _cores()
     if workers == 1 or "fork" not in multiprocessing.get_all_start_methods():
-        yield from enumerate(map(work, jobs))
+        with seldom_collecting():
+            yield from enumerate(map(work, jobs))
         return
     waiting = dict.fromkeys(range(len(jobs)))
     while waiting:
@@ -42,6 +43,17 @@ def in_parallel(
                 yield index, after_death(jobs[index])
 
 
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Terms are many and long-lived: by default, collecting garbage takes half of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(300_000, 20, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -52,7 +64,10 @@ def _in_pool(
     """Takes each job off `waiting` as it ends."""
     others = set(multiprocessing.active_children())
     fork = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(workers, fork, _start_worker, (work, jobs)) as pool:
+    with (
+        seldom_collecting(),
+        ProcessPoolExecutor(workers, fork, _start_worker, (work, jobs)) as pool,
+    ):
         try:
             futures = {pool.submit(_work, index): index for index in waiting}
             for future in as_completed(futures):
@@ -69,8 +84,6 @@ def _start_worker(work: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
     _inherited.update(work=work, jobs=jobs)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Terms are many and long-lived: at the default threshold, collecting takes half of the time.
-    gc.set_threshold(300_000, 20, 100)
     Thread(target=_end_with_parent, daemon=True).start()
 
 

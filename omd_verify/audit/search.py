@@ -2,8 +2,8 @@
 
 import time
 import traceback
+from collections.abc import Iterator
 from dataclasses import asdict, replace
-from typing import Any
 
 from ..errors import InputError
 from ..kernel.codec import encode
@@ -17,21 +17,22 @@ _ADVICE_SECONDS = 3
 
 
 def search_claim(claim: Claim, timeout: float) -> Evidence:
+    """A fault in one part of the search costs only what that part would have found."""
     subject = claim.subject
+    evidence: Evidence = {"left": ["The search failed."]}
     try:
-        evidence = (
-            _decide(subject, timeout, claim.is_slip)
-            if isinstance(subject, Scalar)
-            else _certify(subject)
-        )
-    except Exception as error:  # one faulty script must not cost the whole audit
-        evidence = {"left": ["The search failed."], "error": _described(error)}
-    try:
-        if found := tightest(claim):
-            ratio = None if found.ratio is None else float(found.ratio)
-            evidence["tightest"] = {**vars(found), "ratio": ratio}
+        if isinstance(subject, Scalar):
+            for found in _decide(subject, timeout, claim.is_slip):
+                evidence |= found
+        else:
+            evidence |= _certify(subject)
+        if instance := tightest(claim):
+            ratio = None if instance.ratio is None else float(instance.ratio)
+            evidence["tightest"] = {**vars(instance), "ratio": ratio}
     except Exception as error:
-        evidence["error"] = f"the attack failed: {_described(error)}"
+        evidence["error"] = _described(error)
+    if evidence.get("certificate"):
+        del evidence["left"]
     return evidence
 
 
@@ -56,37 +57,36 @@ def _certify(subject: Certifiable) -> Evidence:
     return {"certificate": certificate, "outline": [idea] if idea else []}
 
 
-def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Evidence:
+def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Iterator[Evidence]:
     from ..prover.check import decide
+    from ..prover.constant import find_constant
 
     wall, cpu = time.monotonic(), time.process_time()
     result = decide(formula.statement, timeout)
-    evidence: dict[str, Any] = {"certificate": result.certificate, "outline": result.explanation}
     cut_short = result.more_time_could_help
-    if result.certificate is None:
-        evidence["left"] = [sentence(result.summary.removeprefix("undecided: "))]
-        evidence["left"] += [f"Still to be shown: {result.left}."] if result.left else []
-        evidence["left"] += ["More time could help."] if cut_short else []
-    elif result.witness is not None and not is_slip:
+    if result.certificate:
+        yield {"certificate": result.certificate}
+        yield {"outline": result.explanation}
+    else:
+        left = [sentence(result.summary.removeprefix("undecided: "))]
+        left += [f"Still to be shown: {result.left}."] if result.left else []
+        yield {"left": [*left, "More time could help."] if cut_short else left}
+    if result.witness is not None and not is_slip:
         advised = replace(result, advice_timeout=min(timeout / 10, _ADVICE_SECONDS))
         # With abbreviations spelt out, a number is no longer one that the author wrote once.
         if not formula.printed and not formula.where and (repair := advised.repair):
-            found = repair.constant.certificate
-            evidence["new_number"] = {"certificate": found, "printed": encode(repair.printed)}
+            found = {"certificate": repair.constant.certificate, "printed": encode(repair.printed)}
+            yield {"new_number": found}
         if advised.narrowed:
-            evidence["narrowed"] = advised.narrowed.result.certificate
-    evidence["constants"] = {}
-    for name in formula.printed:
-        from ..prover.constant import find_constant
-
-        best = find_constant(formula.leaving_open(name), name, _DIGITS, timeout)
-        evidence["constants"][name] = best.certificate
-        cut_short |= best.lower is None or best.upper is None
-    if cut_short:
+            yield {"narrowed": advised.narrowed.result.certificate}
+    bests = {
+        c: find_constant(formula.leaving_open(c), c, _DIGITS, timeout) for c in formula.printed
+    }
+    yield {"constants": {name: best.certificate for name, best in bests.items()}}
+    if cut_short or not all(best.is_sharp or best.no_finite_constant for best in bests.values()):
         # What it had of the processor, so that a run on a busy machine is not the last word.
         share = (time.process_time() - cpu) / (time.monotonic() - wall)
-        evidence["seconds"] = timeout if share > 0.7 else timeout * share
-    return evidence
+        yield {"seconds": timeout if share > 0.7 else timeout * share}
 
 
 def sentence(text: str) -> str:

@@ -19,6 +19,19 @@ class Unsettled(Exception):
     """A merge lacks acceptable evidence for a claim."""
 
 
+def _assessed(claim: Claim, evidence: Evidence) -> tuple[Finding, Evidence]:
+    """What the kernel rejects is left out, so that a faulty extra does not cost the verdict."""
+    try:
+        return assess_claim(claim, evidence), evidence
+    except Rejected as error:
+        left = ["The kernel rejected the evidence."]
+        failure: Evidence = {"left": left, "error": f"the kernel rejected evidence: {error}"}
+    with suppress(Rejected):
+        bare = failure | {"certificate": evidence.get("certificate")}
+        return assess_claim(claim, bare), bare
+    return assess_claim(claim, failure), failure
+
+
 class Settler:
     def __init__(
         self, store: Store | None, timeout: float | None = None, reuse: bool = True
@@ -32,12 +45,7 @@ class Settler:
         timeout = self.timeout or claim.timeout or claim.result.paper.timeout
         if reused := self._reused(claim, assess_claim, timeout):
             return reused
-        evidence = search_claim(claim, timeout)
-        try:
-            finding = assess_claim(claim, evidence)
-        except Rejected as error:
-            evidence = {"left": [f"The kernel rejected the evidence: {error}."], "seconds": 0}
-            finding = assess_claim(claim, evidence)
+        finding, evidence = _assessed(claim, search_claim(claim, timeout))
         self._keep(claim, evidence)
         return finding, evidence
 

@@ -7,7 +7,7 @@ from ..audit.load import Selection
 from ..audit.model import Audit
 from ..audit.paper import Claim, Entry
 from .document import Block, Grid, Heading, Inline, Line, Paragraph, Statement, Strong
-from .phrases import anchor, counted, link, offers, verdict_badge, worded
+from .phrases import SEVERITIES, anchor, counted, link, offers, verdict_badge, worded
 
 _TYPES = (
     "A vec gives a real number for each index; in dimension d, the indices 1 to d count. A seq "
@@ -30,13 +30,18 @@ def errata(audit: Audit) -> Iterator[Block]:
     rows: list[list[Line]] = [
         [
             _place(audit, claim),
-            [audit.severity(claim) or "ill-posed"],
+            [severity or "ill-posed"],
             [claim.summary or worded(audit.findings[claim.id].text)],
             _remedy(audit, claim),
         ]
+        for severity in (*SEVERITIES, None)
         for claim in audit.errata
+        if audit.severity(claim) == severity
     ]
     yield Grid(["Where", "Severity", "What fails", "What holds"], rows, [4, 0, 5, 7])
+    for paper in dict.fromkeys(claim.result.paper for claim in audit.errata):
+        if paper.note:
+            yield Paragraph([f"{paper.id}: {paper.note}"], small=True)
 
 
 def _place(audit: Audit, claim: Claim) -> Line:

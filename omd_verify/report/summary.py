@@ -80,7 +80,7 @@ def _headlines(audit: Audit) -> Iterator[Block]:
             "Is the printed proof sound?",
             "May be cited instead",
         ]
-        yield Grid(header, rows, [0, 3, 5, 5])
+        yield Grid(header, rows, [0, 4, 6, 5])
 
 
 def _answer(audit: Audit, result: Result, id_: str) -> list[Line]:

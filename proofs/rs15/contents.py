@@ -9,7 +9,7 @@ entry("Introduction", "Second moments add, on the line and in a Hilbert space", 
 entry("Introduction", "Pinelis's tail bound", "pinelis")
 entry("Baby version", "Projected gradient descent", reason=DEFINITION)
 entry("(1)", "Its regret, and the same as a pathwise inequality", "gradient-descent")
-entry("(2)", "The tail bound", "tail")
+entry("(2)", "The tail bound", "tail", "tail/from-regret")
 entry("(3)", "The bound in expectation", "expectation")
 entry("Baby version", "The minimax step, which closes the cycle", "minimax")
 entry("Warm-up", "The update and its adaptive step size", reason="Definitions.")
@@ -18,7 +18,13 @@ entry(
     "Regret with 2.5",
     *("adaptive", "adaptive/any-set", "adaptive/smaller-constant"),
 )
-entry("Warm-up, theorem", "The self-normalised tail", "self-normalised", "self-normalised/sharper")
+entry(
+    "Warm-up, theorem",
+    "The self-normalised tail",
+    "self-normalised",
+    "self-normalised/symmetric",
+    "self-normalised/sharper",
+)
 entry("Warm-up", "The extension to p-smooth spaces", reason="A remark with no statement.")
 entry(
     "Beyond Banach spaces",
@@ -27,12 +33,19 @@ entry(
 )
 entry("Beyond Banach spaces", "Sign trees suffice, for the difference class", "symmetrisation")
 entry("Regret inequalities", "The regret inequality that is wanted", reason=DEFINITION)
-entry("Regret inequalities", "The strategy gives a tail bound", "amplification")
+entry(
+    "Regret inequalities",
+    "The strategy gives a tail bound",
+    "amplification",
+    "amplification/from-expectation",
+)
 entry("Lemma", "An offset bound gives a strategy", "offset-lemma")
 entry("Lemma, remarks", "The sequential Rademacher complexity", reason=DEFINITION)
 entry("Lemma, remarks", "The supremum is not Lipschitz in the signs", reason="A motivating remark.")
 entry("Definition", "Growth n^(1/r)", reason=DEFINITION)
-entry("Lemma", "Growth gives a bound by the variation", "growth", "growth/log")
+entry(
+    "Lemma", "Growth gives a bound by the variation", "growth", "growth/log", "growth/log/one-round"
+)
 entry("Lemma, remark", "From √n to the root of the variance", reason="A heuristic.")
 entry("Definition", "Martingale type of a class", reason=DEFINITION)
 entry("Theorem", "Growth and martingale type", "martingale-type")

@@ -13,7 +13,7 @@ entry("Definition 1", "Uniform convexity", reason=DEFINITION)
 entry("Section 3", "The constant D_p", reason=DEFINITION)
 entry("(4)", "The mirror descent update", reason=DEFINITION)
 entry("(5)", "The update, through the conjugate", "eq-5")
-entry("Section 3", "The entropy regulariser", "entropy")
+entry("Section 3", "The entropy regulariser", "entropy", "entropy/repaired")
 entry("Lemma 2", "The regret of mirror descent", "lemma-2", "lemma-2/sharper")
 entry("(6)", "The constant MD_p", reason=DEFINITION)
 entry("Corollary 3", "V_p ≤ MD_p ≤ 2 D_p", "cor-3")
@@ -25,7 +25,7 @@ entry("Lemma 5", "Low regret implies M-type, with 1104", "lemma-5", "lemma-5/sha
 entry("Corollary 6", "The value bounds the M-type constant", "cor-6")
 entry("Lemma 7", "M-type gives a regulariser", "lemma-7", "lemma-7/repaired")
 entry("Corollary 8", "D_p ≤ C_p", "cor-8", "cor-8/repaired")
-entry("(9)", "The constructed regulariser", "eq-9")
+entry("(9)", "The constructed regulariser", "eq-9", "eq-9/repaired")
 entry("Theorem 9, (10)", "Universality, with 6002", "theorem-9", "theorem-9/sharper")
 entry(
     "Theorem 9, proof", "The choice of p", "theorem-9/exponent", "theorem-9/rate", "theorem-9/6002"
@@ -51,12 +51,19 @@ entry(
     "clarkson/two-point",
 )
 entry("Section 7", "The regret bound for ℓ_p pairs", "lp-regret")
-entry("Section 7", "The table of D_2", "table/upper", "table/row-3-tight", "table/row-6-tight")
+entry(
+    "Section 7",
+    "The table of D_2",
+    "table/upper",
+    "table/rows-1-4-5-tight",
+    "table/row-3-tight",
+    "table/row-6-tight",
+)
 entry("Section 7", "The bound 16 in infinite dimension", "sixteen")
 entry("Section 7", "Schatten pairs", "schatten")
 entry("Section 7", "Group norms", "group-norm", "group-norm/regulariser")
 entry("Proposition 10", "Absolute convex hulls, with its two displayed norms", "prop-10")
-entry("Section 7", "The max norm", "max-norm", "max-norm/regulariser")
+entry("Section 7", "The max norm", "max-norm", "max-norm/factor-two", "max-norm/regulariser")
 entry("(11), (12)", "The two interpolation norms", reason="Definitions.")
 entry("(13)", "D_2 for a sum of norms", "eq-13")
 entry("(14)", "D_2 for an infimal convolution", "eq-14", "eq-14/repaired")

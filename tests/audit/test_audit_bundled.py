@@ -95,7 +95,8 @@ def test_the_closing_tables_account_for_every_result_and_name_only_claims(report
         named = {id_ for entry in paper.entries for id_ in entry.claims}
         named |= {claim.replaces for claim in paper.claims if claim.replaces}
         assert named - claims.keys() == set()
-        assert {paper.result_of(id_) for id_ in named} == set(paper.results.values())
+        assert {claim.id for claim in paper.claims if claim.role != "variant"} - named == set()
+        assert all(result.claims for result in paper.results.values())
 
 
 def test_the_committed_reports_are_fresh(report):

@@ -129,6 +129,15 @@ def test_an_instance_is_certified_only_with_a_certificate():
     assert [c["tightest"]["certified"] for c in audited(paper).values()] == [False, True]
 
 
+def test_a_faulty_attack_does_not_cost_the_verdict():
+    paper = Paper("p")
+    paper.result("raises").states(TRUE, attack=lambda: 1 / 0)
+    paper.result("forges").states(TRUE, attack=lambda: Instance("x = 0", 1, {"format": 1}))
+    report = run_audit(paper, workers=1)
+    assert list(report.verdicts.values()) == ["proved"] * 2 and len(report.audit.errors) == 2
+    assert [claim["tightest"] for claim in report.data["claims"]] == [None] * 2
+
+
 def test_exhibits_are_drawn_and_a_faulty_one_costs_nothing_else(tmp_path):
     paper = Paper("p")
     paper.result("r").states(TRUE)
