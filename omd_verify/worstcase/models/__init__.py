@@ -1,0 +1,1 @@
+"""Terms of the logic on finite models, in floating point. Nothing here gives a verdict."""

@@ -1,0 +1,81 @@
+"""Samplers of signs, laws, trees, martingale differences and classes of functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from ...kernel.terms import VECTOR
+from .draws import Draw
+from .values import NoValue, Vector, coordinates, indices, vector
+
+if TYPE_CHECKING:
+    from .evaluate import Model
+
+CLASS_SIZE = 3
+Path = tuple[float, ...]
+
+
+def signs(model: Model, draw: Draw) -> Vector:
+    return lambda t: 1.0 if draw[t].real() > 0 else -1.0
+
+
+def agreeing(model: Model, draw: Draw, t: float, s: Vector) -> Vector:
+    return lambda i: s(i) if i in indices(t) else draw[i].real()
+
+
+def law(model: Model, draw: Draw, m: float) -> Vector:
+    weights = [draw[k].real() ** 2 for k in indices(m)]
+    if not sum(weights):
+        raise NoValue
+    inside, junk = vector([weight / sum(weights) for weight in weights]), draw["junk"].any(VECTOR)
+    return lambda k: inside(k) if k in indices(m) else junk(k)
+
+
+def _tree(node: Callable[[float, Path], Vector], delay: int) -> Any:
+    """Its vector at time t is the `node` of the path up to t - delay."""
+    return lambda t: lambda s: node(t, tuple(coordinates(s, t - delay)))
+
+
+def _free_nodes(draw: Draw) -> Callable[[float, Path], Vector]:
+    # Only signs are read, so that a bound on the tree is a bound on finitely many nodes.
+    return lambda t, path: draw[t, *[step > 0 for step in path]].any(VECTOR)
+
+
+def predictable(model: Model, draw: Draw) -> Any:
+    return _tree(_free_nodes(draw), 1)
+
+
+def adapted(model: Model, draw: Draw) -> Any:
+    return _tree(_free_nodes(draw), 0)
+
+
+def differences(model: Model, draw: Draw, m: float) -> tuple[Vector, Any, Any]:
+    """A law, its paths, and steps with their conditional means removed."""
+    if m >= 1 and draw["fair"].real() > 0:  # as near to fair signs as m outcomes come
+        w = vector([1 / m] * int(m))
+        h = cache(lambda k: lambda t: 1.0 if (k - 1) // 2 ** (t - 1) % 2 else -1.0)
+    else:
+        w = law(model, draw["law"], m)
+        h = cache(lambda k: cache(lambda t: draw["path", k, t].choice(-1.0, 0.0, 1.0)))
+
+    @cache
+    def node(t: float, path: Path) -> Vector:
+        others = [(w(k), tuple(coordinates(h(k), t))) for k in indices(m)]
+        siblings = [(weight, other) for weight, other in others if other[:-1] == path[:-1]]
+        total = sum(weight for weight, _ in siblings) or 1
+
+        def step(i: float) -> float:
+            mean = sum(weight * draw[other, i].real() for weight, other in siblings) / total
+            centred = draw[path, i].real() - mean
+            return centred if abs(centred) > 1e-12 else 0.0
+
+        return cache(step)
+
+    return w, h, _tree(node, 0)
+
+
+def finite_class(model: Model, draw: Draw) -> Any:
+    """A member for each sign of f(1), as a function of the signs of x(1) and x(2)."""
+    return lambda f: lambda x: draw[(f(1) > 0) - (f(1) < 0), x(1) > 0, x(2) > 0].real()

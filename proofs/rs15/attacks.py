@@ -1,0 +1,87 @@
+"""Instances of the slides' hypotheses, where sampling would miss them or could not be sure."""
+
+from math import log, sqrt
+
+from omd_verify.worstcase.models.hints import Hints, Recipe
+from omd_verify.worstcase.models.norms import Norm
+from omd_verify.worstcase.models.processes import CLASS_SIZE
+from omd_verify.worstcase.models.values import coordinates, indices, vector
+
+from ..instances import PISIER
+
+
+def gradient_descent(d, n):
+    def play(t, z):
+        y = [0.0] * int(d)
+        for k in indices(t - 1):
+            y = [a - b / sqrt(n) for a, b in zip(y, coordinates(z(k), d), strict=True)]
+            length = max(Norm(int(d), 1 / 2)(vector(y)), 1)
+            y = [entry / length for entry in y]
+        return vector(y)
+
+    return lambda t: lambda z: play(t, z)
+
+
+def independent_signs(n, draw):
+    """Outcome k has the binary digits of k as its n signs."""
+    return lambda t: (
+        lambda k: lambda i: draw[t, i].real() * (1 if (k - 1) // 2 ** (t - 1) % 2 else -1)
+    )
+
+
+def largest_moment(m, Z):
+    """No mean of the largest of n samples, over n^(1/p), is greater."""
+    return max(map(abs, coordinates(Z, m)))
+
+
+DESCENT = Recipe(gradient_descent)
+# The unit ball of the dual norm has the diameter 2, and Psi is half the squared length.
+EUCLIDEAN_BALL = Hints({"N": Recipe(lambda d: Norm(int(d), 1 / 2)), "R": sqrt(2)})
+# Massart's bound on the Rademacher complexity of the sampled classes.
+FINITE_CLASS = Hints({"D": sqrt(2 * log(CLASS_SIZE))}, note=f"a class of {CLASS_SIZE} functions")
+ONE_FUNCTION = Hints(
+    {
+        "F": lambda f: lambda x: x(1),
+        "B": lambda f: lambda x: 0.0,
+        "A": lambda t: lambda x: lambda y: x(t)(1) if t >= 1 else 0.0,
+    },
+    note="a class of one function, with no offset",
+)
+
+ATTACKS = {
+    "orthogonality": Hints(
+        {
+            "n": Recipe(lambda draw: draw.choice(2, 3)),
+            "m": Recipe(lambda n: 2**n),
+            "w": Recipe(lambda m: lambda k: 1 / m),
+            "Z": Recipe(independent_signs),
+        },
+        note="fixed vectors with fair signs",
+    ),
+    "pinelis": Hints(
+        {
+            "N": Recipe(lambda d, draw: Norm(int(d), draw.between(0.1, 0.5))),
+            "D": Recipe(lambda N: sqrt(1 / N.inverse - 1) if N.dim > 1 else 1),
+            "b": Recipe(lambda draw: lambda t: draw[t].between(0.1, 1)),
+        }
+    ),
+    "tail": Hints({"u": Recipe(lambda draw: draw.between(0, 0.5))}),
+    "tail/from-regret": Hints({"A": DESCENT}, note="with gradient descent as A"),
+    "minimax": Hints(
+        {"c": Recipe(lambda n: sqrt(n))}, {"A": DESCENT}, "with gradient descent as A"
+    ),
+    "adaptive/sharper": EUCLIDEAN_BALL,
+    "adaptive/sharp": Hints({"C": 2.5}),
+    **{
+        f"self-normalised{variant}": EUCLIDEAN_BALL
+        for variant in ("", "/symmetric", "/sharper", "/sharper-symmetric")
+    },
+    **dict.fromkeys(
+        ["offset-lemma", "amplification", "amplification/from-expectation"], ONE_FUNCTION
+    ),
+    **dict.fromkeys(["growth", "growth/log"], FINITE_CLASS),
+    # Davis's inequality, with the constant 3, for each member.
+    "martingale-type": Hints({**FINITE_CLASS.values, "C": 3 * CLASS_SIZE}, note=FINITE_CLASS.note),
+    "reverse-holder": PISIER,
+    "reverse-holder/corollary": Hints({"K": Recipe(largest_moment)}),
+}

@@ -1,0 +1,71 @@
+"""Attacks on the paper's derived claims, and instances of the hypotheses that sampling misses."""
+
+from fractions import Fraction
+from math import log, sqrt
+
+import omd_verify
+from omd_verify.audit.exhibits import Instance
+from omd_verify.worstcase.models.hints import Hints, Recipe
+from omd_verify.worstcase.models.values import indices, vector
+
+from ..instances import EUCLIDEAN, PISIER, power_of_length
+
+
+def against_lemma_5():
+    from .worst_cases_printed import lemma_5_attack
+
+    return lemma_5_attack()
+
+
+def against_type(constant):
+    """The worst tree found, against the bound constant*D/(r - p)^(1 - 1/p) at r = 2."""
+    from .worst_cases_printed import rate
+
+    W, X, dim, depth, p = "l1", "linf", 2, 6, Fraction(11, 10)
+    tree = omd_verify.worst_tree(W, X, dim, depth, p, effort=0.05)
+    bound = constant * rate(W, X, dim)[0] / (2 - p) ** (1 - 1 / p)
+    text = f"W = {W}, X = {X}, dimension {dim}, depth {depth}, p = {p}, r = 2"
+    return Instance(text, tree.lower / bound, tree.certificate)
+
+
+def against_universality(rounds, factor):
+    """No regulariser beats the value of the game. The bound is factor*V/√n at q = 2."""
+    found = omd_verify.game_value("l2", "l2", 2, rounds)
+    text = f"the value of the game on the Euclidean disc, where V = 1 at q = 2, {rounds} rounds"
+    return Instance(text, found.lower / (factor * sqrt(rounds)), found.certificate)
+
+
+def in_simplex(d, draw):
+    weights = [draw[i].between(0.05, 1) for i in indices(d)]
+    return vector([weight / sum(weights) for weight in weights])
+
+
+# Through the Euclidean norm, n + 1 steps of size B reach D √(n + 1) B on average.
+GROWTH = Hints({"D": Recipe(lambda NW, NX: NW.radius * NX.radius)})
+
+ATTACKS = {
+    "lemma-5": against_lemma_5,
+    "lemma-5/sharper": lambda: against_type(8 + 4 * sqrt(2)),
+    "lemma-5/thirteen": lambda: against_type(13),
+    "theorem-9": lambda: against_universality(3, 6002 * log(3) ** 2),
+    "theorem-9/sharper": lambda: against_universality(4, 3),
+    **dict.fromkeys(["lemma-12", "lemma-13", "lemma-14", "lemma-15"], GROWTH),
+    # The offset b is large enough for every slope that is sampled.
+    "eq-5": Hints({"Psi": Recipe(lambda d: power_of_length(d, 2, 1 / 2))}, {"b": 1e6}),
+    "entropy/repaired": Hints(
+        {"d": Recipe(lambda draw: draw.whole(2)), **dict.fromkeys("wxyv", Recipe(in_simplex))}
+    ),
+    "lemma-7/repaired": Hints(
+        {"NW": EUCLIDEAN, "NX": EUCLIDEAN},
+        {
+            "Psi": Recipe(
+                lambda d, p: power_of_length(d, p / (p - 1), (2 ** (1 / (p - 1)) - 1) * (1 - 1 / p))
+            )
+        },
+        "with a power of the norm as Psi",
+    ),
+    "max-norm": Hints({"m": 2, "n": 2}),
+    "max-norm/factor-two": Hints({"m": 2, "n": 2}),
+    "max-norm/regulariser-repaired": Hints({"m": 2, "n": Recipe(lambda draw: draw.choice(1, 2))}),
+    "prop-16/repaired": PISIER,
+}
