@@ -37,6 +37,8 @@ def assess_claim(claim: Claim, evidence: Evidence) -> Finding:
         require(judgement.statement == subject.statement, _ANOTHER)
         _record_verdict(finding, certificate, judgement, draw=not claim.is_slip)
         finding.outline = [str(line) for line in evidence.get("outline", ())]
+        if claim.outline and claim.expects(finding.verdict):
+            finding.outline = [claim.outline]
     else:
         finding.reasons = [str(line) for line in evidence["left"]]
     if isinstance(subject, Scalar):

@@ -60,6 +60,7 @@ class Options(TypedDict, total=False):
 
     summary: str  # the claim in a few words
     reading: str  # how the checked statement differs from the printed one
+    outline: str  # why it holds, in place of the prover's own account
     expect: str  # a verdict; by default the claim expects to be true
     severity: str  # of the fault, if the audit finds one
     replaces: str  # the claim that this one repairs or sharpens
@@ -82,6 +83,7 @@ class Claim:
     source: Source
     summary: str = ""
     reading: str = ""
+    outline: str = ""
     expect: str | None = None
     severity: str | None = None
     replaces: str | None = None

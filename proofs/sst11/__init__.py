@@ -31,7 +31,7 @@ result("eq-9", "Formula (9)", "The constructed regulariser is uniformly convex")
 result(
     "theorem-9", "Theorem 9", "Mirror descent is universal", uses=["lemma-2", "lemma-5", "lemma-7"]
 )
-result("scaling", "Rescaling", "Rescaling a regulariser for a smaller norm")
+result("scaling", "Rescaling", "A multiple of a regulariser serves for a smaller norm")
 result("psi-r-small", "The regulariser for r ≤ 2", "The squared ℓ_r norm is uniformly convex")
 result("clarkson", "Clarkson's inequality", "The inequality behind the regulariser for r > 2")
 result(

@@ -12,6 +12,7 @@ theorem_9.step(
     given=rounds,
     where=exponents,
     summary="The choice p = r − 1/log n lies in the range of Lemma 5",
+    outline="r − 1 is 1/(q − 1), which exceeds 1/log n.",
 )
 theorem_9.step(
     "rate",
@@ -19,6 +20,7 @@ theorem_9.step(
     given=rounds,
     where=exponents,
     summary="The rate of Lemma 2 with the constant of Lemma 5, at that p",
+    outline="1/(r − p) is log n, and 1/q is 1 − 1/r.",
 )
 theorem_9.step(
     "6002",
@@ -28,6 +30,8 @@ theorem_9.step(
     printed={"C": 6002},
     summary="6002 bounds 2 · 1104 · n^(1/p − 1/r) at p = r − 1/log n",
     reading="The paper does not show this step. Its factors are Lemma 2's 2 and Lemma 5's 1104.",
+    outline="n^(1/p − 1/r) is exp(1/(pr)), which is below e and tends to it as q grows. "
+    "So the supremum is 2208 e, and 6002 is that rounded up.",
 )
 theorem_9.variant(
     "remark",
