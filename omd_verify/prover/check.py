@@ -26,7 +26,7 @@ def check(statement: str, given: Sequence[str] | str = (), timeout: float = 10) 
     return decide(read_problem(statement, [given] if isinstance(given, str) else given), timeout)
 
 
-def decide(problem: Problem, timeout: float = 10, hints: object = ()) -> Result:
+def decide(problem: Problem, timeout: float = 10) -> Result:
     deadline = deadline_after(timeout)
     contest = _Contest(problem, deadline)
     result = within(deadline, contest.run)

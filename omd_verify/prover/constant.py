@@ -192,7 +192,7 @@ class _Search:
         return next((t for t, x in close if x and abs(x - target) * 10**12 < abs(x)), None)
 
     def _certify_proof(self) -> Point | None:
-        """Try a closed form, and then a decimal. Returns a counterexample to the decimal, if any."""
+        """Try a closed form, and then a decimal. Returns any counterexample to the decimal."""
         target = self._target()
         if not self.allowed.whole:
             self.guess = closed_form(target, self.bits - 12) or self._exact_threshold(target)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from flint import fmpq
@@ -15,6 +15,7 @@ from ...kernel.numeric.point import Point, value_at
 from ...kernel.terms import Term, make
 from ...notation import to_latex, to_text
 from .. import display
+from ..deadline import deadline_after, within
 from ..refuter.numbers import to_digits
 from ..refuter.space import Space
 from ..sampling import rational
@@ -126,9 +127,12 @@ class Constant:
         """The threshold at the witness, found afresh with mpmath."""
         from .opinion import threshold_at
 
-        if self.point is None or self.statement.fails is None:
+        if self.point is None or self.statement.fails is None or not self.is_sharp:
             return None
-        return threshold_at(self.statement, self.statement.fails, self.point, self.digits + 4)
+        work = partial(
+            threshold_at, self.statement, self.statement.fails, self.point, self.digits + 4
+        )
+        return within(deadline_after(1), work)
 
     def lines(self) -> list[str]:
         best, name = self.statement, self.name

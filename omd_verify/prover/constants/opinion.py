@@ -1,6 +1,8 @@
 """A second opinion on a best constant, from mpmath and with none of the kernel's arithmetic."""
 
 import operator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import mpmath
@@ -39,12 +41,11 @@ def threshold_at(best: BestConstant, near: fmpq, point: Point, digits: int) -> s
         return function(*[value(arg, constant) for arg in term.args]) if term.args else +function
 
     start = value(num(near), None)
-    found = []
+    reach = (abs(start) or 1) / 10 ** (digits - 5)
     for slack in gaps:
-        try:
-            scale = abs(value(slack, start)) or 1
-            guesses = start, start + (abs(start) or 1) / 10**digits
-            found.append(mp.findroot(lambda c: value(slack, c) / scale, guesses, tol=1e-40))  # noqa: B023
-        except (ValueError, ArithmeticError):
-            continue
-    return mp.nstr(min(found, key=lambda root: abs(root - start)), digits) if found else None
+        margin = partial(value, slack)
+        with suppress(ValueError, ArithmeticError, TypeError):  # undefined, or not real
+            if margin(start - reach) * margin(start + reach) < 0:
+                bracket = start - reach, start + reach
+                return mp.nstr(mp.findroot(margin, bracket, solver="bisect", verify=False), digits)
+    return None
