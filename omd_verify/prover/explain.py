@@ -14,13 +14,12 @@ from ..kernel.scalar.limits import limit
 from ..kernel.scalar.normal import is_zero
 from ..kernel.scalar.signs import GE, NE, NIL
 from ..kernel.terms import conjuncts
-from .wording import SYMBOLS, conditions, describe, relation, shortest, text
+from .wording import SYMBOLS, brief, conditions, describe, relation, shortest, text
 
 # Steps that a reader would take without being told.
 _SILENT = ("forget", "relax", "both", "interior", "generic")
 _ROUTINE = (*_SILENT, "product", "intervals", "cases", "eliminate")
 _CALCULUS = ("monotone", "valley", "unimodal", "stationary", "descent")
-_LONGEST = 160
 
 
 def explain(certificate: Certificate) -> list[str]:
@@ -43,7 +42,7 @@ def _evident(problem: Problem) -> Iterator[str]:
         elif not gap.variables:
             yield "Both sides are evaluated, with rigorous error bounds."
         else:
-            shown = f"{_brief(shortest(where, gap))}, which is {SYMBOLS[allowed]} 0"
+            shown = f"{brief(shortest(where, gap))}, which is {SYMBOLS[allowed]} 0"
             yield f"The left side minus the right is {shown}."
 
 
@@ -64,10 +63,6 @@ def _skip_divisions(step: Step) -> tuple[Step, bool]:
     return step, divided
 
 
-def _brief(formula: str) -> str:
-    return formula if len(formula) <= _LONGEST else formula[:_LONGEST].rsplit(" ", 2)[0] + " ..."
-
-
 class _Teller:
     def __init__(self, problem: Problem) -> None:
         letters = (f"{letter}{i or ''}" for i in count() for letter in "fgh")
@@ -83,7 +78,7 @@ class _Teller:
         for step in told:
             if id(step) not in self._told:
                 self._told.add(id(step))
-                yield f"{indent}To show {_brief(describe(step.goal))}:"
+                yield f"{indent}To show {describe(step.goal)}:"
                 yield from self._tell(step, indent + "  ")
 
     def _tell(self, step: Step, indent: str) -> Iterator[str]:
@@ -98,11 +93,11 @@ class _Teller:
         by, _ = step.arguments
         told = [part for part in step.parts if not _is_routine(part)]
         if len(told) > 1 or len(step.parts) < 2:
-            yield f"{indent}Take cases by the sign of {_brief(text(by))}."
+            yield f"{indent}Take cases by the sign of {brief(text(by))}."
         else:
-            yield f"{indent}Take cases by the sign of {_brief(text(by))}; one needs an argument."
+            yield f"{indent}Take cases by the sign of {brief(text(by))}; one needs an argument."
         for part in told:
-            yield f"{indent}For {_brief(conditions(part.goal)) or 'the rest'}:"
+            yield f"{indent}For {brief(conditions(part.goal)) or 'the rest'}:"
             yield from self._tell(part, indent + "  ")
         if not told:
             yield f"{indent}In each case the sign is evident."
@@ -111,21 +106,21 @@ class _Teller:
         where, f, wanted = step.goal
         main = step.parts[-1].goal if step.parts else None
         enough = (
-            f"it is enough that {_brief(relation(*main[1:]))}" if main else "the sign is evident"
+            f"it is enough that {brief(relation(*main[1:]))}" if main else "the sign is evident"
         )
         match step.rule, step.arguments:
             case rule, [x, *_] if rule in _CALCULUS:
                 name = next(self._names)
                 opening = "After dividing by a positive factor, we" if divided else "We"
-                yield f"{opening} need {name}({x}) = {_brief(text(f))} {SYMBOLS[wanted]} 0."
+                yield f"{opening} need {name}({x}) = {brief(text(f))} {SYMBOLS[wanted]} 0."
                 yield _calculus(step, name, x)
             case _ if divided:
-                yield f"After dividing by a positive factor, we need {_brief(relation(f, wanted))}."
+                yield f"After dividing by a positive factor, we need {brief(relation(f, wanted))}."
                 yield from self._sentences(step, False)
             case "product", [[_, *others], _] if len(others) > 1:
-                yield f"Take the factors one by one: {', '.join(_brief(text(u)) for u in others)}."
+                yield f"Take the factors one by one: {', '.join(brief(text(u)) for u in others)}."
             case "summands", [part, allowed, _]:
-                yield f"As {_brief(shortest(where, part))} {SYMBOLS[allowed]} 0, {enough}."
+                yield f"As {brief(shortest(where, part))} {SYMBOLS[allowed]} 0, {enough}."
             case "logs", _ if main and _skip_divisions(step.parts[-1])[0].rule in _CALCULUS:
                 yield "Both sides are positive, so take their logs."
             case "logs", _:
@@ -144,7 +139,7 @@ class _Teller:
                 span = f", so that {conditions(main)}" if main and conditions(main) else ""
                 yield f"Put {x} = {text(old)}, with a new variable {t}{span}."
             case "eliminate", [x, value]:
-                yield f"Here {x} = {_brief(text(value))}."
+                yield f"Here {x} = {brief(text(value))}."
             case "symmetry", [_, _, by]:
                 yield f"By symmetry, suppose that {relation(by / abs(by.terms[0][1]), GE)}."
             case "name_floor", [floor, k]:
@@ -154,14 +149,14 @@ class _Teller:
             case "induction", [n]:
                 yield f"Use induction on {n}, from {n} = {text(where.span(n).lo or f)}."
             case "contrapose", [index]:
-                given = _brief(relation(*where.constraints[index]))
+                given = brief(relation(*where.constraints[index]))
                 yield f"Suppose not. That contradicts the condition {given}."
             case (("impossible" | "contradict"), _):
                 yield "No point meets the conditions and fails the claim."
             case "subdivision", [evidence]:
                 cells = sum(word[0] not in "sf" for word in evidence["steps"].split())
                 pieces = f" on {cells} pieces" if cells > 1 else ""
-                yield f"Interval arithmetic{pieces} shows {_brief(describe(step.goal))}."
+                yield f"Interval arithmetic{pieces} shows {describe(step.goal)}."
             case "interior", _ if f.rough and wanted != NIL:
                 yield "By continuity, leave out the ends of the ranges."
 
@@ -172,7 +167,7 @@ def _end(step: Step, name: str, x: str, side: int) -> str:
     end, closed = where.span(x).end(side)
     inside = where.freeing(x).with_span(x, where.span(x).interior())
     value = limit(inside, f, x, end, side)
-    shown = _brief(shortest(inside, value)) if isinstance(value, Expr) else "infinity"
+    shown = brief(shortest(inside, value)) if isinstance(value, Expr) else "infinity"
     if end and closed:
         return f"{name}({text(end)}) = {shown}"
     place = text(end) if end else "-infinity" if side == 1 else "infinity"
@@ -181,7 +176,7 @@ def _end(step: Step, name: str, x: str, side: int) -> str:
 
 def _calculus(step: Step, name: str, x: str) -> str:
     where, f, wanted = step.goal
-    slope = f"{name}'({x}) = {_brief(shortest(where, derivative(f, x)))}"
+    slope = f"{name}'({x}) = {brief(shortest(where, derivative(f, x)))}"
     match step.rule, step.arguments:
         case "monotone", [_, side, _]:
             sign = ">=" if side == 1 else "<="
@@ -189,21 +184,21 @@ def _calculus(step: Step, name: str, x: str) -> str:
                 return f"Now {_end(step, name, x, side)}, and {slope} is {sign} 0."
             return f"Now {_end(step, name, x, side)}, so this follows if {slope} is {sign} 0."
         case "valley", [_, bottom]:
-            least = _brief(shortest(where, fn.substitute(where, f, {x: bottom})))
+            least = brief(shortest(where, fn.substitute(where, f, {x: bottom})))
             turn = f"{slope} has the sign of {text(variable(x) - bottom)}"
             return f"{name} is least at {x} = {text(bottom)}, where it is {least}, because {turn}."
         case "descent", _:
-            drop = _brief(shortest(where, f - fn.substitute(where, f, {x: variable(x) + 1})))
+            drop = brief(shortest(where, f - fn.substitute(where, f, {x: variable(x) + 1})))
             fall = f"{name}({x}) - {name}({x} + 1) = {drop} is {SYMBOLS[wanted]} 0"
             return f"Now {_end(step, name, x, -1)}, so this follows if {fall}."
     ends = f"Now {_end(step, name, x, 1)}, and {_end(step, name, x, -1)}."
     if step.rule == "stationary":
         return f"{ends} It remains to check the points where {slope} is 0."
-    _, weights, sides, _ = step.arguments
-    reason = (
-        "by the signs of further derivatives"
-        if sides
-        else f"as {name}' over {_brief(text(weights[0]))} falls"
-    )
-    reason = reason if sides or weights[0].variables else "being concave"
+    _, ((weight, *logs), *later), _, _ = step.arguments
+    if logs or later:
+        reason = "by the signs of further derivatives"
+    elif weight.variables:
+        reason = f"as {name}' divided by {brief(text(weight))} falls"
+    else:
+        reason = "being concave"
     return f"{ends} In between it rises and then falls, {reason}."

@@ -9,9 +9,11 @@ from contextlib import suppress
 from math import inf, log2
 
 from ..kernel.errors import Rejected, require
+from ..kernel.scalar.calculus import linear
 from ..kernel.scalar.clock import check_time
 from ..kernel.scalar.expr import population
 from ..kernel.scalar.goal import Goal
+from ..kernel.scalar.signs import NIL
 from .plans import Plan, Plans
 from .probes import plausible
 from .shapes import bases, functions_in, has_gamma, size
@@ -29,7 +31,9 @@ def _hardness(goal: Goal) -> float:
     with suppress(Rejected):
         core = max(bases(core), key=size, default=core)
     bulk = len(core.variables) + has_gamma(core) + log2(size(core) + 20)
-    return 0.45 * bulk + 0.25 * functions_in(core)
+    equations = [h for h, allowed in goal.where.constraints if allowed == NIL]
+    unsolved = any(not any(linear(h, x) for x in h.variables) for h in equations)
+    return 0.45 * bulk + 0.25 * functions_in(core) + unsolved  # no sample meets an equation
 
 
 class _Options:

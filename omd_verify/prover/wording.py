@@ -10,6 +10,7 @@ from ..kernel.scalar.span import LINE, Span
 from ..notation import to_text
 from .probes import direction
 
+_LONGEST = 160
 SYMBOLS = {NEG: "<", LE: "<=", NIL: "=", NE: "!=", GE: ">=", POS: ">"}
 
 
@@ -45,7 +46,7 @@ def conditions(goal: Goal) -> str:
 
 def describe(goal: Goal) -> str:
     where = conditions(goal)
-    return relation(goal.expr, goal.allowed) + (f" for {where}" if where else "")
+    return brief(relation(goal.expr, goal.allowed)) + (f" for {brief(where)}" if where else "")
 
 
 def shortest(where: Region, expr: Expr) -> str:
@@ -63,3 +64,7 @@ def shortest(where: Region, expr: Expr) -> str:
             parts.append(power_of(a, k))
     written, tidy = text(expr), text(product([number(c), *parts]))
     return tidy if len(tidy) <= 1.2 * len(written) else written
+
+
+def brief(formula: str) -> str:
+    return formula if len(formula) <= _LONGEST else formula[:_LONGEST].rsplit(" ", 2)[0] + " ..."

@@ -105,6 +105,10 @@ KINDS = [
     ("2^n >= n^10; n integer; n >= 59", "59", "58"),
     ("n >= 10^60; n integer; n^2 >= 10^120; n >= 10^50", "n >= 10^60", "n > 10^60"),
     ("gamma(2*x) = 2^(2*x - 1)/sqrt(pi)*gamma(x)*gamma(x + 1/2); x > 0", "sqrt(pi)", "1.772"),
+    ("sin(pi*n) = 0; n integer", "pi*n", "pi*n/2"),
+    ("2*n != 2*m + 1; n integer; m integer", "2*m", "3*m"),
+    ("gamma(x) < 0; -1 < x < 0", "-1 < x < 0", "-2 < x < -1"),
+    ("sqrt(3 + 2*sqrt(2)) = 1 + sqrt(2)", "= 1 + sqrt(2)", "= -1 - sqrt(2)"),
     ("(1 + 10^-9)^(10^9) < e", "(10^9)", "(10^9 + 1)"),
     ("0 <= x^2 <= x; 0 <= x <= 1", "x <= 1", "x <= 2"),
     ("log(1 + x) <= 0.8047423426*sqrt(x); x >= 0", "426", "425"),
@@ -120,7 +124,15 @@ def test_a_kind_of_claim_and_its_false_twin(claim, old, new):
 
 
 @pytest.mark.parametrize(
-    "given", ["x >= 1; x < 1", "y^2 < 0", "x < y < z < x", "exp(x) < x", "0 < n < 1; n integer"]
+    "given",
+    [
+        "x >= 1; x < 1",
+        "y^2 < 0",
+        "x < y < z < x",
+        "exp(x) < x",
+        "1/(x - x) > 0",
+        "0 < n < 1; n integer",
+    ],
 )
 def test_an_empty_domain_is_ill_posed(given):
     problem = problem_of(f"x <= 1; {given}")
@@ -144,7 +156,8 @@ def test_a_proof_reads_as_an_argument():
     ).certificate
     assert explain(certificate) == [
         "We need f(x) = x^2 - x + log(1 + x) >= 0.",
-        "f is least at x = 0, where it is 0, because f'(x) = x*(1 + 2*x)/(1 + x) has the sign of x.",
+        "f is least at x = 0, where it is 0, "
+        "because f'(x) = x*(1 + 2*x)/(1 + x) has the sign of x.",
     ]
 
 

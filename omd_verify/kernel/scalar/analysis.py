@@ -3,6 +3,8 @@
 They drop the constraints on that variable, so that its whole span is in the region.
 """
 
+from typing import Any
+
 from ..errors import require
 from . import functions as fn
 from .calculus import derivative
@@ -76,13 +78,16 @@ def valley(goal: Goal, x: str, bottom: Expr) -> list[Goal]:
 
 
 @rule
-def unimodal(goal: Goal, x: str, weights: list[Expr], sides: list[int], strict: bool) -> list[Goal]:
+def unimodal(
+    goal: Goal, x: str, stages: list[list[Any]], sides: list[int], strict: bool
+) -> list[Goal]:
     """f rises and then falls, so it is least at an end.
 
     Call g `crossing` if it is never positive after it has been negative. That holds when g falls;
-    when g starts >= 0 and g' is crossing; and when g ends <= 0 and -g' is crossing. It survives
-    division by a positive weight. So each of `sides` takes one more derivative, until one falls.
-    If that one falls `strict`ly, the analytic f is not constant, and exceeds its least limit.
+    when g starts >= 0 and g' is crossing; and when g ends <= 0 and -g' is crossing. So each of
+    `sides` takes one more derivative, until one falls. Before each, a stage puts for g something
+    with the same sign. If the last falls `strict`ly, the analytic f is not constant, and so
+    exceeds its least limit.
     """
     inside, goals = _along(goal, x)
     for side in (1, -1):
@@ -90,14 +95,26 @@ def unimodal(goal: Goal, x: str, weights: list[Expr], sides: list[int], strict: 
         goals += _at_end(inside, goal.expr, x, side, GE if enough else goal.allowed)
     require(all(side in (1, -1) for side in sides), "unimodal: not a side")
     g = derivative(goal.expr, x)
-    for weight, turn in zip(weights, [*sides, None], strict=True):
-        require(_is_smooth(weight, x), "unimodal: a weight is not smooth")
-        goals += defined(inside, weight, given=goal.expr) + claim(inside, weight, POS)
-        g = factored(g / weight)
+    for stage, turn in zip(stages, [*sides, None], strict=True):
+        require(all(_is_smooth(part, x) for part in stage), "unimodal: a stage is not smooth")
+        goals += defined(inside, *stage, given=goal.expr)
+        g, positive = same_sign(inside, g, *stage)
+        goals += [premise for part in positive for premise in claim(inside, part, POS)]
         if turn is not None:
             goals += _at_end(inside, g * turn, x, turn, GE)
         g = derivative(g, x) * (turn or 1)
     return goals + claim(inside, -g, POS if strict else GE)
+
+
+def same_sign(
+    where: Region, g: Expr, weight: Expr, left: Expr | None = None
+) -> tuple[Expr, list[Expr]]:
+    """g/weight or, if that is left - right, log(left/right); and what must be positive."""
+    quotient = factored(g / weight)
+    if left is None:
+        return quotient, [weight]
+    right = factored(left - quotient)
+    return fn.log(where, left) - fn.log(where, right), [weight, left, right]
 
 
 @rule

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from .expr import (
+    HALF,
     ONE,
     ZERO,
     Atom,
@@ -63,6 +64,8 @@ def _reducible(a: Atom, k: Exponent) -> tuple[Exponent, Expr] | None:
         return k - whole, as_expr(rational_power(fmpq(a.value), whole))
     if a.kind == "group" and whole > 0:
         return k - whole, _expanded_power(a.arg, whole)
+    if a.kind == "pow" and a.args[1] is HALF and whole > 1:
+        return k - whole // 2 * 2, _expanded_power(a.arg, whole // 2)
     if a.kind == "cos" and whole > 1:
         return k - whole // 2 * 2, _expanded_power(1 - power_of(atom("sin", a.arg), 2), whole // 2)
     return None

@@ -6,9 +6,9 @@ from itertools import islice
 
 from ...kernel.scalar import analysis
 from ...kernel.scalar.calculus import derivative
-from ...kernel.scalar.clock import check_time
-from ...kernel.scalar.expr import ONE, Expr, variable
+from ...kernel.scalar.expr import ONE, Expr, add, variable
 from ...kernel.scalar.goal import Goal
+from ...kernel.scalar.normal import factored
 from ...kernel.scalar.region import Region
 from ...kernel.scalar.signs import GE, NE, NEG, POS
 from ..plans import Plan, Plans, attempt, by
@@ -16,6 +16,8 @@ from ..probes import direction, seen
 from ..roots import solve
 from ..shapes import (
     bases,
+    classes,
+    monomial,
     moving_part,
     size,
 )
@@ -50,39 +52,63 @@ def between_ends(goal: Goal) -> Plans:
             if seen(where, slope) & NE != NE or crossing_side(where, slope, x) < 0:
                 continue
             more = 2 if crossing_side(where, slope, x) and len(goal.expr.variables) > 1 else 0
-            for weights, sides in islice(_stages(where, slope, x, more), 2):
+            for stages, sides in islice(_stages(where, slope, x, more), 2):
                 plan = after_dividing(
-                    goal, divisor, partial(_bend, x=x, weights=weights, sides=sides)
+                    goal, divisor, partial(_bend, x=x, stages=stages, sides=sides)
                 )
                 if not plan:
                     break
                 yield plan.priced(0.9 + 0.3 * len(sides))
 
 
-def _stages(where: Region, g: Expr, x: str, more: int) -> Iterator[tuple[list[Expr], list[int]]]:
-    """The weights and sides by which g might be shown to cross from positive to negative."""
+def _reductions(where: Region, g: Expr, x: str) -> Iterator[tuple[list[Expr], Expr]]:
+    """Stages, each with what it makes of g: a quotient, or the log of a ratio."""
     core = max(bases(g), key=lambda base: (x in base.variables, size(base)), default=ONE)
     outer = moving_part(g / core, x)
-    slopes = []
+    parts = classes(core, x)
+    powers_only = all(not isinstance(k, int) for m in parts for _, k in m)
+    if len(parts) > 1 and powers_only and seen(where, outer) in (NEG, POS):
+        weight = outer * direction(where, outer)
+        for left in _left_sides(where, factored(g / weight), core, x):
+            yield [weight, left], analysis.same_sign(where, g, weight, left)[0]
     for weight in dict.fromkeys([*[outer * d for d in divisors(core, x)], ONE]):
-        check_time()
         if seen(where, weight) in (NEG, POS):
-            positive = weight * direction(where, weight)
-            slope = derivative(g / positive, x)
-            if not seen(where, slope) & POS:
-                yield [positive], []
-            elif more and size(core) < 150 and (side := crossing_side(where, slope, x)):
-                slopes.append((positive, slope, side))
-    for positive, slope, side in sorted(slopes, key=lambda item: difficulty(item[1], x))[:2]:
-        for weights, sides in _stages(where, slope * side, x, more - 1):
-            yield [positive, *weights], [side, *sides]
+            weight *= direction(where, weight)
+            yield [weight], g / weight
 
 
-def _bend(goal: Goal, x: str, weights: list[Expr], sides: list[int]) -> Plan | None:
-    plan = attempt(analysis.unimodal, goal, x, weights, sides, False)
+def _left_sides(where: Region, g: Expr, core: Expr, x: str) -> Iterator[Expr]:
+    """The ways to write g as a difference of two positive products, one with a given power."""
+    cofactor = factored(g / core)
+    for a in dict.fromkeys(a for m in classes(core, x) for a, _ in m):
+        part = add(c * monomial(m) for m, c in classes(core, x).items() if a in dict(m)) * cofactor
+        left = factored(part if direction(where, part) > 0 else g - part)
+        if seen(where, left) == seen(where, left - g) == POS:
+            yield left
+            return
+
+
+def _stages(
+    where: Region, g: Expr, x: str, more: int
+) -> Iterator[tuple[list[list[Expr]], list[int]]]:
+    """The stages and sides by which g might be shown to cross from positive to negative."""
+    deeper = []
+    for stage, reduced in _reductions(where, g, x):
+        slope = derivative(reduced, x)
+        if not seen(where, slope) & POS:
+            yield [stage], []
+        elif more and size(reduced) < 400 and (side := crossing_side(where, slope, x)):
+            deeper.append((stage, slope, side))
+    for stage, slope, side in sorted(deeper, key=lambda item: difficulty(item[1], x))[:2]:
+        for stages, sides in _stages(where, slope * side, x, more - 1):
+            yield [stage, *stages], [side, *sides]
+
+
+def _bend(goal: Goal, x: str, stages: list[list[Expr]], sides: list[int]) -> Plan | None:
+    plan = attempt(analysis.unimodal, goal, x, stages, sides, False)
     if plan or goal.allowed == GE:
         return plan
-    return attempt(analysis.unimodal, goal, x, weights, sides, True)
+    return attempt(analysis.unimodal, goal, x, stages, sides, True)
 
 
 def at_stationary_points(goal: Goal) -> Plans:

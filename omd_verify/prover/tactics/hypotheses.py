@@ -10,7 +10,7 @@ from ...kernel.scalar.normal import expand, factored
 from ...kernel.scalar.signs import GE, NE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import UNDEFINED, direction, probe
-from ..shapes import atoms, classes, coefficients, monomial, size
+from ..shapes import atoms, classes, coefficients, is_rational, monomial, size
 
 
 def _without(goal: Goal, indices: list[int], cost: float = 0) -> Plan | None:
@@ -18,6 +18,12 @@ def _without(goal: Goal, indices: list[int], cost: float = 0) -> Plan | None:
     if plan and any(probe(g.where, g.expr).seen(g.expr) & UNDEFINED for g in plan.goals()):
         return None
     return plan
+
+
+def _may_be_induction_hypothesis(goal: Goal, h: Expr) -> bool:
+    """It is true at every sample, yet far from idle."""
+    counted = any(goal.where.span(n).integer and not is_rational(h, n) for n in h.variables)
+    return counted and bool(direction(goal.where.keeping([]), h))
 
 
 def drop_idle(goal: Goal) -> Plans:
@@ -34,6 +40,9 @@ def drop_idle(goal: Goal) -> Plans:
         for i, (c, allowed) in enumerate(where.constraints)
         if not c.variables & linked or (allowed != NE and signs.within(box.seen(c), allowed))
     ]
+    if any(_may_be_induction_hypothesis(goal, c) for c, _ in where.constraints):
+        yield _without(goal, everything, 1.2)
+        return
     if idle and probe(where, f):
         plan = attempt(rules.forget, goal, idle, cost=0.05, final=idle == everything)
         yield plan

@@ -8,7 +8,7 @@ from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import GE, LE, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import probe
-from ..shapes import atoms, fresh_name, has_gamma, is_rational, names
+from ..shapes import fresh_name, has_gamma, is_rational, names
 
 _MAX_PEELED = 200
 
@@ -44,14 +44,6 @@ def relax(goal: Goal) -> Plans:
 
 def _cut(goal: Goal, n: str, last: Expr | int, cost: float) -> Plan | None:
     return attempt(rules.cases, goal, variable(n) - last, [LE, POS], cost=cost)
-
-
-def induction_through_corners(goal: Goal) -> Plans:
-    """Before an abs is split, while the hypothesis still has the same form as the goal."""
-    corners = [a for a in atoms(goal.expr) if a.kind == "abs" and not is_rational(a.arg)]
-    for n in _integers(goal) if not goal.where.constraints else ():
-        if any(n in a.variables for a in corners):
-            yield attempt(rules.induction, goal, n, cost=0.2)
 
 
 def step(goal: Goal) -> Plans:

@@ -5,13 +5,15 @@ from itertools import islice
 
 from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.calculus import derivative
-from ...kernel.scalar.expr import number, variable
+from ...kernel.scalar.expr import atom, number, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import GE, NE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt, by
 from ..probes import direction, seen
 from ..shapes import (
     atoms,
+    classes,
+    coefficients,
     has_gamma,
     is_rational,
     size,
@@ -81,3 +83,21 @@ def by_unit_steps(goal: Goal) -> Plans:
             for divisor, _ in islice(quotients(goal, x), 1):
                 plan = after_dividing(goal, divisor, by(analysis.descent, x))
                 yield plan and plan.priced(0.5)
+
+
+def repeatedly(goal: Goal) -> Plans:
+    """Differentiates as it stands, until the polynomial part has gone."""
+    f = goal.expr
+    for x in movable(goal):
+        plain = classes(f, x).get(())
+        degree = max(coefficients(plain, atom("var", value=x)) or [0]) if plain else 0
+        if is_rational(f, x) or not 0 < degree < 5:
+            continue
+        plan = _climb(goal, x, degree + 1)
+        yield plan and plan.priced(0.8)
+
+
+def _climb(goal: Goal, x: str, times: int) -> Plan | None:
+    side = direction(inside(goal, x), derivative(goal.expr, x))
+    plan = _from_end(goal, x, side) if side else None
+    return plan and plan.then(partial(_climb, x=x, times=times - 1)) if times > 1 else plan

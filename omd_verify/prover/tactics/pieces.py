@@ -10,7 +10,7 @@ from ...kernel.scalar.calculus import derivative
 from ...kernel.scalar.clock import check_time
 from ...kernel.scalar.expr import Expr, number, variable
 from ...kernel.scalar.goal import Goal
-from ...kernel.scalar.signs import GE, LE, NEG, NIL, POS
+from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
 from ..plans import Plan, Plans, attempt
 from ..probes import Probe, probe, seen, value_at
 from ..roots import simplest_between
@@ -53,8 +53,6 @@ def trim(goal: Goal) -> Plans:
     side = next((side for side in (1, -1) if _is_troublesome(goal, x, side)), None)
     if side is None:
         return
-    if goal.where.span(x).end(side)[0] is None:
-        yield _far_out(goal, x, side)
     slopes = sorted(
         (derivative(q, x) for _, q in quotients(goal, x)), key=lambda s: difficulty(s, x)
     )
@@ -63,23 +61,28 @@ def trim(goal: Goal) -> Plans:
         yield _cut(goal, x, point, 0.4 + 0.8 * rank)
 
 
-def _far_out(goal: Goal, x: str, side: int) -> Plan | None:
+def far_out(goal: Goal) -> Plans:
     """Far enough out, the sign may be evident."""
     where, f, wanted = goal
-    for distance in (1, 4, 16, 256):
-        point = number(-side * distance)
-        if where.span(x).compare(point) & (NEG | POS) == NEG | POS:
+    if len(f.variables) != 1 or where.constraints:
+        return
+    (x,) = f.variables
+    side = next((side for side in (1, -1) if where.span(x).end(side)[0] is None), None)
+    if side is None:
+        return
+    for point in (-side * distance for distance in (1, 4, 16, 256)):
+        if where.span(x).compare(number(point)) & NE == NE:
             tail = where.assuming((point - variable(x)) * side, GE)
-            if tail and (tail.shows(f, wanted) or attempt(rules.intervals, Goal(tail, f, wanted))):
-                return _cut(goal, x, fmpq(-side * distance), 0.3)
-    return None
+            if tail and (attempt(rules.intervals, Goal(tail, f, wanted)) or tail.shows(f, wanted)):
+                yield _cut(goal, x, fmpq(point), 0.3)
+                return
 
 
 def halve(goal: Goal) -> Plans:
     """A last resort: cut a range at a simple point, in the hope that each part is easier."""
     if not goal.where.constraints and len(goal.expr.variables) <= 3 and not has_room(goal):
         for x in movable(goal):
-            yield _cut(goal, x, inner_point(goal, x), 1.5 if is_rational(goal.expr) else 2.2)
+            yield _cut(goal, x, inner_point(goal, x), 0.7 if is_rational(goal.expr) else 2.2)
 
 
 def collar(goal: Goal) -> Plans:
@@ -113,3 +116,11 @@ def _climb(goal: Goal, x: str, side: int, order: int) -> Plan | None:
         return next(long_subdivision(goal), None)
     plan = attempt(analysis.monotone, goal, x, side, "slope")
     return plan and plan.then(partial(_climb, x=x, side=side, order=order - 1))
+
+
+def far_out_as_written(goal: Goal) -> Plans:
+    """The same before anything is multiplied out, if the rest can then be subdivided."""
+    if not seen(goal.where, goal.expr) & NIL and size(goal.expr) > 25:
+        for plan in far_out(goal):
+            if plan and any(map(has_room, plan.goals())):
+                yield plan

@@ -112,3 +112,11 @@ def exponentials(goal: Goal) -> Plans:
                 plan = divided(goal, c * way, alone + rest)
                 plan = plan and plan.then(free)
             yield plan and plan.priced(1.5)
+
+
+def squares_as_written(goal: Goal) -> Plans:
+    """Squaring needs no care where the number under a root is zero."""
+    for term in summands(goal.expr) if goal.expr.rough else ():
+        if any(a.kind == "pow" and a.args[1] is HALF for a, _ in term.terms[0][0]):
+            left = term if direction(goal.where, term) > 0 else goal.expr - term
+            yield attempt(rules.squares, goal, left, cost=0.4)
