@@ -7,15 +7,16 @@ from ..binders import rebuild
 from ..errors import require
 from ..numeric.indices import literal, shifted
 from ..problem import Problem
-from ..terms import RELATIONS, Term, conjuncts, make, raw_lambda, var
+from ..terms import RELATIONS, Term, conjuncts, make, raw_lambda, subterms, var
 
 
 @lru_cache(4096)
 def standard(term: Term) -> Term:
-    """The same term, with one way to write an index and one name for bound variables."""
+    """The same term, with one way to write an index and to name a bound variable."""
     args = [standard(arg) for arg in term.args]
     if term.op == "lambda":
-        return raw_lambda("t", term.type[0], *args)
+        inner = sum(part.op == "lambda" for part in subterms(*args))
+        return raw_lambda("tsrq"[min(inner, 3)], term.type[0], *args)
     if term.op in ("sum", "apply"):
         args[1:] = [shifted(index, 0) for index in args[1:]]
     return rebuild(term, args)

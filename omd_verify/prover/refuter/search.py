@@ -182,7 +182,8 @@ class Refuter:
             def visit(position: Position, value: arb) -> None:
                 if len(self.inside) < 4:
                     self.inside.append((space, position))
-                if value < 0 or not value.is_finite() or (ties_count and value.is_zero()):
+                tie = ties_count and value.is_zero() and height(position) < 200
+                if value < 0 or tie or not value.is_finite():
                     self._confirm(self._landscapes[key], position, value)
                 elif self._effort and not (relative or self._holes_only):
                     self._note_margin(space, position, value)
@@ -203,7 +204,7 @@ class Refuter:
         if self._patience <= (-30 if value < 0 and not self._holes_only else 0):
             return
         self._patience -= 1
-        bits = min(max((256, 4096, 16384)[self._effort], 8 * height(position)), 32768)
+        bits = min(max((256, 4096, 16384)[self._effort], 8 * height(position)), 16384)
         trial = try_point(self.problem, landscape.space.exact(position), bits)
         if trial and trial.verdict and not (self._holes_only and trial.verdict == "refuted"):
             raise _Found(trial, landscape, position)

@@ -65,6 +65,8 @@ def tidy(term: Term) -> Term:
             return first
         case "add" | "mul" if first is (ZERO if term.op == "add" else ONE):
             return last
+        case "add" | "sub" if last.op == "neg" or (last.op == "num" and last.value < 0):
+            return make("sub" if term.op == "add" else "add", first, tidy(-last))
         case "mul" if first is num(-1):
             return tidy(-last)
         case "mul" if ZERO in term.args:

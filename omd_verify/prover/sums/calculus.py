@@ -61,14 +61,18 @@ def _back(expr: Any, nodes: dict[Any, Term]) -> Term:
         return num(fmpq(expr.p, expr.q))
     if expr in (sympy.E, sympy.pi):
         return make("e" if expr is sympy.E else "pi")
-    args = [_back(arg, nodes) for arg in expr.args]
     name = type(expr).__name__
+    if name not in ("Add", "Mul", "Pow", "asinh", *_NAMED):
+        raise _Foreign
+    if expr.is_Mul and expr.could_extract_minus_sign():
+        return -_back(-expr, nodes)
+    if (parts := sympy.fraction(expr, exact=True))[1] != 1 and not expr.has(sympy.exp):
+        return _back(parts[0], nodes) / _back(parts[1], nodes)
+    args = [_back(arg, nodes) for arg in expr.args]
     if name in ("Add", "Mul", "Pow"):
         return reduce(_OPERATORS[name.lower()], args)
     if name == "asinh":
         return make("log", args[0] + make("sqrt", args[0] ** 2 + 1))
-    if name not in _NAMED:
-        raise _Foreign
     return make(name, *args)
 
 

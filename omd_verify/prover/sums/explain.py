@@ -18,7 +18,8 @@ def explain(certificate: Certificate) -> list[str]:
     pending = [evidence["proof"]]
     while pending:
         step = pending.pop()
-        line = _describe(step["rule"], [decode(argument) for argument in step.get("with", ())])
+        arguments = [decode(argument) for argument in step.get("with", ())]
+        line = _describe(step["rule"], arguments, alone=step is evidence["proof"])
         lines += [line] if line and line not in lines else []
         pending += reversed(step.get("then", ()))
     return [*lines, "What is left are inequalities between numbers."]
@@ -28,7 +29,7 @@ def _show(term: Term) -> str:
     return to_text(tidy(standard(term)))
 
 
-def _describe(rule: str, arguments: list[Term]) -> str | None:
+def _describe(rule: str, arguments: list[Term], alone: bool) -> str | None:
     match rule, arguments:
         case "induct", [m, invariant, start, end]:
             facts = [f for f in conjuncts(invariant) if f.args[0] is not f.args[1]]
@@ -45,7 +46,7 @@ def _describe(rule: str, arguments: list[Term]) -> str | None:
             return "The inverse squares add up to pi^2/6 (Euler)."
         case "name", [variable, value]:
             return f"Let {variable.value} = {_show(value)}."
-        case "evaluate", [fact]:
+        case "evaluate", [fact] if alone or fact.op == "and":
             return f"By adding up, {_show(fact)}."
         case "series", [total, m, start, above, below, *_]:
             least, most = (_show(substitute(bound, {m: start})) for bound in (below, above))
