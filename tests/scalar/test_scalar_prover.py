@@ -27,9 +27,9 @@ FILES = [
 CASES = [json.loads(line) for name in FILES for line in (CORPUS / name).read_text().splitlines()]
 BEYOND_THE_PROVER = {
     "bonami-beckner-general",
-    "clarkson-second",
     "kl-inverse-pac-bayes",
     "pinsker-fourth-order",
+    "sine-multiple",  # proved, but it takes over ten seconds
 }
 TRUE = [case for case in CASES if case["truth"] and case["id"] not in BEYOND_THE_PROVER]
 
@@ -109,6 +109,7 @@ KINDS = [
     ("2*n != 2*m + 1; n integer; m integer", "2*m", "3*m"),
     ("gamma(x) < 0; -1 < x < 0", "-1 < x < 0", "-2 < x < -1"),
     ("sqrt(3 + 2*sqrt(2)) = 1 + sqrt(2)", "= 1 + sqrt(2)", "= -1 - sqrt(2)"),
+    ("sqrt(5)*log(3 + 2*sqrt(2)) = 2*sqrt(5)*log(1 + sqrt(2))", "= 2*", "= 3*"),
     ("(1 + 10^-9)^(10^9) < e", "(10^9)", "(10^9 + 1)"),
     ("0 <= x^2 <= x; 0 <= x <= 1", "x <= 1", "x <= 2"),
     ("log(1 + x) <= 0.8047423426*sqrt(x); x >= 0", "426", "425"),

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from . import signs
 from .bernstein import Side, polynomial_sign
-from .calculus import linear
+from .calculus import exp, linear
 from .export import constant_sign, rational_bounds
 from .expr import ONE, PI, ZERO, Atom, Exponent, Expr, Monomial, TooLarge, atom, power_of
 from .normal import Ring, expand, factor
@@ -172,6 +172,9 @@ class Evident:
             (x,) = polynomial.variables
             if (line := linear(polynomial, x)) and (slope := constant_sign(line[0])) in (NEG, POS):
                 return signs.times(slope, self.span(x).compare(-line[1] / line[0]))
+        logs = all([(a.kind, k) for a, k in m] == [("log", 1)] for m, _ in polynomial.terms)
+        if logs and sum(abs(c) for _, c in polynomial.terms) <= 8:
+            return self.sign(exp(polynomial) - 1)
         ring = Ring(polynomial)
         if not ring.is_small():
             return ANY

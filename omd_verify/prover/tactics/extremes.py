@@ -21,7 +21,7 @@ from ..shapes import (
     moving_part,
     size,
 )
-from ..slopes import after_dividing, crossing_side, difficulty, divisors, inside, movable, quotients
+from ..slopes import after_dividing, crossing_side, divisors, inside, movable, quotients
 
 
 def from_the_bottom(goal: Goal) -> Plans:
@@ -63,7 +63,11 @@ def between_ends(goal: Goal) -> Plans:
 
 def _reductions(where: Region, g: Expr, x: str) -> Iterator[tuple[list[Expr], Expr]]:
     """Stages, each with what it makes of g: a quotient, or the log of a ratio."""
+    if size(g) > 700:
+        return
     core = max(bases(g), key=lambda base: (x in base.variables, size(base)), default=ONE)
+    if len(core.terms) > 40:
+        return
     outer = moving_part(g / core, x)
     parts = classes(core, x)
     powers_only = all(not isinstance(k, int) for m in parts for _, k in m)
@@ -97,9 +101,9 @@ def _stages(
         slope = derivative(reduced, x)
         if not seen(where, slope) & POS:
             yield [stage], []
-        elif more and size(reduced) < 400 and (side := crossing_side(where, slope, x)):
+        elif more and size(reduced) < 250 and (side := crossing_side(where, slope, x)):
             deeper.append((stage, slope, side))
-    for stage, slope, side in sorted(deeper, key=lambda item: difficulty(item[1], x))[:2]:
+    for stage, slope, side in sorted(deeper, key=lambda item: (-len(item[0]), size(item[1])))[:2]:
         for stages, sides in _stages(where, slope * side, x, more - 1):
             yield [stage, *stages], [side, *sides]
 

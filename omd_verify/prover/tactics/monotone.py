@@ -93,8 +93,10 @@ def repeatedly(goal: Goal) -> Plans:
         degree = max(coefficients(plain, atom("var", value=x)) or [0]) if plain else 0
         if is_rational(f, x) or not 0 < degree < 5:
             continue
-        plan = _climb(goal, x, degree + 1)
-        yield plan and plan.priced(0.8)
+        for times in range(2, degree + 2):
+            if not (plan := _climb(goal, x, times)):
+                break
+            yield plan.priced(0.7)
 
 
 def _climb(goal: Goal, x: str, times: int) -> Plan | None:

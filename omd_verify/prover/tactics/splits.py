@@ -9,7 +9,7 @@ from ...kernel.numeric.precision import precision
 from ...kernel.scalar import rules
 from ...kernel.scalar.calculus import derivative
 from ...kernel.scalar.clock import check_time
-from ...kernel.scalar.expr import HALF, ONE, ZERO, Expr, variable
+from ...kernel.scalar.expr import HALF, ONE, ZERO, Expr, powers, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.normal import equal
 from ...kernel.scalar.signs import GE, LE, NE, NEG, NIL, POS
@@ -99,7 +99,8 @@ def _turning(goal: Goal, x: str) -> Iterator[tuple[Expr, float]]:
     for _, quotient in quotients(goal, x):
         yield from ((root, 1) for root in solve(where, derivative(quotient, x), x))
     if len(f.variables) > 1:
-        yield from ((simple, 2) for simple in (ZERO, ONE))
+        raised = any(a is variable(x).as_atom() and not isinstance(k, int) for a, k in powers(f))
+        yield from ((ZERO, 2), (ONE, 0.8 if raised else 2))  # powers change their order at 1
         rate = derivative(f, x)
         for _ in range(2):
             rate = derivative(rate, x)

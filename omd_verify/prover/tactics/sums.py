@@ -66,7 +66,7 @@ def drop_terms(goal: Goal) -> Plans:
         return
     parts = [c * monomial(m) for m, c in view.items() if m]
     for part in sorted(parts, key=size, reverse=True):
-        yield split_off(goal, part, 1.5)
+        yield split_off(goal, part, 0.6)
     for first, second in combinations(parts, 2) if len(view) > 3 else ():
         if direction(goal.where, first) * direction(goal.where, second) < 0:
-            yield split_off(goal, first + second, 1.5)
+            yield split_off(goal, first + second, 1.2)
