@@ -1,17 +1,19 @@
 """Instances of the slides' hypotheses, where sampling would miss them or could not be sure."""
 
 from math import log, sqrt
+from typing import Any
 
+from omd_verify.worstcase.models.draws import Draw
 from omd_verify.worstcase.models.hints import Hints, Recipe
 from omd_verify.worstcase.models.norms import Norm
-from omd_verify.worstcase.models.processes import CLASS_SIZE
-from omd_verify.worstcase.models.values import coordinates, indices, vector
+from omd_verify.worstcase.models.processes import CLASS_SIZE, difference_complexity
+from omd_verify.worstcase.models.values import Vector, coordinates, indices, vector
 
-from ..instances import PISIER
+from ..instances import EUCLIDEAN, PISIER
 
 
-def gradient_descent(d, n):
-    def play(t, z):
+def gradient_descent(d: float, n: float) -> Any:
+    def play(t: float, z: Any) -> Vector:
         y = [0.0] * int(d)
         for k in indices(t - 1):
             y = [a - b / sqrt(n) for a, b in zip(y, coordinates(z(k), d), strict=True)]
@@ -22,21 +24,21 @@ def gradient_descent(d, n):
     return lambda t: lambda z: play(t, z)
 
 
-def independent_signs(n, draw):
-    """Outcome k has the binary digits of k as its n signs."""
+def independent_signs(draw: Draw) -> Any:
+    """Outcome k has the binary digits of k as its signs."""
     return lambda t: (
         lambda k: lambda i: draw[t, i].real() * (1 if (k - 1) // 2 ** (t - 1) % 2 else -1)
     )
 
 
-def largest_moment(m, Z):
+def largest_moment(m: float, Z: Vector) -> float:
     """No mean of the largest of n samples, over n^(1/p), is greater."""
     return max(map(abs, coordinates(Z, m)))
 
 
 DESCENT = Recipe(gradient_descent)
 # The unit ball of the dual norm has the diameter 2, and Psi is half the squared length.
-EUCLIDEAN_BALL = Hints({"N": Recipe(lambda d: Norm(int(d), 1 / 2)), "R": sqrt(2)})
+EUCLIDEAN_BALL = Hints({"N": EUCLIDEAN, "R": sqrt(2)})
 # Massart's bound on the Rademacher complexity of the sampled classes.
 FINITE_CLASS = Hints({"D": sqrt(2 * log(CLASS_SIZE))}, note=f"a class of {CLASS_SIZE} functions")
 ONE_FUNCTION = Hints(
@@ -65,15 +67,19 @@ ATTACKS = {
             "b": Recipe(lambda draw: lambda t: draw[t].between(0.1, 1)),
         }
     ),
-    "tail": Hints({"u": Recipe(lambda draw: draw.between(0, 0.5))}),
+    "tail": Hints({"n": 2, "m": 4, "u": Recipe(lambda draw: draw.between(0, 0.5))}),
     "tail/from-regret": Hints({"A": DESCENT}, note="with gradient descent as A"),
     "minimax": Hints(
         {"c": Recipe(lambda n: sqrt(n))}, {"A": DESCENT}, "with gradient descent as A"
     ),
+    "symmetrisation": Hints(
+        {"n": Recipe(lambda draw: draw.choice(1, 1, 2)), "c": Recipe(difference_complexity)},
+        note=FINITE_CLASS.note,
+    ),
     "adaptive/sharper": EUCLIDEAN_BALL,
     "adaptive/sharp": Hints({"C": 2.5}),
     **{
-        f"self-normalised{variant}": EUCLIDEAN_BALL
+        f"self-normalised{variant}": Hints({**EUCLIDEAN_BALL.values, "u": 1 / 2})
         for variant in ("", "/symmetric", "/sharper", "/sharper-symmetric")
     },
     **dict.fromkeys(
@@ -81,7 +87,11 @@ ATTACKS = {
     ),
     **dict.fromkeys(["growth", "growth/log"], FINITE_CLASS),
     # Davis's inequality, with the constant 3, for each member.
-    "martingale-type": Hints({**FINITE_CLASS.values, "C": 3 * CLASS_SIZE}, note=FINITE_CLASS.note),
+    "martingale-type": Hints(
+        {**FINITE_CLASS.values, "C": 3 * CLASS_SIZE, "n": 1, "m": 2},
+        note=FINITE_CLASS.note,
+        effort=2,
+    ),
     "reverse-holder": PISIER,
     "reverse-holder/corollary": Hints({"K": Recipe(largest_moment)}),
 }

@@ -5,19 +5,21 @@ from math import log, sqrt
 
 import omd_verify
 from omd_verify.audit.exhibits import Instance
+from omd_verify.audit.paper import Attack
+from omd_verify.worstcase.models.draws import Draw
 from omd_verify.worstcase.models.hints import Hints, Recipe
-from omd_verify.worstcase.models.values import indices, vector
+from omd_verify.worstcase.models.values import Vector, indices, vector
 
 from ..instances import EUCLIDEAN, PISIER, power_of_length
 
 
-def against_lemma_5():
+def against_lemma_5() -> Instance:
     from .worst_cases_printed import lemma_5_attack
 
     return lemma_5_attack()
 
 
-def against_type(constant):
+def against_type(constant: float) -> Instance:
     """The worst tree found, against the bound constant*D/(r - p)^(1 - 1/p) at r = 2."""
     from .worst_cases_printed import rate
 
@@ -28,14 +30,14 @@ def against_type(constant):
     return Instance(text, tree.lower / bound, tree.certificate)
 
 
-def against_universality(rounds, factor):
+def against_universality(rounds: int, factor: float) -> Instance:
     """No regulariser beats the value of the game. The bound is factor*V/√n at q = 2."""
     found = omd_verify.game_value("l2", "l2", 2, rounds)
     text = f"the value of the game on the Euclidean disc, where V = 1 at q = 2, {rounds} rounds"
     return Instance(text, found.lower / (factor * sqrt(rounds)), found.certificate)
 
 
-def in_simplex(d, draw):
+def in_simplex(d: float, draw: Draw) -> Vector:
     weights = [draw[i].between(0.05, 1) for i in indices(d)]
     return vector([weight / sum(weights) for weight in weights])
 
@@ -43,15 +45,17 @@ def in_simplex(d, draw):
 # Through the Euclidean norm, n + 1 steps of size B reach D √(n + 1) B on average.
 GROWTH = Hints({"D": Recipe(lambda NW, NX: NW.radius * NX.radius)})
 
-ATTACKS = {
+ATTACKS: dict[str, Attack] = {
     "lemma-5": against_lemma_5,
     "lemma-5/sharper": lambda: against_type(8 + 4 * sqrt(2)),
     "lemma-5/thirteen": lambda: against_type(13),
     "theorem-9": lambda: against_universality(3, 6002 * log(3) ** 2),
     "theorem-9/sharper": lambda: against_universality(4, 3),
     **dict.fromkeys(["lemma-12", "lemma-13", "lemma-14", "lemma-15"], GROWTH),
-    # The offset b is large enough for every slope that is sampled.
-    "eq-5": Hints({"Psi": Recipe(lambda d: power_of_length(d, 2, 1 / 2))}, {"b": 1e6}),
+    "eq-5": Hints(
+        {"Psi": Recipe(lambda d: power_of_length(d, 2, 1 / 2))},
+        {"b": Recipe(lambda slope, N: (slope * N.dual.radius) ** 2 / 2)},
+    ),
     "entropy/repaired": Hints(
         {"d": Recipe(lambda draw: draw.whole(2)), **dict.fromkeys("wxyv", Recipe(in_simplex))}
     ),

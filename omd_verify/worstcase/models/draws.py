@@ -74,7 +74,7 @@ class Draw:
 
     def whole(self, low: float = -inf, high: float = inf) -> float:
         z = self.real()
-        step = min(int(1.6 * abs(z)), _LARGEST_STEP)
+        step = min(int(2.2 * abs(z)), _LARGEST_STEP)
         if low > -inf:
             return float(min(ceil(low) + step, high))
         return float(floor(high) - step if high < inf else step if z > 0 else -step)

@@ -44,7 +44,7 @@ class Model:
         self.random, self.pool, self.effort = Random(seed), pool, effort
         self.natives, self.witnesses, self.undefined = natives, witnesses or {}, undefined
         self.work: float = math.inf  # what is left, in applications of a function
-        self.named: dict[str, Any] = {}  # the statement's own variables, for a witness to use
+        self.named: dict[str, Any] = {}  # the sampled variables in scope, for a recipe to read
         self.code = cache(self._compile)
         self.sampler = cache(self._sampler)
         self._pools: dict[Block, list[Tape]] = {}
@@ -78,6 +78,8 @@ class Model:
         try:
             for tape in self._pools[block][:size]:
                 yield from sampler.points(env, Draw(tape))
+                if not tape:  # nothing was drawn, so the next would be the same
+                    return
         finally:
             self._nesting -= 1
 

@@ -140,6 +140,13 @@ def mirror_descent(
     return _run(model, draw, d, Psi, W, start, lambda t, w: (grad(w), eta, g(t)))
 
 
+def lazy_descent(model: Model, draw: Draw, d: float, Psi: Any, W: Any, eta: float, g: Any) -> Any:
+    def step(t: float, _: Vector) -> tuple[Vector, float, Vector]:
+        return lambda i: -eta * sum(g(k)(i) for k in indices(t - 1)), eta, g(t)
+
+    return _run(model, draw, d, Psi, W, lambda: minimiser(model, draw, Psi, W), step)
+
+
 def _run(model: Model, draw: Draw, d: float, Psi: Any, W: Any, start: Any, step: Any) -> Any:
     """`step(t, w(t))` gives the gradient of Psi, the step size and the loss of round t."""
 
@@ -194,6 +201,7 @@ GUIDES = [
     Guide("SubgradientOn", ["g"], gradient_at),
     Guide("Minimises", ["w"], minimiser),
     Guide("MirrorDescent", ["w"], mirror_descent),
+    Guide("LazyDescent", ["w"], lazy_descent),
     Guide("MirrorSteps", ["w"], mirror_steps),
     Guide("Strategy", ["A"], strategy),
     Guide("Span", ["w"], combination, is_linear=True),

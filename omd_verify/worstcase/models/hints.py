@@ -23,3 +23,4 @@ class Hints:
     values: Mapping[str, Any] = field(default_factory=dict)
     witnesses: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""
+    effort: float = 1  # multiplies the work that the search may do

@@ -197,13 +197,17 @@ def _makers(block: Block, supplied: Mapping[str, Any]) -> dict[int, Step]:
             names = list(signature(value.compute).parameters) if isinstance(value, Recipe) else []
             reads = {other: block.names.index(other) for other in names if other in block.names}
             makers[place] = Supplied(place, value, names, reads)
+    whole = [c.args[0].variable for c in block.conditions if c.term.op == "integer"]
+    listed = [place for place in whole if place is not None and any(_comparisons(block, place, 1))]
     for condition in block.conditions:
-        solutions = [s for s in _solutions(condition) if s.place not in (*makers, *s.needs)]
+        solutions = [
+            s for s in _solutions(condition) if s.place not in (*makers, *s.needs, *listed)
+        ]
         makers.update({solution.place: solution for solution in solutions[:1]})
     for guide in GUIDES:
         for condition in block.conditions:
             step = _guided(block, condition, guide)
-            if step and not makers.keys() & step.places:
+            if step and not (makers.keys() & step.places or _is_spoken_for(condition, makers)):
                 makers.update(dict.fromkeys(step.places, step))
     return makers
 

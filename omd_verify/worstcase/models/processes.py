@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from itertools import product
+from operator import add, sub
 from typing import TYPE_CHECKING, Any
 
 from ...kernel.terms import VECTOR
@@ -79,3 +81,20 @@ def differences(model: Model, draw: Draw, m: float) -> tuple[Vector, Any, Any]:
 def finite_class(model: Model, draw: Draw) -> Any:
     """A member for each sign of f(1), as a function of the signs of x(1) and x(2)."""
     return lambda f: lambda x: draw[(f(1) > 0) - (f(1) < 0), x(1) > 0, x(2) > 0].real()
+
+
+def difference_complexity(G: Any, n: float) -> float:
+    """The sequential Rademacher complexity of the differences of a `finite_class`."""
+    points = map(vector, product((1, -1), repeat=2))
+    table = [[G(vector([name]))(x) for name in (-1, 0, 1)] for x in points]
+    steps = {tuple(map(sub, a, b)) for a in table for b in table}
+
+    def onward(sums: tuple[float, ...], rounds: float) -> float:
+        if rounds == 0:
+            return max(sums)
+        return max(
+            sum(onward(tuple(map(move, sums, step)), rounds - 1) for move in (add, sub)) / 2
+            for step in steps
+        )
+
+    return onward((0,) * CLASS_SIZE, n)

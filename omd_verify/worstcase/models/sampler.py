@@ -60,10 +60,19 @@ class Sampler:
         A whole number with no upper limit is at least `least`, unless it may be negative.
         """
         tests = self.tested if tests is None else tests
-        for point in self._filled(0, Point(env, [None] * len(self.block.names)), draw, least):
-            truth = every(self._value(test, point) for test in tests) if tests else True
-            if truth is not False:
-                yield Point(env, list(point.values), bool(truth))
+        outside = self.model.named
+        try:
+            for point in self._filled(0, Point(env, [None] * len(self.block.names)), draw, least):
+                if not self.is_exhaustive:
+                    self.model.named = outside | self.named(point)
+                truth = every(self._value(test, point) for test in tests) if tests else True
+                if truth is not False:
+                    yield Point(env, list(point.values), bool(truth))
+        finally:
+            self.model.named = outside
+
+    def named(self, point: Point) -> dict[str, Any]:
+        return dict(zip(self.block.names, point.values, strict=True))
 
     def _value(self, scoped: Scoped, point: Point) -> Any:
         return self.model.code(scoped.term)(point.env(scoped))

@@ -17,7 +17,7 @@ from .strain import UNKNOWN, Gauge, Strain
 from .values import OutOfWork
 
 WORK = 120_000  # about a tenth of a second
-_CLIMBING_POOL, _CHECKING_POOL = 8, 24
+_CLIMBING_POOL, _CHECKING_POOL = 8, 16
 _MOST_NAMED = 8
 _GIVING_UP = (OutOfWork, ArithmeticError, ValueError)  # the last two: a size is out of all range
 
@@ -70,7 +70,7 @@ def attack(
 class Search:
     def __init__(self, statement: Term, hints: Hints, work: float, seed: int) -> None:
         self.model = Model(seed, pool=_CLIMBING_POOL, witnesses=hints.witnesses)
-        self.block, self.work, self.seed = universal(statement), work, seed
+        self.block, self.work, self.seed = universal(statement), work * hints.effort, seed
         inner = {name: v for name, v in hints.values.items() if name not in self.block.names}
         self._sampler = cache(
             lambda block: Sampler(self.model, block, hints.values if block is self.block else inner)
@@ -101,10 +101,9 @@ class Search:
         with suppress(*_GIVING_UP):
             for point in self.sampler.points((), Draw(tape), least=least, tests=tests):
                 if point.is_sure:
-                    self.model.named = dict(zip(self.block.names, point.values, strict=True))
-                    tried.append((point, Found(self.model.named, UNKNOWN)))
-                    strain = gauge.strain(body.term, point.env(body))
-                    tried[-1] = point, Found(self.model.named, strain)
+                    values = self.sampler.named(point)
+                    tried.append((point, Found(values, UNKNOWN)))  # in case the work runs out
+                    tried[-1] = point, Found(values, gauge.strain(body.term, point.env(body)))
         return sorted(tried, key=lambda pair: -pair[1].height)
 
     def _records(
@@ -129,6 +128,7 @@ class Search:
         """A climb favours points at which a pool misses a hypothesis's failure. So test anew."""
         for point, found in self._tried(tape, least, True, 3 * self.work)[:1]:
             self.model.work = self.work * (2 if found.strain.fails else 0.1)
+            self.model.named = found.values
             with suppress(*_GIVING_UP):
                 if self._gauge(tape, least, True).breaks(self.block, point):
                     return None

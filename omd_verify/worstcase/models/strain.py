@@ -42,7 +42,7 @@ class Strain:
 
 
 VACUOUS, UNKNOWN, HOLDS = Strain(-4), Strain(-3, is_whole=False), Strain(-2)
-_EQUAL, _FAILS = Strain(-1, 1.0), Strain(2)
+_NIL, _EQUAL, _FAILS = Strain(-2.5, 0.0), Strain(-1, 1.0), Strain(2)
 
 
 def _of_truth(truth: Truth) -> Strain:
@@ -177,7 +177,9 @@ class Gauge:
         negligible = _NEGLIGIBLE * max(1, size) if self.draw else 0
         if right > negligible:
             ratio = left / right
-            return Strain(ratio if ratio >= 0 else ratio / (1 - ratio), ratio)
+            if ratio < 0:
+                return Strain(ratio / (1 - ratio))
+            return Strain(ratio, ratio) if ratio else _NIL
         if left - right > _NOISE * max(1, size, abs(left)):
             return Strain(2 + (left - right) / (abs(left) + abs(right)))
         return Strain(-2 + right / left) if left < right < -negligible else HOLDS
