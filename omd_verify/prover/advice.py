@@ -71,7 +71,7 @@ def narrow(result: Result) -> Narrowing | None:
 def _where_defined(result: Result, deadline: float) -> Narrowing | None:
     original = result.problem
     added: list[Term] = []
-    while result.undefined and not result.undefined.loose and len(added) < 4:
+    while result.undefined and len(added) < 4:
         needed = guard(result.undefined) or _whole_index(result.undefined, result.problem)
         if needed is None or needed in added:
             return None

@@ -34,7 +34,8 @@ N = ["n integer", "n >= 1"]
 
 
 @pytest.mark.parametrize(
-    "case", cases("sums") + cases("more-sums", keep=lambda c: c["id"] in CHOSEN)
+    "case",
+    cases("sums") + cases("more-sums", keep=lambda c: c["id"] in CHOSEN or "hole" in c["id"]),
 )
 def test_verdict_and_twin(case):
     result = check(case["statement"], case["given"], PATIENCE)
@@ -64,6 +65,10 @@ def test_verdict_and_twin(case):
 def test_the_prover_alone_proves_nothing_false(statement, given):
     problem = read_problem(statement, given)
     assert SumProver(problem).prove(problem, time.monotonic() + 0.7).certificate is None
+
+
+def test_an_undefined_summand_is_named_with_its_index():
+    assert "1/(7 - 7) is undefined" in check("sum(1/(t-7), t, 1, n) >= 0", N, PATIENCE).summary
 
 
 def claim(statement, *given):

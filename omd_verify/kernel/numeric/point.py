@@ -6,9 +6,9 @@ from typing import TypeAlias, TypeVar
 
 from flint import fmpq
 
-from ..binders import substitute
+from ..binders import apply, substitute
 from ..errors import Rejected, require
-from ..terms import RELATIONS, Term, make, num, subterms
+from ..terms import REAL, RELATIONS, Term, make, num, raw_lambda, subterms
 from .enclosure import Unknown, enclose_node
 from .exact import Value, is_whole, rational_value, sign_of, why_undefined
 from .functions import PARTIAL, RANGES, power
@@ -38,8 +38,10 @@ Point: TypeAlias = Mapping[Term, Term | Entries]  # all of its terms are closed
 class Undefined(Rejected):
     """`term` surely has no value at the point."""
 
-    def __init__(self, term: Term, reason: str) -> None:
+    def __init__(self, term: Term, indices: Indices, reason: str) -> None:
         super().__init__(reason)
+        for index in indices:
+            term = apply(raw_lambda("t", REAL, term), num(index))
         self.term, self.reason = term, reason
 
 
@@ -144,9 +146,9 @@ class Evaluator:
         args = self._values_of(term.args, indices)
         if op in PARTIAL:
             if reason := why_undefined(op, *args):
-                raise Undefined(term, reason)
+                raise Undefined(term, indices, reason)
             if op == "tan" and sign_of(self.value(make("cos", *term.args), indices)) == 0:
-                raise Undefined(term, "a pole of tan")
+                raise Undefined(term, indices, "a pole of tan")
         value = self._operate(term, args)
         return value if isinstance(value, fmpq) else self._sharpen(term, value)
 
@@ -182,7 +184,7 @@ class Evaluator:
         value = self.value(term, indices)
         if _known(is_whole(value)) and isinstance(value, fmpq):
             return int(value.p)
-        raise Undefined(within, f"{role} that is not an integer")
+        raise Undefined(within, indices, f"{role} that is not an integer")
 
     def _entry(self, term: Term, indices: Indices) -> Value:
         sequence = self._point.get(term.args[0])

@@ -73,7 +73,7 @@ class Landscape:
 
     def evaluate(self, position: Position) -> Score:
         size = height(position)
-        bits = 96 + size + self.accuracy
+        bits = 64 * (2 + (size + self.accuracy) // 64)  # few precisions, so that caches serve
         while True:
             with precision(bits):
                 values = self.space.values(position)

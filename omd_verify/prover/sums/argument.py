@@ -37,14 +37,15 @@ class Argument:
         return seal("sum", self.problem.to_json(), self.verdict, evidence)
 
 
-def argue_at(problem: Problem, point: Point, deadline: float) -> Argument | None:
+def argue_at(problem: Problem, point: Point, deadline: float, holes_only: bool) -> Argument | None:
     try:
         claim = at_point(problem, point)
     except Rejected:
         return None
     prover = SumProver(problem)
     for verdict, task, evidence in _tasks(claim):
-        if proof := prover.search(task, deadline):
+        wanted = verdict == "ill-posed" or not holes_only
+        if wanted and (proof := prover.search(task, deadline)):
             return Argument(problem, point, verdict, {**evidence, "proof": proof})
     return None
 

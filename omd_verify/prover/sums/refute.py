@@ -1,5 +1,6 @@
 """Counterexamples to claims about sums: a length and, if there are sequences, their entries."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -12,13 +13,14 @@ from ...kernel.numeric.point import Point
 from ...kernel.problem import Problem
 from ...kernel.sums.forms import opaque_parts
 from ...kernel.sums.rules import INFINITY
-from ...kernel.terms import FALSE, ONE, REAL, Term, make, num, subterms
+from ...kernel.terms import FALSE, ONE, REAL, Term, conjunction, conjuncts, make, num, subterms
 from ..deadline import share, within
 from ..refuter.landscape import Landscape
 from ..refuter.search import Effort, Refuter
 from ..refuter.solve import tidy
 from ..refuter.witnesses import Trial, try_point
 from .argument import Argument, argue_at
+from .prove import SumProver
 from .sequences import SHAPES, Family, Numbers, shaped, written_out
 from .steps import sums_in
 
@@ -44,18 +46,41 @@ class SumRefuter:
         self.plain = tuple(c for c in conditions if c.op != "forall" and not any(opaque_parts(c)))
 
     def run(self, effort: Effort) -> Trial | Argument | None:
-        for point in self._candidates(self.problem, effort):
-            trial = try_point(self.problem, point)
-            if trial and trial.verdict:
-                return trial
-        for point in self._beyond_adding_up(effort) if effort and not self.sequences else ():
-            limit = share(self.deadline, 0.5)
-            if found := within(self.deadline, partial(argue_at, self.problem, point, limit)):
-                return found
-        return None
+        """An undefined point if one is found, or else a false one."""
+        found = self._first(self.problem, effort, holes_only=False)
+        if found and found.verdict == "refuted":
+            return within(self.deadline, self._hole) or found
+        return found
 
     def finds_any(self, effort: Effort) -> bool:
-        return self.run(effort) is not None
+        return self._first(self.problem, effort, holes_only=False) is not None
+
+    def _hole(self) -> Trial | Argument | None:
+        sides = [side for link in conjuncts(self.problem.goal) for side in link.args]
+        given = self.problem.given
+        defined = Problem(conjunction(*(make("eq", side, side) for side in sides)), given)
+        if (
+            SumProver(defined)
+            .prove(defined, min(self.deadline, time.monotonic() + 0.2))
+            .certificate
+        ):
+            return None
+        # This is true, and by a margin, wherever it is defined.
+        lenient = Problem(conjunction(*(make("lt", 0 * side, ONE) for side in sides)), given)
+        return self._first(lenient, Effort.SEARCH, holes_only=True)
+
+    def _first(
+        self, searched: Problem, effort: Effort, holes_only: bool
+    ) -> Trial | Argument | None:
+        for point in self._candidates(searched, effort):
+            trial = try_point(self.problem, point)
+            if trial and trial.verdict and (trial.verdict == "ill-posed" or not holes_only):
+                return trial
+        for point in self._beyond_adding_up(effort) if effort and not self.sequences else ():
+            work = partial(argue_at, self.problem, point, share(self.deadline, 0.5), holes_only)
+            if found := within(self.deadline, work):
+                return found
+        return None
 
     def point_of_domain(self, effort: Effort) -> Point | None:
         # Naming the first entries makes the sequences start where the claim's do.
@@ -70,7 +95,7 @@ class SumRefuter:
 
     def _candidates(self, problem: Problem, effort: Effort) -> Iterator[Point]:
         if not self.sequences:
-            yield from self._simple_points(self.scalars, 0 if effort else 3, small=True)
+            yield from self._simple_points(self.scalars, 8 if effort else 3, small=True)
         if INFINITY in subterms(problem.goal, *problem.given):
             return
         if not self.sequences:
@@ -137,7 +162,7 @@ class SumRefuter:
                     yield shaped(problem, fixed, self.first, size, shape)
 
     def _beyond_adding_up(self, effort: Effort) -> Iterator[Point]:
-        points = self._simple_points(self.scalars, 2 if effort is Effort.SEARCH else 5)
+        points = self._simple_points(self.scalars, 3 if effort is Effort.SEARCH else 5)
         if any(total.args[2] is INFINITY for total in self.sums):
             cut = Problem(substitute(self.problem.goal, {INFINITY: num(60)}), self.plain)
             yield from self._search(cut, 1) if not self.lengths else ()
