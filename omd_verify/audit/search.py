@@ -71,10 +71,10 @@ def _decide(formula: Scalar, timeout: float, is_slip: bool) -> Iterator[Evidence
         left = [sentence(result.summary.removeprefix("undecided: "))]
         left += [f"Still to be shown: {result.left}."] if result.left else []
         yield {"left": [*left, "More time could help."] if cut_short else left}
-    if result.witness is not None and not is_slip:
+    if result.witness is not None and not is_slip and not formula.printed:
         advised = replace(result, advice_timeout=min(timeout / 10, _ADVICE_SECONDS))
         # With abbreviations spelt out, a number is no longer one that the author wrote once.
-        if not formula.printed and not formula.where and (repair := advised.repair):
+        if not formula.where and (repair := advised.repair):
             found = {"certificate": repair.constant.certificate, "printed": encode(repair.printed)}
             yield {"new_number": found}
         if advised.narrowed:

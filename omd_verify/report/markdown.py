@@ -27,8 +27,8 @@ from .document import (
 # An underscore inside a word is inert. The rest would start markup, a list or a bare link.
 _ACTIVE = re.compile(
     r"[\\`*\[\]|$~#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=](?=[-+= ])"
-    r"|(?<=\d)[.)](?= )(?<!\S{4})"
 )
+_NUMBERED = re.compile(r"^( ?\d+)([.)](?: |$))")
 _INLINED = "data:image/svg+xml;base64,"
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
@@ -92,4 +92,5 @@ def _inline(part: Inline, notebook: bool) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", re.sub(r"[\s\x00-\x1f]+", " ", text)).translate(_ENTITIES)
+    inert = _ACTIVE.sub(r"\\\g<0>", re.sub(r"[\s\x00-\x1f]+", " ", text))
+    return _NUMBERED.sub(r"\1\\\2", inert).translate(_ENTITIES)
