@@ -48,6 +48,10 @@ class BestConstant:
     def at(self, value: Term) -> Problem:
         return _substituted(self.problem, {self.constant: value})
 
+    def to_prove(self, value: Term) -> Problem:
+        """`at`, without the conditions on the constant alone, which are evaluated apart."""
+        return _substituted(self.others(), {self.constant: value})
+
     def own_conditions(self) -> list[Term]:
         return [part for part in conditions_of(self.problem) if part.variables == {self.constant}]
 
@@ -163,7 +167,9 @@ def judge(statement: Any, evidence: Any, theory: Callable[[], Theory]) -> Judgem
             at.value(value)
             require(all(map(at.holds, best.own_conditions())), "a value breaks a condition")
         relaxed = proof.get("relaxed") and value is not best.holds[0]
-        require_proof(relaxation(best, best.holds[0], value) if relaxed else best.at(value), proof)
+        require_proof(
+            relaxation(best, best.holds[0], value) if relaxed else best.to_prove(value), proof
+        )
 
     details: dict[str, Any] = {}
     if best.fails is not None or best.extent == "all":

@@ -96,9 +96,13 @@ class _Search:
         self.estimator = estimator
         self._face(within(self.deadline, estimator.sign) or 1)
         rough = self._estimate(estimator, Effort.GLANCE)
-        if rough and has_sums(others):  # they are followed only so far, so the estimate is poor
+        if rough and has_sums(others):
             self._certify_failure()
-            self._certify_by_steps()
+            # Sums are followed only so far, so an estimate from a long one is poor.
+            if height(rough.position) < 10:
+                self._certify_proof()
+            if not self.proofs:
+                self._certify_by_steps()
             return
         fine = self._estimate(estimator, Effort.SEARCH)
         if rough is None or fine is None:
@@ -227,7 +231,7 @@ class _Search:
         return result
 
     def _decide(self, value: Term, fraction_of_time: float) -> Result:
-        return decide(self.best.at(value), seconds_to(share(self.deadline, fraction_of_time)))
+        return decide(self.best.to_prove(value), seconds_to(share(self.deadline, fraction_of_time)))
 
     def _add_safe_decimal(self) -> None:
         if not self.proofs:
@@ -242,7 +246,9 @@ class _Search:
         except Rejected:
             easier = None
         proof = (
-            {**easier, "relaxed": True} if easier else proof_of(self.best.at(safe), self.deadline)
+            {**easier, "relaxed": True}
+            if easier
+            else proof_of(self.best.to_prove(safe), self.deadline)
         )
         if proof:
             self.proofs.append((safe, proof))
@@ -274,8 +280,12 @@ class _Search:
 
     def answer(self) -> Constant:
         claim, fails = self.failure or (self.best, None)
+        # The failure may have been shown among positive values only.
+        allowed = Space([claim.constant], claim.own_conditions(), {}).span(0, ())
+        if not all((approximate(value) or fmpq(0)) in allowed for value, _ in self.proofs):
+            claim, fails = self.best, None
         claim = replace(claim, holds=tuple(value for value, _ in self.proofs))
-        found = Constant(replace(self.best), digits=self.digits)
+        found = Constant(self.best, digits=self.digits)
         if self.proofs or fails:
             evidence = {"holds": [proof for _, proof in self.proofs], "fails": fails}
             certificate = seal("constant", claim.to_json(), "proved", evidence)

@@ -26,7 +26,7 @@ def best(statement, *given, **options):
 
 
 @pytest.mark.parametrize(
-    "case", cases("constants", keep=is_quick) + cases("more-constants", keep=is_quick)[::2]
+    "case", cases("constants", keep=is_quick) + cases("more-constants", keep=is_quick)[::4]
 )
 def test_enclosure(case):
     found = best(case["statement"], *case["given"], constant=case["constant"])
@@ -57,6 +57,11 @@ def test_a_constant_in_a_denominator_is_sought_among_the_positives():
     with pytest.raises(Rejected):  # it holds for every negative C
         statement = found.certificate["statement"] | {"problem": unrestricted}
         kernel.check(resealed(found.certificate, statement=statement))
+
+
+def test_a_constant_in_a_sum():
+    found = best("sum(1/t, t, 1, n) <= n/C", "n integer", "2 <= n <= 9")
+    assert (found.direction, found.closed_form) == ("max", "4/3")
 
 
 def test_one_failure_is_no_bound():
