@@ -26,7 +26,10 @@ def explain(certificate: Certificate) -> list[str]:
     """Each line is plain text. Its leading spaces show how the cases nest."""
     problem = Problem.from_json(certificate["statement"])
     steps = replay(problem, certificate["evidence"])
-    lines = list(_Teller(problem).tell_all(steps, ""))
+    teller = _Teller(problem)
+    lines = list(teller.tell_all(steps, ""))
+    if problem.goal.op == "ne" and steps:  # elsewhere, such a goal only guards a division
+        lines += teller.tell(steps[-1], "")
     if certificate["verdict"] == "ill-posed":
         return ["The conditions contradict each other.", *lines]
     return lines or list(_evident(problem))
@@ -43,7 +46,7 @@ def _evident(problem: Problem) -> Iterator[str]:
             yield "Both sides are evaluated, with rigorous error bounds."
         else:
             shown = f"{brief(shortest(where, gap))}, which is {SYMBOLS[allowed]} 0"
-            yield f"The left side minus the right is {shown}."
+            yield f"The left side minus the right is {shown}{' here' if problem.given else ''}."
 
 
 def _is_routine(step: Step) -> bool:
@@ -54,12 +57,12 @@ def _is_routine(step: Step) -> bool:
 def _skip_divisions(step: Step) -> tuple[Step, bool]:
     """The step after any that only remove a factor, and whether such a factor was a function."""
     divided = False
-    while (
-        step.rule == "product"
-        and [p for p in step.parts if not _is_routine(p)] == step.parts[-1:] != []
-    ):
+    while step.rule == "product" and step.parts:
+        *factors, main = step.parts
+        if _is_routine(main) or not all(map(_is_routine, factors)):
+            break
         divided |= any(u.variables for u in step.arguments[0][:-1])
-        step = step.parts[-1]
+        step = main
     return step, divided
 
 
@@ -73,15 +76,15 @@ class _Teller:
     def tell_all(self, steps: list[Step], indent: str) -> Iterator[str]:
         told = [step for step in steps if not _is_routine(step)]
         if len(told) == 1 and told[0] is steps[-1]:
-            yield from self._tell(told[0], indent)
+            yield from self.tell(told[0], indent)
             return
         for step in told:
             if id(step) not in self._told:
                 self._told.add(id(step))
                 yield f"{indent}To show {describe(step.goal)}:"
-                yield from self._tell(step, indent + "  ")
+                yield from self.tell(step, indent + "  ")
 
-    def _tell(self, step: Step, indent: str) -> Iterator[str]:
+    def tell(self, step: Step, indent: str) -> Iterator[str]:
         step, divided = _skip_divisions(step)
         yield from (indent + sentence for sentence in self._sentences(step, divided))
         if step.rule == "cases" and len(step.arguments[1]) > 1:
@@ -98,7 +101,7 @@ class _Teller:
             yield f"{indent}Take cases by the sign of {brief(text(by))}; one needs an argument."
         for part in told:
             yield f"{indent}For {brief(conditions(part.goal)) or 'the rest'}:"
-            yield from self._tell(part, indent + "  ")
+            yield from self.tell(part, indent + "  ")
         if not told:
             yield f"{indent}In each case the sign is evident."
 
@@ -187,9 +190,9 @@ def _calculus(step: Step, name: str, x: str) -> str:
             least = brief(shortest(where, fn.substitute(where, f, {x: bottom})))
             turn = f"{slope} has the sign of {text(variable(x) - bottom)}"
             return f"{name} is least at {x} = {text(bottom)}, where it is {least}, because {turn}."
-        case "descent", _:
-            drop = brief(shortest(where, f - fn.substitute(where, f, {x: variable(x) + 1})))
-            fall = f"{name}({x}) - {name}({x} + 1) = {drop} is {SYMBOLS[wanted]} 0"
+        case "descent", [_, stride]:
+            drop = brief(shortest(where, f - fn.substitute(where, f, {x: variable(x) + stride})))
+            fall = f"{name}({x}) - {name}({x} + {stride}) = {drop} is {SYMBOLS[wanted]} 0"
             return f"Now {_end(step, name, x, -1)}, so this follows if {fall}."
     ends = f"Now {_end(step, name, x, 1)}, and {_end(step, name, x, -1)}."
     if step.rule == "stationary":

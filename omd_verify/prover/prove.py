@@ -61,9 +61,9 @@ def _attempt(problem: Problem, deadline: float) -> Attempt:
         return Attempt(None, f"{_left(search)}, as {refusal}")
     except RecursionError:
         return Attempt(None, "the whole claim, as it is nested too deeply")
-    return (
-        Attempt(certify(problem, *found, search.proofs)) if found else Attempt(None, _left(search))
-    )
+    if found is None:
+        return Attempt(None, _left(search))
+    return Attempt(certify(problem, *found, search.proofs))
 
 
 def _left(search: Search) -> str:

@@ -56,7 +56,7 @@ def divisors(f: Expr, x: str) -> list[Expr]:
 
     def top_coefficient(a: Atom) -> list[Expr]:
         parts = gather(expand(f), lambda b, k: k if b is a and isinstance(k, int) else 0)
-        top = max(parts, key=lambda m: constant_part(m[0][1] if m else 0))
+        top = max(parts, key=lambda m: constant_part(m[0][1] if m else 0), default=())
         return [moving_part(parts[top], x)] if top else []
 
     moving = [a for a in atoms(f) if x in a.variables]

@@ -11,6 +11,7 @@ SMOOTH = ("exp", "log", "sqrt", "sin", "cos", "tan", "atan", "sinh", "cosh", "ta
 EVERY = (*SMOOTH, "exp", "log", "sqrt", "abs", "abs", "gamma", "factorial", "floor", "ceil")
 NUMBERS = tuple(map(Fraction, ("0", "1", "1", "2", "2", "3", "1/2", "1/3", "3/2", "-1", "-2")))
 DIGITS = 80
+_SLOW = ("log", "atan", "loggamma", "tanh")  # any argument is safe
 
 
 class Undefined(Exception):
@@ -96,7 +97,7 @@ def _apply(op, x, y=None):
             _clear_of(mpmath.cos(_real(x)), 0)
         case "polygamma":
             return mpmath.psi(int(x), _real(y))
-    if abs(x) > 10**5 and op not in ("log", "atan", "loggamma"):
+    if abs(x) > (10**30 if op in ("sin", "cos", "tan") else 10**5) and op not in _SLOW:
         raise Doubtful
     return getattr(mpmath, op)(_real(x))
 

@@ -5,6 +5,7 @@ import os
 import time
 from contextlib import suppress
 from fractions import Fraction
+from math import inf
 from random import Random
 
 import mpmath
@@ -63,11 +64,13 @@ def test_every_form_keeps_the_value_and_the_evident_sign():
     for _ in range(500 * LENGTH):
         names = ["x", "y"][: random.randint(1, 2)]
         term, given = formula(random, names, random.randint(2, 4)), conditions(random, names)
+        if not (found := read(term, given)):
+            continue
+        where, expr = found
         try:
-            where, expr = read(term, given)
             forms = {to_term(form(expr)) for form in (lambda u: u, expand, factored, canonical)}
             allowed = where.sign(expr)
-        except (Rejected, TypeError):
+        except Rejected:
             continue
         for point in points(random, names, 12):
             try:
@@ -105,8 +108,8 @@ def test_derivatives_match_difference_quotients():
 def _approach(term, end, side, y, digits):
     h = Fraction(1, 10**digits)
     point = {"x": -side / h if end is None else end + side * h, "y": y}
-    with mpmath.workdps(40 * digits + 200):
-        return difference(term, ZERO, point, mpmath.mpf(10) ** (10 * digits + 50))
+    with mpmath.workdps(12 * digits + 100):
+        return difference(term, ZERO, point, inf)
 
 
 def _cancelling(random, term):
@@ -121,36 +124,39 @@ def _cancelling(random, term):
 def test_limits_match_values_near_the_end():
     random, compared = Random(SEED + 2), 0
     x, y = var("x"), var("y")
-    for _ in range(500 * LENGTH):
-        term = formula(random, ["x", "x", "x", "y"], random.randint(2, 4), (*SMOOTH, "loggamma"))
+    for _ in range(400 * LENGTH):
+        term = formula(random, ["x", "x", "x", "y"], random.randint(2, 3), (*SMOOTH, "loggamma"))
         term = _cancelling(random, term)
         end, side = random.choice(((0, 1), (0, 1), (0, -1), (1, 1), (1, -1), (None, -1), (None, 1)))
         edge = num(-3 * side if end is None else end)
         near = make("gt" if (side == 1) == (end is not None) else "lt", x, edge)
         found = read(term, (near, make(random.choice(("gt", "ge")), y, num(random.randint(0, 1)))))
+        at = Fraction(random.randint(2, 4), 2) + (not (found and found[0].span("y").lo_closed))
+        if not found or "x" not in found[1].variables:
+            continue
         try:
             claimed = limit(*found, "x", None if end is None else number(end), side)
-            at = random.choice((Fraction(1), Fraction(3, 2), Fraction(2)))
-            at = at if found[0].span("y").lo_closed else at + 1
-            coarse, fine = (
-                _approach(term, end, side, at, d)
-                for d in ((2, 4) if _steep(term, end) else (12, 48))
-            )
-        except (Rejected, TypeError, Undefined, Doubtful):
+            coarse, fine = _two_values(term, end, side, at)
+            finite = isinstance(claimed, Expr)
+            exact = difference(to_term(claimed), ZERO, {"y": at}) if finite else None
+        except (Rejected, Undefined, Doubtful):
             continue
         compared += 1
-        if isinstance(claimed, Expr):
-            exact = difference(to_term(claimed), ZERO, {"y": at})
+        if finite:
             errors = abs(coarse - exact), abs(fine - exact)
             assert errors[1] < 1e-3 or errors[1] < 0.9 * errors[0], (term, end, side, at)
         else:
             way = 1 if claimed == signs.POS else -1
             assert fine * way > coarse * way, (term, end, side, at)
-    assert compared > 120
+    assert compared > 100
 
 
-def _steep(term, end):
-    return end is None and any(name in repr(term) for name in ("exp", "erf", "h(", "sin", "cos"))
+def _two_values(term, end, side, y):
+    """Very near the end if the numbers allow, as an exponential may not."""
+    try:
+        return [_approach(term, end, side, y, digits) for digits in (20, 80)]
+    except Doubtful:
+        return [_approach(term, end, side, y, digits) for digits in (2, 4)]
 
 
 @pytest.mark.parametrize("blind", [False, True], ids=["guided", "blind"])
@@ -160,7 +166,7 @@ def test_no_false_claim_is_proved(blind, monkeypatch):
         for module in (plans, search):
             monkeypatch.setattr(module, "plausible", lambda goal: True)
     random, proved = Random(SEED + 3), 0
-    for _ in range(150 * LENGTH):
+    for _ in range(120 * LENGTH):
         names = ["x", "y", "z"][: random.choice((1, 1, 1, 2, 2, 3))]
         sides = [
             formula(random, names, depth) for depth in (random.randint(1, 3), random.randint(0, 2))

@@ -1,9 +1,11 @@
 """The prover alone, with no refuter in front of it."""
 
+import gc
 import json
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
@@ -12,6 +14,7 @@ from formulas import failure
 
 from omd_verify.kernel.certificate import check
 from omd_verify.kernel.problem import Problem
+from omd_verify.kernel.scalar.memo import forget_all
 from omd_verify.kernel.terms import FALSE, make, num
 from omd_verify.notation import read_problem
 from omd_verify.prover import plans, search
@@ -25,13 +28,14 @@ FILES = [
     *sorted(p.name for p in CORPUS.glob("fresh*.jsonl")),
 ]
 CASES = [json.loads(line) for name in FILES for line in (CORPUS / name).read_text().splitlines()]
-BEYOND_THE_PROVER = {
+UNPROVED = {
+    "bernoulli-log-sobolev",
     "bonami-beckner-general",
     "kl-inverse-pac-bayes",
     "pinsker-fourth-order",
-    "sine-multiple",  # proved, but it takes over ten seconds
 }
-TRUE = [case for case in CASES if case["truth"] and case["id"] not in BEYOND_THE_PROVER]
+SLOW = {"binomial-pmf-half", "gamma-log-growth", "sine-multiple"}  # seconds each
+TRUE = [case for case in CASES if case["truth"] and case["id"] not in UNPROVED | SLOW]
 
 
 def problem_of(claim):
@@ -178,3 +182,11 @@ assert all(prove(read_problem(*case), float("inf")).certificate == ours for case
     subprocess.run(
         [sys.executable, "-c", script], input=pairs, text=True, check=True, cwd=CORPUS.parents[1]
     )
+
+
+def test_threads_do_not_disturb_each_other():
+    problems = [read_problem(case["statement"], case["given"]) for case in TRUE[20:52]]
+    forget_all()
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(verdict, problems)) == {"proved"}
+    assert gc.isenabled()

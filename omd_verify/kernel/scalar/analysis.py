@@ -128,12 +128,13 @@ def stationary(goal: Goal, x: str) -> list[Goal]:
 
 
 @rule
-def descent(goal: Goal, x: str) -> list[Goal]:
-    """f(x) >= f(x + 1) >= f(x + 2) >= ..., and the limit is >= 0."""
+def descent(goal: Goal, x: str, step: int) -> list[Goal]:
+    """f(x) >= f(x + step) >= f(x + 2*step) >= ..., and the limit is >= 0."""
     inside, goals = _along(goal, x)
+    require(type(step) is int and step > 0, "descent: the step is not a positive integer")
     require(inside.span(x).hi is None, "descent: the variable is bounded above")
     where = goal.where.freeing(x)
-    drop = goal.expr - fn.substitute(where, goal.expr, {x: variable(x) + 1})
+    drop = goal.expr - fn.substitute(where, goal.expr, {x: variable(x) + step})
     return goals + _at_end(inside, goal.expr, x, -1, GE) + claim(where, drop, goal.allowed)
 
 

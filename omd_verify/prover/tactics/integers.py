@@ -1,14 +1,16 @@
 """Integer variables: treat them as reals, take their first values apart, or use induction."""
 
+from functools import partial
 from math import floor, inf
 
 from ...kernel.scalar import rules
-from ...kernel.scalar.expr import Expr, variable
+from ...kernel.scalar.expr import ONE, Expr, variable
 from ...kernel.scalar.goal import Goal
 from ...kernel.scalar.signs import GE, LE, POS
-from ..plans import Plan, Plans, attempt
+from ..plans import Plan, Plans, attempt, by
 from ..probes import probe
 from ..shapes import fresh_name, has_gamma, is_rational, names
+from ..slopes import after_dividing, movable, quotients
 
 _MAX_PEELED = 200
 
@@ -46,22 +48,37 @@ def _cut(goal: Goal, n: str, last: Expr | int, cost: float) -> Plan | None:
     return attempt(rules.cases, goal, variable(n) - last, [LE, POS], cost=cost)
 
 
+def growth(goal: Goal) -> Plans:
+    """Induction in which f(n + 1) >= f(n). With its coefficient divided out, gamma cancels."""
+    gamma = has_gamma(goal.expr)
+    for n in _integers(goal):
+        if goal.where.span(n).lo and not is_rational(goal.expr, n):
+            divisor = next(quotients(goal, n))[0] if gamma and n in movable(goal) else ONE
+            plan = after_dividing(goal, divisor, partial(_by_growth, n=n))
+            yield plan and plan.priced(0.3 if gamma else 0.6)
+
+
 def step(goal: Goal) -> Plans:
     for n in _integers(goal):
         least = goal.where.span(n).lo
-        if not is_rational(goal.expr, n) and (plan := attempt(rules.induction, goal, n)):
-            growing = plan.then(lambda g: _by_growth(g, goal))
-            yield growing and growing.priced(0.3 if has_gamma(goal.expr) else 0.6)
-            yield plan
+        if least and not is_rational(goal.expr, n):
+            yield attempt(rules.induction, goal, n)
         yield _cut(goal, n, least, 1.2) if least else _cut(goal, n, -1, 1)
+
+
+def parity(goal: Goal) -> Plans:
+    for n in _integers(goal):
         yield attempt(rules.residues, goal, n, 2, fresh_name(goal, "kmj"), cost=3)
 
 
-def _by_growth(step: Goal, goal: Goal) -> Plan | None:
-    """The induction step, from f(n + 1) >= f(n)."""
-    plan = attempt(rules.summands, step, goal.expr, goal.allowed, GE)
-    added = [i for i, c in enumerate(step.where.constraints) if c not in goal.where.constraints]
-    return plan and plan.then(lambda g: attempt(rules.forget, g, added))
+def _by_growth(goal: Goal, n: str) -> Plan | None:
+    def grow(step: Goal) -> Plan | None:
+        plan = attempt(rules.summands, step, goal.expr, goal.allowed, GE)
+        added = [i for i, c in enumerate(step.where.constraints) if c not in goal.where.constraints]
+        return plan and plan.then(by(rules.forget, added))
+
+    plan = attempt(rules.induction, goal, n)
+    return plan and plan.then(grow)
 
 
 def round_up(goal: Goal) -> Plans:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import islice
+from math import lcm
 
 from ...kernel.scalar import analysis, rules
 from ...kernel.scalar.calculus import derivative
@@ -75,13 +76,15 @@ def _open_an_end(goal: Goal) -> Plans:
                 return
 
 
-def by_unit_steps(goal: Goal) -> Plans:
-    """f(x) - f(x + 1) has no gamma function left in it."""
+def by_whole_steps(goal: Goal) -> Plans:
+    """f(x) - f(x + step) has no gamma function left in it."""
     gammas = [a for a in atoms(goal.expr) if a.kind == "psi"]
     for x in movable(goal):
-        if goal.where.span(x).hi is None and any(x in a.variables for a in gammas):
+        rates = [derivative(a.arg, x).rational for a in gammas if x in a.variables]
+        if goal.where.span(x).hi is None and rates:
+            step = lcm(*[int(rate.q) for rate in rates if rate])
             for divisor, _ in islice(quotients(goal, x), 1):
-                plan = after_dividing(goal, divisor, by(analysis.descent, x))
+                plan = after_dividing(goal, divisor, by(analysis.descent, x, step))
                 yield plan and plan.priced(0.5)
 
 

@@ -1,5 +1,7 @@
 """Constants that are zero because some of their logs are related, as in log 6 = log 2 + log 3."""
 
+from typing import Any
+
 from flint import fmpz_mat
 
 from ...kernel.numeric.precision import precision
@@ -17,7 +19,9 @@ def _relation(logs: list[Atom]) -> dict[Atom, int]:
     """Small integers that seem to combine the logs to zero."""
     with precision(BITS):
         scaled = [(value_at(power_of(a)) * 2**150).mid().floor().unique_fmpz() for a in logs]
-    rows = [[int(a is b) for b in logs] + [v or 0] for a, v in zip(logs, scaled, strict=True)]
+    rows: list[list[Any]] = [
+        [int(a is b) for b in logs] + [int(v or 0)] for a, v in zip(logs, scaled, strict=True)
+    ]
     shortest = fmpz_mat(rows).lll().tolist()[0]
     if max(map(abs, shortest)) > 50:
         return {}

@@ -91,7 +91,8 @@ def _charts(goal: Goal, h: Expr, allowed: int, x: str) -> Plans:
     far, far_closed = where.span(x).end(-side)
     if where.span(x).integer:
         least = number(constant_part(bound) * side)  # n >= k + 1 gives n = k + t with t >= 1
-        yield _affine(goal, x, bound - least * side, number(side), Span(least, None, closed))
+        plan = _affine(goal, x, bound - least * side, number(side), Span(least, None, closed))
+        yield plan.priced(1.5) if plan and far else plan  # the far end comes back as a constraint
     elif far is None:
         yield _affine(goal, x, bound, number(side), Span(ZERO, None, closed))
         if not is_rational(goal.expr, x) and seen(where, bound * side) == POS:
