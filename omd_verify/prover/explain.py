@@ -17,8 +17,17 @@ from ..kernel.terms import conjuncts
 from .wording import SYMBOLS, brief, conditions, describe, relation, shortest, text
 
 # Steps that a reader would take without being told.
-_SILENT = ("forget", "relax", "both", "interior", "generic")
-_ROUTINE = (*_SILENT, "product", "intervals", "cases", "eliminate")
+_ROUTINE = (
+    "forget",
+    "relax",
+    "both",
+    "interior",
+    "generic",
+    "product",
+    "intervals",
+    "cases",
+    "eliminate",
+)
 _CALCULUS = ("monotone", "valley", "unimodal", "stationary", "descent")
 
 
