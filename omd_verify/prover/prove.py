@@ -1,6 +1,7 @@
 """Looks for a certificate that a scalar claim holds, or that its domain is empty."""
 
 import gc
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -23,7 +24,8 @@ from .probes import probe
 from .search import Search
 from .wording import conditions, describe
 
-_CROWDED = 20_000  # expressions; with more, the next collection would be a long pause
+# With more expressions or new objects than these, the next collection would be a long pause.
+_MANY_EXPRESSIONS, _MANY_OBJECTS = 20_000, 600_000
 _EMPTINESS_DEPTH = 2.5
 
 
@@ -39,12 +41,12 @@ class Attempt:
 def prove(problem: Problem, deadline: float) -> Attempt:
     """`deadline` is on the clock of `time.monotonic`. The certificate is not checked here."""
     # Expressions have no cycles, and looking for some would take nearly half of the time.
-    collecting = gc.isenabled()
+    collecting, objects = gc.isenabled(), sys.getallocatedblocks()
     gc.disable()
     try:
         return _attempt(problem, deadline)
     finally:
-        if population() > _CROWDED:
+        if population() > _MANY_EXPRESSIONS or sys.getallocatedblocks() - objects > _MANY_OBJECTS:
             forget_all()
         if collecting:
             gc.enable()

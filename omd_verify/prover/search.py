@@ -4,6 +4,7 @@ Depth is counted in the plans' costs and never by the clock, so a goal always ge
 A goal that is harder than its parent uses up more depth, and an easier one gives some back.
 """
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from math import inf, log2
@@ -11,7 +12,6 @@ from math import inf, log2
 from ..kernel.errors import Rejected, require
 from ..kernel.scalar.calculus import linear
 from ..kernel.scalar.clock import check_time
-from ..kernel.scalar.expr import population
 from ..kernel.scalar.goal import Goal
 from ..kernel.scalar.signs import NIL
 from .plans import Plan, Plans
@@ -23,7 +23,7 @@ _FIRST_DEPTH, _DEEPER, _MAX_DEPTH = 2.0, 0.5, 24
 _DETOUR = 2  # the extra cost of looking past a final plan
 _MOST_GIVEN_BACK = 1.5
 _MAX_NESTING = 60
-_MAX_EXPRESSIONS = 90_000  # about 300 MB
+_MAX_OBJECTS = 3_000_000  # about 300 MB
 
 
 def _hardness(goal: Goal) -> float:
@@ -60,6 +60,7 @@ class Search:
         self._hardness: dict[Goal, float] = {}
         self._options: dict[Goal, dict[int, _Options]] = {}
         self._open: set[Goal] = set()
+        self._full = sys.getallocatedblocks() + _MAX_OBJECTS
 
     def prove(self, goals: list[Goal], limit: float = inf) -> bool:
         """False when there is nothing more to try. Raises `OutOfTime`."""
@@ -83,7 +84,7 @@ class Search:
         if depth < self._needs.get(goal, 0):
             return self._needs.get(goal, 0)
         check_time()
-        require(population() < _MAX_EXPRESSIONS, "the search has filled its memory")
+        require(sys.getallocatedblocks() < self._full, "the search has filled its memory")
         self._open.add(goal)
         needed = self._try_tactics(goal, depth)
         self._open.remove(goal)

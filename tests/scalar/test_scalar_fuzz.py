@@ -5,7 +5,6 @@ import os
 import time
 from contextlib import suppress
 from fractions import Fraction
-from math import inf
 from random import Random
 
 import mpmath
@@ -109,7 +108,7 @@ def _approach(term, end, side, y, digits):
     h = Fraction(1, 10**digits)
     point = {"x": -side / h if end is None else end + side * h, "y": y}
     with mpmath.workdps(12 * digits + 100):
-        return difference(term, ZERO, point, inf)
+        return difference(term, ZERO, point, 10**1000)
 
 
 def _cancelling(random, term):
