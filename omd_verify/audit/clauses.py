@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from ..errors import InputError
-from ..kernel.binders import apply, substitute
-from ..kernel.terms import BOOL, RELATIONS, Term, make, subterms, var
+from ..kernel.binders import abstract, apply, rebuild, substitute
+from ..kernel.logic.normal import normal
+from ..kernel.terms import BOOL, RELATIONS, VECTOR, Term, make, var
 from ..notation import to_text
 from ..notation.logic import read_logic
 from ..notation.writing.binding import is_chain
@@ -14,10 +15,11 @@ from ..notation.writing.styles import LATEX, TEXT, TYPST
 from .findings import Clause, Formula
 
 _SHORT = 90  # characters of plain text, which typesetting shortens
+_WORTH_A_NAME = 36
 
 
 def statement_clauses(term: Term, where: Mapping[str, str] | None = None) -> list[Clause]:
-    """`where` offers names. A name replaces only a subterm that is exactly its value."""
+    """`where` offers names. A name replaces only a subterm that the kernel finds equal."""
     writer = _Writer(term)
     if term.op != "forall" or not where:
         return writer.clauses(term)
@@ -57,10 +59,39 @@ def _abbreviated(body: Term, where: Mapping[str, str]) -> tuple[Term, list[Term]
         scope[name] = value
     meanings: list[Term] = []
     for label, value in reversed(values.items()):
-        if value in subterms(body, *meanings):
-            body, *meanings = (substitute(part, {value: label}) for part in (body, *meanings))
+        parts = [substitute(part, {value: label}) for part in (body, *meanings)]
+        if value.op == "lambda" and value.type != VECTOR and len(to_text(value)) > _WORTH_A_NAME:
+            calls: list[Term] = []
+            with_calls = [_with_calls(part, label, value, calls) for part in parts]
+            parts = with_calls if len(calls) > 1 else parts
+        if any(label in part.variables for part in parts):
+            body, *meanings = parts
             meanings.insert(0, make("eq", label, value))
     return body, meanings
+
+
+def _with_calls(term: Term, label: Term, function: Term, calls: list[Term]) -> Term:
+    """`term` with `label(x, ...)` wherever it has the function's value at x, ..."""
+    from ..derive.solver.matching import match
+
+    parameters, pattern = [], function
+    while pattern.op == "lambda" and pattern.type != VECTOR:
+        parameters.append(var(f"?{len(parameters)}", pattern.type[0]))
+        pattern = apply(pattern, parameters[-1])
+
+    def walk(node: Term) -> Term:
+        if node.op == "lambda":
+            inner = var(f"#{node.depth}", node.type[0])
+            return abstract(inner, walk(apply(node, inner)), node.value)
+        found = match(pattern, node) if node.op == pattern.op else None
+        if found and len(found) == len(parameters):
+            arguments = [found[parameter] for parameter in parameters]
+            if normal(apply(function, *arguments)) is normal(node):
+                calls.append(apply(label, *arguments))
+                return calls[-1]
+        return rebuild(node, [walk(arg) for arg in node.args])
+
+    return walk(term)
 
 
 def _parts(term: Term) -> list[Term]:

@@ -75,6 +75,11 @@ def _match(pairs: list[tuple[Term, Term]], binding: Binding, depth: int = 0) -> 
     return None
 
 
+def match(pattern: Term, term: Term) -> Binding | None:
+    """Values for the pattern's unknowns, whose names start with `?`, that give the term."""
+    return _match([(pattern, term)], {})
+
+
 def _is_predicate(formula: Term) -> bool:
     return formula.op == "apply" and formula.args[0].op == "const" and formula.type == BOOL
 

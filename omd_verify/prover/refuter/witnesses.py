@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import combinations, takewhile
 
 from flint import fmpq
 
@@ -17,6 +17,8 @@ from ...kernel.terms import Term, num
 from ..sampling import approximate
 from .numbers import SIMPLE, simpler_than
 from .space import Position, Space, height
+
+_SMALL = 5
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,21 @@ def simplify(
                 trial, position = better, moved
                 return
 
+    def simplify_each() -> None:
+        # Later variables follow their bounds as an earlier one moves.
+        for index in [*range(len(position))] * (1 + (height(position) > 2)):
+            span = space.span(index, position)
+            numbers = (x for x in simpler_than(span.nearest(position[index])) if span.allows(x))
+            move_to((*position[:index], x, *position[index + 1 :]) for x in numbers)
+
     unit = min(map(abs, filter(None, position)), default=1)
     if len(position) > 1 and unit != 1:  # the claim may be homogeneous
         move_to([tuple(x / unit for x in position)])
-    # Later variables follow their bounds as an earlier one moves.
-    for index in [*range(len(position))] * (1 + (height(position) > 2)):
-        span = space.span(index, position)
-        numbers = (x for x in simpler_than(span.nearest(position[index])) if span.allows(x))
-        move_to((*position[:index], x, *position[index + 1 :]) for x in numbers)
+    simplify_each()
+    stuck = position
+    move_to(_pairs_shrunk(position))
+    if position is not stuck:
+        simplify_each()
     placed = dict(zip(space.variables, map(num, position), strict=True))
     for variable, value in trial.point.items():
         if isinstance(value, Term) and value is not placed.get(variable):
@@ -77,6 +86,15 @@ def simplify(
             timely = takewhile(lambda _: time.monotonic() < deadline, points)
             trial = next(filter(None, map(partial(_same_verdict, trial), timely)), trial)
     return trial
+
+
+def _pairs_shrunk(position: Position) -> Iterable[Position]:
+    """Two large coordinates may be able to fall only together."""
+    large = [index for index, x in enumerate(position) if abs(x) > _SMALL]
+    for pair in combinations(large, 2):
+        for size in range(1, _SMALL + 1):
+            factor = size / min(abs(position[index]) for index in pair)
+            yield tuple(x * factor if index in pair else x for index, x in enumerate(position))
 
 
 def _stand_ins(value: Term) -> Iterable[fmpq]:
