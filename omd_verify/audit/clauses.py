@@ -74,7 +74,8 @@ def _with_calls(term: Term, label: Term, function: Term, calls: list[Term]) -> T
     """`term` with `label(x, ...)` wherever it has the function's value at x, ..."""
     from ..derive.solver.matching import match
 
-    parameters, pattern = [], function
+    parameters: list[Term] = []
+    pattern = function
     while pattern.op == "lambda" and pattern.type != VECTOR:
         parameters.append(var(f"?{len(parameters)}", pattern.type[0]))
         pattern = apply(pattern, parameters[-1])

@@ -43,6 +43,13 @@ def test_the_witness_is_simple(statement, given, witness):
     assert patient(statement, *given).witness == witness
 
 
+def test_large_coordinates_of_a_witness_fall_together():
+    given = "0 < t < R", "p > 0", "0 < delta < 1"
+    found = patient("t^p <= max(R, 2*R^p*log(1/(1 - delta)))", *given)
+    assert found.verdict == "refuted"
+    assert max(found.witness.values()) <= 10
+
+
 def test_the_sides_are_told_apart():
     assert patient("exp(x) <= 2.71828*x", "x = 1").sides == ("2.71828183", "2.71828")
     assert patient("exp(x) >= 1 + x + 10^-40").sides == ("1", "more by 1.00e-40")
