@@ -53,8 +53,8 @@ CASES = [
     ("cite, own label", "cite eq:150 --from large", None),
 ]
 WARM_UPS = {
-    "check": "check('x >= 0', 'x > 1')",
-    "best_constant": "best_constant('x <= C', 'C', '0 <= x <= 1')",
+    "check": "check('2*x >= 1', 'x > 1')",
+    "best_constant": "best_constant('2*x <= C', 'C', '0 <= x <= 1')",
     "worst_tree": "worst_tree('l1', 'linf', 2, 2, 2, seconds=0.1)",
     "game_value": "game_value('l1', 'linf', 2, 2)",
     "worst_regret": "worst_regret('l2', 'l2', 2)",
@@ -86,20 +86,22 @@ def in_python(call: str, folder: Path) -> str:
 def main(folder: Path) -> None:
     write_paper(folder / "small.tex", 1)
     write_paper(folder / "large.tex", 200)
-    (folder / "test_other.py").write_text("def test_nothing(): pass")
+    (folder / "other").mkdir()
+    (folder / "other" / "test_other.py").write_text("def test_nothing(): pass")
     print(f"{'':<34}{'command line':>14}{'Python':>12}")
     for name, arguments, call in CASES:
         process = seconds(*OMD, *shlex.split(arguments), cwd=folder)
         print(f"{name:<34}{process:>14}{in_python(call, folder) if call else '':>12}", flush=True)
     pytest = (sys.executable, "-m", "pytest", "-q")
     plugin = (*pytest, "-p", "pytest_omd_verify")
+    other = ("--rootdir", "other", "--confcutdir", "other", "other")
     for name, command in [
         ("pytest, 1 claim", (*plugin, "small.tex")),
         ("pytest, 200 claims", (*plugin, "large.tex", "--cache-clear")),
         ("pytest, 200 claims again", (*plugin, "large.tex")),
         ("pytest, 200 claims, 2 workers", (*plugin, "large.tex", "--cache-clear", "-n", "2")),
-        ("another project, plugin on", (*plugin, "test_other.py")),
-        ("another project, plugin off", (*pytest, "-p", "no:pytest_omd_verify", "test_other.py")),
+        ("another project, plugin on", (*plugin, *other)),
+        ("another project, plugin off", (*pytest, "-p", "no:pytest_omd_verify", *other)),
         ("python -c 'import sympy'", (sys.executable, "-c", "import sympy")),
     ]:
         print(f"{name:<34}{seconds(*command, cwd=folder, runs=3):>14}", flush=True)
