@@ -203,5 +203,6 @@ paper["martingale-type"].states(
     martingale_type,
     reading="The slide does not say whose complexity grows. We take the class F of differences "
     "g(z) − g(z′), as in its symmetrisation, bounded at each pair. Laws are finitely supported, "
-    "and p ≥ 1. The constants are ours.",
+    "and p ≥ 1. The constants are ours. One vector x names the pair: z(i) is x(exp(i)), and z′(i) "
+    "is x(−exp(i)).",
 )

@@ -43,7 +43,13 @@ def in_simplex(d: float, draw: Draw) -> Vector:
 
 
 # Through the Euclidean norm, n + 1 steps of size B reach D √(n + 1) B on average.
-GROWTH = Hints({"D": Recipe(lambda NW, NX: NW.radius * NX.radius)})
+# Near p = 0 any two p-th powers are close, which would pass for tightness.
+GROWTH = Hints(
+    {
+        "D": Recipe(lambda NW, NX: NW.radius * NX.radius),
+        "p": Recipe(lambda r, draw: draw.between(1, r, (False, True))),
+    }
+)
 
 ATTACKS: dict[str, Attack] = {
     "lemma-5": against_lemma_5,
