@@ -18,7 +18,7 @@ from .goal import Goal
 from .known import Assumed, Instance, Known, Reason, StepFailed, unfold
 from .line import Context
 from .solver.equality import rewriting
-from .solver.formulas import negation, restate, universal
+from .solver.formulas import for_all, negation, restate, universal
 
 _LINK = re.compile(r"\s*(<=|>=|<|>|=)(.*)", re.DOTALL)
 _RELATIONS = {"<=": "le", ">=": "ge", "<": "lt", ">": "gt", "=": "eq"}
@@ -137,9 +137,7 @@ class Proof:
                 theorem = rules.propagate([theorem, rules.assume(hypothesis)], rest)
         for hypothesis in reversed(kept):
             theorem = rules.discharge(theorem, hypothesis)
-        for variable in reversed(left):
-            theorem = rules.generalise(theorem, variable)
-        return self.note(theorem)
+        return self.note(for_all(left, theorem))
 
     def claim(self, statement: str | Term) -> Block:
         """Open a statement: its variables are fixed, and its hypotheses are `given`."""

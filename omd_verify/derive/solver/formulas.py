@@ -78,6 +78,13 @@ def uses(theorem: Theorem, formula: Term) -> bool:
     return normal(formula) in theorem.hypotheses
 
 
+def for_all(variables: Sequence[Term], theorem: Theorem) -> Theorem:
+    """The theorem for all values of the variables, the first of them outermost."""
+    for variable in reversed(variables):
+        theorem = rules.generalise(theorem, variable)
+    return theorem
+
+
 def deny(refutation: Theorem, formula: Term) -> Theorem:
     """From a contradiction that assumes `formula`, its negation."""
     return rules.propagate([rules.discharge(refutation, formula)], negation(formula))
@@ -128,7 +135,6 @@ def universal(theorem: Theorem) -> Universal:
     if not in_front:
         for hypothesis in reversed(hypotheses):
             current = rules.discharge(current, hypothesis)
-        for variable in reversed(variables):
-            current = rules.generalise(current, variable)
+        current = for_all(variables, current)
     flat = theorem if in_front else current
     return Universal(flat, tuple(names), tuple(variables), tuple(hypotheses), conclusion)

@@ -8,16 +8,16 @@ from ...kernel.binders import apply, rebuild
 from ...kernel.logic import rules
 from ...kernel.logic.normal import normal
 from ...kernel.logic.rules import Theorem
+from ...kernel.numeric.point import denial
 from ...kernel.problem import Problem
-from ...kernel.terms import REAL, Term, conjuncts, make, var
+from ...kernel.terms import REAL, RELATIONS, Term, conjuncts, var
 from ...notation import to_text
 from ...prover.check import decide
 from ...prover.prove import prove
 from ..known import StepFailed
-from .formulas import binder_name, restate
+from .formulas import binder_name, for_all, restate
 
 _OPAQUE = {"var", "apply", "const", "sum", "expect", "dot", "sup", "choose", "iterate", "if"}
-_OPPOSITE = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 # Seconds before and after looking for a counterexample. The second allows for a loaded machine.
 _GLANCE, _SECONDS = 2, 60
 
@@ -28,8 +28,8 @@ class Abstraction:
         self.meanings: dict[Term, Term] = {}
 
     def __call__(self, term: Term) -> Term:
-        if term.op == "not" and term.args[0].op in _OPPOSITE:
-            return self(make(_OPPOSITE[term.args[0].op], *term.args[0].args))
+        if term.op == "not" and term.args[0].op in RELATIONS:
+            return self(denial(term.args[0]))
         if term.op not in _OPAQUE or term.type != REAL:
             return rebuild(term, [self(arg) for arg in term.args])
         key = normal(term)
@@ -52,10 +52,7 @@ def _proved(problem: Problem, seconds: float) -> Theorem | None:
     attempt = prove(problem, time.monotonic() + seconds)
     if not attempt.certificate or attempt.certificate["verdict"] != "proved":
         return None
-    theorem = rules.scalar(attempt.certificate)
-    for variable in reversed(problem.variables):
-        theorem = rules.generalise(theorem, variable)
-    return theorem
+    return for_all(problem.variables, rules.scalar(attempt.certificate))
 
 
 def scalar_theorem(goal: Term, conditions: Sequence[Term]) -> Theorem:
@@ -81,7 +78,4 @@ def general_theorem(statement: Term) -> Theorem:
     conditions, goal = (
         (conjuncts(body.args[0]), body.args[1]) if body.op == "implies" else ([], body)
     )
-    theorem = restate(scalar_theorem(goal, conditions), body)
-    for variable in reversed(variables):
-        theorem = rules.generalise(theorem, variable)
-    return theorem
+    return for_all(variables, restate(scalar_theorem(goal, conditions), body))
