@@ -97,6 +97,32 @@ def test_a_lower_tail_must_vanish():
 
 
 @pytest.mark.parametrize(
+    ("summand", "ratio", "value", "verdicts"),
+    [
+        ("(1/2)^t", "1/2", "2", ["proved", "proved"]),
+        ("2^t", "2", "-1", ["refuted", "proved"]),
+        ("(-1)^t", "-1", "1/2", ["refuted", "proved"]),
+        ("1", "1", "0", ["refuted", "proved"]),
+        ("(1/2)^t", "1/3", "3/2", ["proved", "refuted"]),
+    ],
+)
+def test_a_geometric_series_needs_its_own_ratio_below_one(summand, ratio, value, verdicts):
+    goal = claim(f"sum({summand}, t, 0, infinity) = {value}")
+    sides = apply_rule("geometric", goal, [goal.goal.args[0], var("m"), read_term(ratio)], 1)
+    assert [decide(side).verdict for side in sides[:2]] == verdicts
+
+
+def test_the_inverse_squares_need_a_whole_end_that_is_not_negative():
+    """At n = -2 the bound on the tail would say that pi^2/6 + 2 <= 0."""
+    statement, n = "sum(1/t^2, t, 1, n) >= pi^2/6 - 2/(n + 1)", var("n")
+    for given, verdict in (("n >= 0", "proved"), ("n <= -2", "refuted")):
+        end, _ = apply_rule("basel", claim(statement, "n integer", given), [n], 1)
+        assert decide(end).verdict == verdict
+    with pytest.raises(Rejected, match="integer"):
+        apply_rule("basel", claim("n >= 1", "n >= 0"), [n], 1)
+
+
+@pytest.mark.parametrize(
     ("condition", "first", "values", "rest"),
     [
         ("a[t] > 0", 1, [2], "0"),  # the entries that are not read count too

@@ -211,7 +211,7 @@ def inverse_squares(high: Term) -> Term:
 
 
 def basel(claim: Problem, high: Term) -> list[Problem]:
-    """The one fact taken on trust: the inverse squares add up to pi^2/6.
+    """Taken on trust: the inverse squares add up to pi^2/6.
 
     Those after the n-th add up to less than 1/n, and so to at most 2/(n + 1).
     """
