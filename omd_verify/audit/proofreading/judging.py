@@ -16,24 +16,23 @@ from ...kernel.terms import REAL
 from ...notation.meaning.skeleton.claims import legend_of
 from ...notation.names import stem
 from ...prover.contest import settle
-from ...prover.work import deadline_after, in_time, is_past, spend, until
+from ...prover.work import deadline_after, in_time, spend, until
 from ...typed.attempts import attempt
 from ...typed.examples import counterexample
 from ..sources import Source
-from .doubts import gaps_on, lacks_its_reason, opaque_in, quoted_in, unread_on
-from .edits import Edit, edits, plainly, relation_of, spelt_terms, symbols_in, with_relation
-from .readings import INDICES, Reader, Reading, Way, is_a_sort, letters_of
+from .doubts import gaps_on, opaque_in, quoted_in
+from .edits import plainly, symbols_in
+from .readings import INDICES, Reader, Reading, Way, letters_of
 from .steps import Premise, Step
+from .suspicion import Suspicion
 
 Evidence = dict[str, Any]
 _RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
-_A_PROBABILITY = re.compile(r"Pr|\\math\w+\s*\{?P\b|\bP\s*(?:\\left)?[(\[]")
-_GLANCE, _IN_EARNEST, _FOR_EDITS = 0.04, 0.12, 0.16  # of a claim's time
-_MOST_EDITS, _MOST_GUESSES = 50, 2
+_GLANCE, _IN_EARNEST = 0.04, 0.12  # of a claim's time
+_MOST_GUESSES = 2
 _A_READING = 1500  # of counted work, for each formula
 _WAYS: tuple[Way, ...] = ("skeleton", "peeled", "full")
 _NOWHERE = Source(Path(), 0)
-_REVERSED = {"le": r"\ge", "lt": r"\ge", "ge": r"\le", "gt": r"\le"}
 
 
 class Proofreader:
@@ -52,9 +51,9 @@ class Proofreader:
     def evidence(self) -> Evidence:
         text = self.step.text
         for way in _WAYS:
-            if found := self._certified(self.proof(text, way, self.glance)):
+            if found := self.certified(self.proof(text, way, self.glance)):
                 return found
-        widest = [x for way in _WAYS[::2] if (x := self._read(text, self.premises, way))]
+        widest = [x for way in _WAYS[::2] if (x := self.read(text, self.premises, way))]
         if not widest:
             return {"unread": self.refusal}
         if wanted := self._wanted(widest[0]):
@@ -64,19 +63,19 @@ class Proofreader:
             return {"left": [], "seconds": self.timeout}
         against = max(failing[::-1], key=lambda x: len(x.premises))
         opaque = opaque_in(against) if len(failing) == 1 else []
-        left = {"left": [], "read": self._about(against)["used"], "opaque": opaque}
-        return self._suspicion(against, bool(opaque)) or left
+        left = {"left": [], "read": self.about(against)["used"], "opaque": opaque}
+        return Suspicion(self).evidence(against, bool(opaque)) or left
 
     def _failing(self, widest: Reading) -> list[Reading]:
         """Premises from prose may have no point at all. Then the near ones count."""
         if found := _example(widest.claim, self.in_earnest, 1):
             self.examples[widest.claim] = found
             return [widest]
-        near = self._read(self.step.text, self._selections(widest.way, True)[-1], widest.way)
+        near = self.read(self.step.text, self.selections(widest.way, True)[-1], widest.way)
         is_failing = near and self.example(near.claim) and not self.example(widest.claim.domain)
         return [near] if near and is_failing else []
 
-    def _read(self, text: str, premises: Sequence[Premise], way: Way) -> Reading | None:
+    def read(self, text: str, premises: Sequence[Premise], way: Way) -> Reading | None:
         spend(_A_READING * (1 + len(premises)) * (1 + 2 * (way == "full")))
         try:
             return self.reader.read(text, premises, way)
@@ -84,7 +83,7 @@ class Proofreader:
             self.refusal = self.refusal or getattr(error, "reason", str(error))
             return None
 
-    def _selections(self, way: Way, is_edited: bool) -> list[Sequence[Premise]]:
+    def selections(self, way: Way, is_edited: bool) -> list[Sequence[Premise]]:
         """A few at a time, since a search drowns in many and a stray one may spoil them all.
 
         The last has all of the others. An edited link must follow from what is near or cited.
@@ -109,35 +108,35 @@ class Proofreader:
 
     def proof(self, text: str, way: Way, seconds: float) -> Reading | None:
         """From as few premises as will do. What fails under all of them, fails under some."""
-        selections = self._selections(way, text != self.step.text)
-        if way == "peeled" and not self._read(text, [], way):
+        selections = self.selections(way, text != self.step.text)
+        if way == "peeled" and not self.read(text, [], way):
             return None
-        if (widest := self._read(text, selections[-1], way)) and self.example(widest.claim):
+        if (widest := self.read(text, selections[-1], way)) and self.example(widest.claim):
             return None
         for some in selections:
-            reading = self._read(text, some, way)
+            reading = self.read(text, some, way)
             if not reading or self.example(reading.claim):
                 continue
             is_fine = way == "skeleton" and some and reading.claim.declared
-            for one in (self._read(text, some, "coarse") if is_fine else None, reading):
-                if one and self._holds(one.claim, seconds):
+            for one in (self.read(text, some, "coarse") if is_fine else None, reading):
+                if one and self.holds(one.claim, seconds):
                     return self._fewest(text, one, seconds)
         return None
 
-    def _holds(self, claim: Claim, seconds: float) -> bool:
+    def holds(self, claim: Claim, seconds: float) -> bool:
         if claim not in self.tried:
             self.tried[claim] = not self.example(claim) and holds(claim, seconds)
         return self.tried[claim]
 
-    def _certified(self, reading: Reading | None) -> Evidence | None:
+    def certified(self, reading: Reading | None) -> Evidence | None:
         """With a point of its premises."""
         decide = attempt if reading and reading.claim.declared else settle
         if not (reading and (answer := decide(reading.claim, 2 * self.in_earnest))):
             return None
         found = {"certificate": answer.certificate, "inhabited": getattr(answer, "inhabited", None)}
-        return found | self._about(reading)
+        return found | self.about(reading)
 
-    def _about(self, reading: Reading) -> Evidence:
+    def about(self, reading: Reading) -> Evidence:
         used = [self.premises.index(x) for x in reading.premises if x in self.premises]
         return {"used": used, "way": reading.way}
 
@@ -148,8 +147,8 @@ class Proofreader:
             end = len(reading.premises)
             while end > 0:
                 kept = [*reading.premises[: max(end - size, 0)], *reading.premises[end:]]
-                fewer = self._read(text, kept, reading.way)
-                if fewer and self._holds(fewer.claim, seconds):
+                fewer = self.read(text, kept, reading.way)
+                if fewer and self.holds(fewer.claim, seconds):
                     reading = fewer
                 end = min(end - size, len(reading.premises))
             size //= 2
@@ -161,10 +160,10 @@ class Proofreader:
         quoted = filter(_RELATION.search, quoted_in(gaps_on(self.step, text)))
         guesses = [[Premise(x, _NOWHERE, "hypothesis")] for x in quoted if x != text]
         for added in filter(None, ([*signs, *x] for x in ([], *guesses[:_MOST_GUESSES]))):
-            more = self._read(text, [*reading.premises, *added], reading.way)
-            if more and more.claim != reading.claim and self._holds(more.claim, self.glance):
+            more = self.read(text, [*reading.premises, *added], reading.way)
+            if more and more.claim != reading.claim and self.holds(more.claim, self.glance):
                 needed = self._fewest(text, more, self.glance)
-                if self._certified(needed):
+                if self.certified(needed):
                     return [x.text for x in added if x in needed.premises]
         return []
 
@@ -178,55 +177,6 @@ class Proofreader:
                 general = letters_of(symbol) & INDICES - letters_of(name)
                 sign = r"\ge" if is_call else ">"
                 yield Premise(f"{plainly(symbol)} {sign} 0", _NOWHERE, "hypothesis", "", general)
-
-    def _suspicion(self, against: Reading, is_opaque: bool) -> Evidence | None:
-        """A small change with which it follows, and which outweighs the doubts."""
-        step, text = self.step, self.step.text
-        is_doubtful = gaps_on(step, text) or unread_on(step, text, against.premises) or is_opaque
-        doubts = bool(is_doubtful) + lacks_its_reason(step)
-        likely = edits(text, [x.text for x in self.premises])[:_MOST_EDITS]
-        words = [x for x in self.premises if not (_RELATION.search(x.text) or is_a_sort(x.text))]
-        ways = _WAYS if is_opaque or words or against.way == "full" else _WAYS[:2]
-        for way in ways if doubts < 2 or relation_of(text) == "eq" else ():
-            deadline = deadline_after(self.timeout * _FOR_EDITS / (1 + (way != "skeleton")))
-            for edit in likely:
-                mended = None if is_past(deadline) else self.proof(edit.of(text), way, self.glance)
-                is_likely = mended and self._weight(edit, mended) > doubts
-                if is_likely and (found := self._certified(mended)):
-                    example = self._about(against) | (self.example(against.claim) or {})
-                    return {"suspect": example, "edit": [*edit], "mended": found}
-        return None
-
-    def _weight(self, edit: Edit, mended: Reading) -> int:
-        """How unlikely it is that this edit would mend a true link.
-
-        3 for an identity, 2 for just what the premises give, 1 if it is tight somewhere.
-        """
-        printed, text, used = self.step.text, edit.of(self.step.text), mended.premises
-        terms, relation = spelt_terms(text), relation_of(text)
-        signs = [x for x in used if x.kind != "line" and len(letters_of(x.text) - INDICES) < 2]
-        lines = [x for x in used if relation_of(x.text) in _REVERSED and x not in signs]
-        copied = {x for x in terms if (not x[0], x[1]) in terms}
-        rest = [x for _, x in {*terms} - copied]
-        is_a_copy = not rest and (relation != "eq" or edit.kind == "index" or len(terms) < 5)
-        if not used and (is_a_copy or (edit.kind == "index" and any(map(str.isdigit, rest)))):
-            return 0  # nobody writes a = a, and x_{t+1} - x_t = 0 is no slip
-        if relation == "eq":
-            return 2 if used or edit.kind == "index" else 3
-        if edit.kind == "relation":  # it may be a converse, or a case of equality
-            is_restated = any({*spelt_terms(x.text)} == {*terms} for x in used)
-            is_new = not (is_restated or any(map(str.isdigit, rest)))
-            is_argued = lines or any(not relation_of(x.text) for x in used)
-            return 1 + bool(is_new and (is_argued or relation_of(printed) != "eq"))
-        exact = [replace(x, text=with_relation(x.text, "=")) if x in lines else x for x in used]
-        back = self._read(with_relation(text, _REVERSED[relation]), exact, mended.way)
-        is_miscopied = rest and copied - {*spelt_terms(printed)}
-        if is_miscopied or (used and back and self._holds(back.claim, self.glance / 2)):
-            return 2
-        tight = Premise(with_relation(text, "="), _NOWHERE, "hypothesis")
-        there = self._read(printed, [*used, tight], mended.way)
-        is_telling = len(terms) > 2 and not (opaque_in(mended) or _A_PROBABILITY.search(text))
-        return (1 + is_telling) * bool(there and self.example(there.claim))
 
 
 def _is_a_bound(premise: Premise) -> bool:
