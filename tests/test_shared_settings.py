@@ -3,7 +3,10 @@ import warnings
 
 import pytest
 
+from omd_verify import garbage
 from omd_verify.garbage import not_collecting, seldom_collecting
+from omd_verify.kernel.logic.normal import normal
+from omd_verify.kernel.terms import var
 from omd_verify.quiet import without_warnings
 
 
@@ -39,3 +42,15 @@ def test_a_warning_is_hidden_only_inside_the_block(recwarn):
         warnings.warn("inside", stacklevel=1)
     warnings.warn("outside", stacklevel=1)
     assert [str(x.message) for x in recwarn] == ["outside"]
+
+
+def test_making_room_frees_the_caches_and_keeps_the_terms_in_use(monkeypatch):
+    kept = var("x") * 3 + 1
+    before = normal(kept)
+    monkeypatch.setattr(garbage, "_most_blocks", 0)
+    garbage.make_room()
+    assert normal.cache_info().currsize == 0
+    assert var("x") * 3 + 1 is kept
+    assert normal(kept) is before
+    garbage.make_room()
+    assert normal.cache_info().currsize > 0

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from ..garbage import make_room
 from ..kernel.errors import Rejected
 from .assess import assess_claim, assess_exhibit
 from .findings import Finding, Shown
@@ -54,6 +55,7 @@ class Settler:
         )
 
     def settle_claim(self, claim: AuditedClaim) -> tuple[Finding, Evidence]:
+        make_room()
         timeout = self.timeout or claim.timeout or claim.result.paper.timeout
         if reused := self._reused(claim, _reassessed, timeout):
             return reused

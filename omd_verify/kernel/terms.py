@@ -111,9 +111,15 @@ def _intern(op: str, args: tuple[Term, ...], value: Any, type_: Type) -> Term:
     term.depth, term.variables = depth + 1, frozenset((term,)) if op == "var" else variables
     with _table_lock:
         if len(_recent) >= _MOST_RECENT:
-            _older.update(_recent)
-            _recent.clear()
+            release_terms()
         return _recent.setdefault(key, _older.get(key, term) if _older else term)
+
+
+def release_terms() -> None:
+    """Those that are still in use stay in the table."""
+    with _table_lock:
+        _older.update(_recent)
+        _recent.clear()
 
 
 @lru_cache(1 << 14)
