@@ -34,9 +34,9 @@ from .lemma import Lemma, Quoted
 from .library import ranges
 from .names import bare
 from .reasons import Known, StepFailed, fact
+from .solver.formulas import BEYOND_NUMBERS
 
 _T = var("#t")
-_BEYOND_NUMBERS = ("dot", "expect", "sup", "choose", "iterate")
 _FACTS = "comparison-test", "geometric-series", "inverse-squares"
 
 
@@ -68,7 +68,7 @@ def sum_theorem(statement: Claim | Term, deadline: float) -> Theorem | None:
 
 def _scalar(term: Term) -> Term:
     """As `check` would have read it."""
-    require(term.op not in _BEYOND_NUMBERS, "the prover for sums does not know this operator")
+    require(term.op not in BEYOND_NUMBERS, "the prover for sums does not know this operator")
     args = [_scalar(arg) for arg in term.args]
     if term.op == "not" and args[0].op in RELATIONS:
         return denial(args[0])

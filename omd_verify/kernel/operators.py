@@ -44,6 +44,7 @@ class Operator:
     series: Callable[..., arb_series | None] | None = None  # None unless it is surely analytic
     spellings: tuple[str, ...] = ()  # besides its name
     inverts: str | None = None
+    jumps: bool = False  # whether it may be discontinuous at a point of its domain
 
     def surely_defined(self, *args: Interval) -> bool:
         return (self.inside is None or self.inside(*args)) and all(
@@ -86,6 +87,7 @@ OPERATORS: dict[str, Operator] = {
         inside=ranges.power_is_defined,
         hole=exact.hole_of_power,
         series=_on_positives(lambda x, y: (y * x.log()).exp()),
+        jumps=True,
     ),
     "abs": Operator(abs),
     "max": Operator(lambda x, y: Interval(max(x.lo, y.lo), max(x.hi, y.hi)), 2),
@@ -94,8 +96,10 @@ OPERATORS: dict[str, Operator] = {
         2,
         means=lambda f, x, y: -f("max", -x, -y),
     ),
-    "floor": Operator(lambda x: increasing(arb.floor, x, REALS)),
-    "ceil": Operator(lambda x: increasing(arb.ceil, x, REALS), means=lambda f, x: -f("floor", -x)),
+    "floor": Operator(lambda x: increasing(arb.floor, x, REALS), jumps=True),
+    "ceil": Operator(
+        lambda x: increasing(arb.ceil, x, REALS), means=lambda f, x: -f("floor", -x), jumps=True
+    ),
     "exp": Operator(ranges.exp, derivative=lambda f, x: f("exp", x), series=arb_series.exp),
     "log": Operator(
         ranges.log,
@@ -196,6 +200,7 @@ OPERATORS: dict[str, Operator] = {
         hole=lambda n, _: exact.hole_at_integers(
             n, NEG, "a binomial coefficient of a negative integer"
         ),
+        jumps=True,
     ),
     "loggamma": Operator(
         ranges.loggamma,
@@ -203,7 +208,9 @@ OPERATORS: dict[str, Operator] = {
         derivative=lambda f, x: f("polygamma", 0, x),
         series=_on_positives(arb_series.lgamma),
     ),
-    "polygamma": Operator(ranges.polygamma, 2, inside=lambda k, x: ranges.is_order(k) and x.lo > 0),
+    "polygamma": Operator(
+        ranges.polygamma, 2, inside=lambda k, x: ranges.is_order(k) and x.lo > 0, jumps=True
+    ),
 }
 PARTIAL = frozenset(name for name, entry in OPERATORS.items() if entry.needs or entry.inside)
 FUNCTIONS = tuple(name for name, entry in OPERATORS.items() if entry.arity == 1 and name != "neg")

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import mpmath
 import pytest
@@ -34,6 +35,15 @@ def test_what_an_operator_means_has_its_domain_and_its_values(name):
         value = reference(make(name, *(X, Y)[: entry.arity]), point)
         meant = reference(spelt_out(entry.means, entry.arity), point)
         assert meant is None if value is None else abs(meant - value) < 1e-80, point
+
+
+@pytest.mark.parametrize("name", [name for name, entry in OPERATORS.items() if not entry.jumps])
+def test_an_operator_that_jumps_says_so(name):
+    term, tiny = make(name, *(X, Y)[: OPERATORS[name].arity]), Fraction(1, 10**30)
+    grid = [Fraction(k, 2) for k in range(-2, 3)]
+    for x, y, dx, dy in product(grid, grid, (-tiny, 0, tiny), (0, tiny)):
+        here, near = reference(term, {X: x, Y: y}), reference(term, {X: x + dx, Y: y + dy})
+        assert None in (here, near) or abs(here - near) < 1e-9
 
 
 @pytest.mark.parametrize("name", [name for name, entry in OPERATORS.items() if entry.derivative])

@@ -12,7 +12,7 @@ from ...kernel.terms import ONE, REAL, VECTOR, Term, make, subterms, var
 from ..library.averages import counting, dot_of_sum, first_below_sum, positive_by_first
 from ..library.positivity import sum_nonnegative, sum_positive
 from ..library.simplex import mean_positive
-from ..solver.formulas import restate
+from ..solver.formulas import BEYOND_NUMBERS, restate
 from ..solver.matching import ground_terms
 from .instances import conclude
 from .knowledge import Knowledge, Line
@@ -29,7 +29,7 @@ def is_about_numbers(*formulas: Term) -> bool:
         is_other = part.op == "const" and not modules_of(part) <= {"growth", "series"}
         is_other |= part.op == "var" and part.type not in (REAL, VECTOR, (REAL, VECTOR))
         is_other |= part.op == "eq" and part.args[0].type != REAL
-        if is_other or part.op in ("dot", "expect", "sup", "choose", "iterate"):
+        if is_other or part.op in BEYOND_NUMBERS:
             return False
     return True
 

@@ -9,6 +9,8 @@ from ...kernel.logic.normal import body_of, normal
 from ...kernel.logic.rules import Theorem
 from ...kernel.terms import BOOL, FALSE, REAL, Term, Type, make, var
 
+BEYOND_NUMBERS = ("dot", "expect", "sup", "choose", "iterate")
+
 
 @lru_cache(maxsize=1 << 16)
 def negation(formula: Term) -> Term:

@@ -15,9 +15,9 @@ from ...prover.contest import settle
 from ...prover.prove import prove
 from ...prover.work import deadline_after, spend
 from ..reasons import StepFailed
-from .formulas import binder_name, for_all, restate
+from .formulas import BEYOND_NUMBERS, binder_name, for_all, restate
 
-_OPAQUE = {"var", "apply", "const", "sum", "expect", "dot", "sup", "choose", "iterate", "if"}
+_OPAQUE = {"var", "apply", "const", "sum", "if", *BEYOND_NUMBERS}
 # Seconds before and after looking for a counterexample.
 _GLANCE, _SECONDS = 2, 60
 

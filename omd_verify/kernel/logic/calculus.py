@@ -9,6 +9,7 @@ from ..claim import Claim
 from ..errors import Rejected, require
 from ..names import require_clear_names
 from ..numeric.signs import POS
+from ..operators import OPERATORS
 from ..scalar.calculus import derivative
 from ..scalar.entry import Reader, domain
 from ..scalar.export import to_term
@@ -34,7 +35,7 @@ def statement(problem: Claim, x: Term, within: Term, asked: str) -> Term:
     given, close = _all(x, within, agrees), make("lt", step, _D)
     if asked == "continuity":
         for part in (part for part in subterms(sides[0]) if x in part.variables):
-            is_steady = part.op not in ("floor", "ceil", "pow", "binomial", "polygamma")
+            is_steady = not (part.op in OPERATORS and OPERATORS[part.op].jumps)
             is_power = part.op == "pow" and x not in part.args[1].variables
             is_power |= part.op == "pow" and where.shows(reader.read(part.args[0]), POS)
             require(is_steady or is_power, "calculus: it may jump")
