@@ -81,6 +81,17 @@ def test_what_an_author_may_mean_is_only_a_guess(row, words):
         (r"\mathbb{E}[X] = 0 ;; X is sub-Gaussian with parameter \sigma^2", "variance proxy"),
         (r"\mathbb{E}{\left[X\right]}^2 \ge 0 ;; X random", "ambiguous"),
         (r"\mathbb{E}[X_\tau] = 0 ;; X_t mean zero", "cannot be random"),
+        (r"\mathbb{E}[X_\sigma] = 0 ;; X_t mean zero", "cannot be random"),
+        (r"\mathbb{E}[X_I] = 0 ;; X_i mean zero ;; I \in [n]", "cannot be random"),
+        (r"\mathbb{E}\sum_{t=1}^\nu X_t = 0 ;; X_t mean zero", "cannot be random"),
+        (r"\mathrm{Var}(X) = \sigma ;; X \sim N(0, \sigma)", "a variance or a deviation"),
+        (r"\mathrm{Var}(X) = 1/n ;; X \sim N(0, 1/\sqrt{n})", "a variance or a deviation"),
+        (r"\mathbb{E} X \wedge 1 \le 1 ;; X random", "ambiguous"),
+        (r"\mathbb{E}[X] \le Y ;; X random ;; X \le Y", "`Y random`"),
+        (r"E[c_t g_t] = c_t E[g_t] ;; g_t random ;; c_t \le 1/(1 + g_t^2)", "`c_t random`"),
+        (r"\mathbb{E}[\hat\mu] = \hat\mu ;; X random", "`mu_hat random`"),
+        (r"E[X] = 1 - p ;; X random ;; X = 1 with probability 1 - p", "cannot read"),
+        (r"E[X_1] \le 1 ;; X_t \le 1 for all t with probability at least p", "cannot read"),
         (r"\mathbb{E}[f(x)] = f(x) ;; \xi random", "unless a function is"),
         (r"\mathbb{E}\sum_{i=1}^N X_i = \mathbb{E}[N] ;; X_i random", "cannot be random"),
         (r"E[x_t] = 0 ;; g_t random ;; E[g_t] = x_t ;; x_{t+1} = x_t - g_t", "iterate constant"),
@@ -93,6 +104,19 @@ def test_a_refusal(row, reason):
     statement, *given = row.split(" ;; ")
     with pytest.raises(InputError, match=re.escape(reason)):
         read(statement, given)
+
+
+@pytest.mark.parametrize(
+    ("words", "formula"),
+    [
+        (r"X < 1 with probability at least 1 - \delta", r"\Pr(X < 1) \ge 1 - \delta"),
+        (r"\text{with probability } 1 - \delta, \ X \le 1", r"\Pr(X \le 1) \ge 1 - \delta"),
+        (r"\max\{X, 0\} > 1 w.p. at most \delta", r"\Pr(\max\{X, 0\} > 1) \le \delta"),
+    ],
+)
+def test_a_chance_in_words(words, formula):
+    said, written = (read(r"\mathbb{E}[X] \le 1", ["X random", x]).typed for x in (words, formula))
+    assert said[-1].formula is written[-1].formula
 
 
 def test_the_reading_and_the_explanation_have_no_outcomes():
@@ -118,6 +142,7 @@ def test_the_best_constant():
     "row",
     [
         r"\Pr(\Omega) = 1",
+        r"\Pr(X_1 + X_2 > 2) \le \delta ;; X_t random ;; X_t \le 1 with probability 1 - \delta",
         r"\det(A^\top A) = \det(A A^\top) ;; A is a matrix",
         r"\Pr(A) + \Pr(A') = 1",
         r"\|Ax\| \ge \sigma_{\min}(A)\|x\|",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from ....kernel.terms import ONE, REAL, TRUE, ZERO, Term, conjunction, const, make, num, subterms
+from ...names import stem
 from ...syntax.clauses import formula_items
 from ...syntax.conditions import conditions
 from ...syntax.items import Items, letters
@@ -23,7 +24,7 @@ _EVERY_ROUND = re.compile(
     r"(?:\)|\\\})(?:_\{?\w\s*(?:(?:\\geq?|≥)\s*[01]|>\s*0|\\in\s*\\\w+\W*N\W*|=\s*[01]\W+infty)?\}?)?"
 )
 _OF_ALL = ("independent", "iid", "alike", "pairwise", "uncorrelated", "disjoint")
-_NOT_RANDOM = {"fixed", "filtration"}
+_OF_NO_LAW = {"fixed", "idle", "scope", "space", "within", "sign"}
 PLAIN = ZERO  # the information of a mean that is given nothing
 
 
@@ -154,14 +155,7 @@ class Declarer:
         words = self.words
         if "filtration" in words:
             return
-        if "fixed" in words and words.keys() - {
-            "fixed",
-            "idle",
-            "scope",
-            "space",
-            "within",
-            "sign",
-        }:
+        if "fixed" in words and words.keys() - _OF_NO_LAW:
             raise self._error("what is deterministic has no law")
         for x in self.subjects:
             kind = "fixed" if "fixed" in words else "event" if "event" in words else "random"
@@ -231,12 +225,15 @@ class Declarer:
         centre = mean(x, given)
         if "standard" in words:
             values["Gaussian"] = [ZERO, ONE]
-        if "scale" in values:
-            parts = [*subterms(scale := values["scale"][0])]
-            has_a_square = any(x.op == "pow" and x.args[1] is num(2) for x in parts)
-            if has_a_square and all(x.op != "sqrt" for x in parts):
+        for scale in values.get("scale", ()):
+            if _looks_like(scale) == "variance":
                 raise self._error("say `with variance proxy v`, if this is no scale")
             values["proxy"] = [scale**2]
+        for spread in values.get("Gaussian", [])[1:]:
+            if _looks_like(spread) == "matrix":
+                raise self._error("only a normal law of one real is read")
+            if _looks_like(spread) == "deviation":
+                raise self._error(r"this may be a variance or a deviation: write N(m, \sigma^2)")
         if "centred" in words or "signs" in words:
             yield make("eq", centre, ZERO)
         if "signs" in words:
@@ -249,19 +246,7 @@ class Declarer:
             yield make("eq", mean((x - centre) ** 2, given), value)
         for power in [1] * ("integrable" in words) + [2] * ("square integrable" in words):
             yield make("le", *[mean(x if power == 1 else x**2)] * 2)
-        for name, law in (
-            ("proxy", "SubGaussian"),
-            ("Gaussian", "Gaussian"),
-            ("Uniform", "Uniform"),
-        ):
-            if any(
-                written(y)[0].isupper()
-                and name == "Gaussian"
-                and written(y) in ("I", "Sigma", "I_d")
-                for v in values.get(name, ())
-                for y in v.variables
-            ):
-                raise self._error("only a normal law of one real is read")
+        for name, law in _LAWS.items():
             if name in values:
                 yield saying("law", const(law, REAL), given, x, *values[name])
 
@@ -305,6 +290,18 @@ class Declarer:
 
 
 _WITH_VALUES = ("proxy", "scale", "Bernoulli", "Gaussian", "Uniform", "mean", "variance")
+_LAWS = {"proxy": "SubGaussian", "Gaussian": "Gaussian", "Uniform": "Uniform"}
+
+
+def _looks_like(spread: Term) -> str:
+    """What its form and its letters suggest that a parameter of a law is."""
+    if any(stem(written(x)) in ("I", "Sigma") for x in spread.variables):
+        return "matrix"
+    if any(x.op == "sqrt" for x in subterms(spread)):
+        return "deviation"
+    if any(x.op == "pow" and x.args[1] is num(2) for x in subterms(spread)):
+        return "variance"
+    return "deviation" * any(stem(written(x)) == "sigma" for x in spread.variables)
 
 
 def _text(row: Node) -> str:

@@ -179,6 +179,8 @@ def _end_of_product(items: Items, at: int, body: int) -> int:
     """With no bracket, a mean reaches to the end of the product, or to the next such mean."""
     end = term_end(items, body)
     check_reach(items, at, end, set())
+    for sign in (x for x in items[end : end + 1] if x.kind == "lattice"):
+        raise sign.ambiguous("a part of the mean, E[X ∧ c],", "beside it, E[X] ∧ c")
     for place in range(body + 1, end):
         if items[place - 1].kind in ("_", "^"):
             continue

@@ -5,15 +5,27 @@ from collections.abc import Callable, Iterator, Sequence
 from ....kernel.binders import substitute
 from ....kernel.numeric.indices import literal, split_offset
 from ....kernel.terms import ONE, REAL, ZERO, Term, conjuncts, const, make, subterms
-from ...names import stem
+from ...names import GREEK, stem
 from ..vectors.indices import defined_entry, entries, is_recurrence
-from ..vectors.marks import Sketched, is_free, mark, marked, parts_of, saying, symbol_of, written
+from ..vectors.marks import (
+    INDEX_LETTERS,
+    Sketched,
+    is_free,
+    mark,
+    marked,
+    parts_of,
+    saying,
+    symbol_of,
+    written,
+)
 from ..vectors.shapes import FUNCTION, NUMBER, SET, Shapes
 from ..vectors.sketches import Sketches
 from .declarations import PLAIN, guessed, mean, shifted
 
 HISTORY, USUAL = const("history", REAL), const("the filtration", REAL)  # of E_t, and of `adapted`
 _SCALES = ("lambda", "eta", "theta", "s", "t")  # the usual letters in exp(λX)
+_VARIABLES, _HORIZONS = ("X", "Y", "Z"), ("H", "K", "M", "N")
+_ESTIMATES = ("_hat", "_bar", "_tilde")
 
 
 def _symbols(*sketches: Term) -> set[Term]:
@@ -134,12 +146,22 @@ class Randomness:
         for body, _ in marked(self.read.sketches, "mean"):
             if self.symbols.isdisjoint(body.variables):
                 for x in sorted(_symbols(body) - fixed - self._counts(), key=written):
-                    if written(x)[0].isupper() or x.value.endswith("_"):
+                    if written(x)[0].isupper() or x.value.endswith(("_", *_ESTIMATES)):
                         raise self._undeclared(x, body)
-        for link in (x for x in self.links if x.op == "eq" and self.is_random(x)):
-            for x in sorted(self._may_be_defined(link) - fixed - self._counts(), key=written):
+        for link in filter(self.is_random, self.links):
+            tied = self._may_be_defined(link) if link.op == "eq" else self._may_follow(link)
+            for x in sorted(tied - fixed - self._counts(), key=written):
                 if not self._is_constant(x):
                     raise self._undeclared(x, link)
+
+    def _may_follow(self, link: Term) -> set[Term]:
+        """A bound on what is random is a constant, unless it has a random variable's letter, or
+        is a sequence that stands under a mean too, as a step size that adapts does.
+        """
+        under = _symbols(*(body for body, _ in marked([self.read.goal], "mean")))
+        own = {x for x in _exposed(link) if is_free(x) and self.shapes.sorts[x] == NUMBER}
+        sequences = {x for x in under if x.value.endswith("_")}
+        return {x for x in own - self.symbols if x in sequences or stem(written(x)) in _VARIABLES}
 
     def _may_be_defined(self, link: Term) -> set[Term]:
         """As y may by `2y = X` or `X + Z = y`, and Y by `E[X | Z] = Y`. `|X| = c` gives no c."""
@@ -247,11 +269,21 @@ class Randomness:
                     own = {symbol_of(x) for x in _exposed(other) if parts_of(x)[0] == "entry"}
                     yield link, parts_of(side)[1][1], own & self.symbols
 
+    def _may_be_drawn(self, count: Term) -> bool:
+        """As a stopping time or the index of a drawn entry is, by its letter and its place."""
+        every, name = self.read.sketches, written(count)
+        limits = _symbols(*(x for args in marked(every, "sum") for x in args[2:]))
+        indices = _symbols(*(i for x, i in marked(every, "entry") if x in self.symbols))
+        if stem(name) in GREEK:
+            return count in limits | indices
+        is_horizon = count in limits or (name in _HORIZONS and make("integer", count) in self.links)
+        return count in indices and not is_horizon and stem(name) not in (*INDEX_LETTERS, "T")
+
     def _require_plain_means(self, fixed: set[Term]) -> None:
         every, error = self.read.sketches, self.shapes.error
         bodies = {body for body, _ in marked(every, "mean")}
         for x in sorted(self._counts() - fixed, key=written):
-            if x in bodies or written(x) == "tau":
+            if x in bodies or self._may_be_drawn(x):
                 raise error(x, f"say `{written(x)} deterministic`: an index cannot be random")
         for body in (x for x in bodies if self.symbols.isdisjoint(x.variables)):
             if any(self.shapes.sorts[x] == FUNCTION for x in _symbols(body) - fixed):

@@ -36,7 +36,7 @@ from ...syntax.properties import NORMS, Property
 from ...syntax.reach import is_event
 from ...syntax.source import Source
 from ...syntax.tree import Node, nodes
-from ...syntax.words.chance import WORDS
+from ...syntax.words.chance import QUALIFIED, WORDS
 from ...writing.printing import to_text
 from ..vectors import shapes, sketch, sketches
 from ..vectors.conditions import Condition, part_of
@@ -185,6 +185,7 @@ class Sketches(sketches.Sketches):
     ) -> None:
         self.in_paper = links[0].first.source.in_paper
         self._is_declared = any(re.search(WORDS.keywords, x.text, re.VERBOSE | re.I) for x in texts)
+        self._is_qualified = any(QUALIFIED.search(x.text) for x in texts)
         links = [*map(self._reparsed, links)]
         has_events = any(kind_of(x) == "occurs" for x in nodes(*links))
         inclusions = [x for x in texts if has_events and _INCLUSION.fullmatch(x.text)]
@@ -279,6 +280,11 @@ class Sketches(sketches.Sketches):
         if not self.has_means:
             return found
         self.randomness = Randomness(self, found, self.in_paper)
+        events = marked([one.body for one in self.given], "indicator") if self._is_qualified else ()
+        if any(is_free(x) for (y,) in events for e in entries(y) for x in e.core.variables):
+            self.randomness.doubts.append(
+                r"if the event is of all rounds, write \Pr(\forall t ...)"
+            )
         self._replace(self.randomness.resolved(self.sketches))
         self.given = [one for one in self.given if parts_of(one.body)[0] != "declared"]
         self._replace(dict(self._common_means()))

@@ -79,9 +79,32 @@ _KEYWORDS = r"""(?<![\\\w])(?:random|events?|independent|i\.?i\.?d|martingale|me
     | \b(?:mean[\s-]+zero|zero[\s-]+mean|square[\s-]+integrable)\b"""
 _SEQUENCE = rf"(?:\(|\\\{{)\s*{NAME}\s*(?:\)|\\\}})(?:_(?:{BRACED}|\w)(?:\^(?:{BRACED}|\w))?)?"
 _MEAN = r"(?:\\mathbb\s*\{?E|\\E\b|𝔼|(?-i:Var|\bE[\[(]))"
+_LIKELY = r"(?:with\s+probability|w\.\s?p\.)\s*"
+_SURELY = r"(?:\ba\.\s?s\b\.?|almost\s+surely|with\s+probability\s+(?:1|one))"
+QUALIFIED = re.compile(rf"{_LIKELY}|{_SURELY}", re.IGNORECASE)  # a formula that holds so often
+# A `for all` or a second clause may lie in the event or outside it, and so is not read.
+_CLAUSE = (
+    rf"(?:(?!\b(?:for|if)\b|\\forall|∀|\\implies|\\Right)[^,:(){{}}]|{BRACED}|\({_ROUND}*\))+?"
+)
+_AT_LEAST = r"(?:at\s+least\b|\\geq?\b|>=|≥)"
+_AT_MOST = r"(?:at\s+most\b|\\leq?\b|<=|≤)"
+_OF_A_BOUND = r"(?=.*(?:[<>≤≥]|\\[lg]e))"  # which holds "with probability 1 - δ" at least
+_CHANCES = {
+    start + phrase: rf"\\Pr(\g<x>) \\{relation} \g<p>"
+    for start, words, relation in (
+        ("", _AT_LEAST, "ge"),
+        ("", _AT_MOST, "le"),
+        (_OF_A_BOUND, r"(?=1\s*-)", "ge"),
+    )
+    for phrase in (
+        rf"(?P<x>{_CLAUSE})[\s,]+(?:holds\s+)?{_LIKELY}{words}(?P<p>{_CLAUSE})",
+        rf"{_LIKELY}{words}(?P<p>{_CLAUSE})[,:]\s*(?P<x>(?:\\forall[^:,]+:)?{_CLAUSE})",
+    )
+}
 
 WORDS = Words(
-    sign=rf"""{_KEYWORDS} | \\(?:math\w+|operatorname|text|bm)\s*\{{?\s*(?-i:[EPVI1]|Var|Cov|Pr)\b
+    sign=rf"""{_KEYWORDS} | {_LIKELY}
+        | \\(?:math\w+|operatorname|text|bm)\s*\{{?\s*(?-i:[EPVI1]|Var|Cov|Pr)\b
         | (?-i:\\E\b|\b(?:Pr|Prob|Var|Cov|[EP])\s*(?:\\left\s*)?[\[(]) | [𝔼ℙ𝟙]""",
     keywords=_KEYWORDS,
     phrases={
@@ -91,9 +114,8 @@ WORDS = Words(
         """
     },
     paraphrases={
-        r"(?P<x>.+?)[\s,]+\(?(?:a\.\s?s\.?|almost\s+surely|with\s+probability\s+(?:1|one))\)?": (
-            r"\g<x>"
-        ),
+        rf"(?P<x>.+?)[\s,]+\(?{_SURELY}\)?": r"\g<x>",
+        **_CHANCES,
         rf"(?P<x>[^<=>]*{_MEAN}[^<=>]*)<\s*\+?(?:\\infty|∞)": r"\g<x> \\le \g<x>",
         rf"(?P<x>{NAME})\s*\\(?:perp\s*(?:\\!\s*)*\\perp|indep)\s*(?P<y>{NAME})": (
             r"\g<x>, \g<y> independent"
