@@ -382,8 +382,8 @@ def _conditionally(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
         for family in (inequalities.signs, *_FAMILIES[:4], inequalities.schwarz) if terms else ():
             for line in family(inner, terms):
                 law.point.add(line, is_given=False)
-                if mean := law.mean(gap_of(law.point.learn(line.theorem).conclusion)):
-                    yield Line(law.signed(mean, line.theorem), f"{line.says}, conditionally")
+                if row := law.in_the_mean(law.point.learn(line.theorem)):
+                    yield Line(row, f"{line.says}, conditionally")
 
 
 _FAMILIES.append(_conditionally)

@@ -20,18 +20,11 @@ from ..core import refute
 from ..denials import by_denial
 from ..instances import met
 from ..jensen import means as values_at_means
-from ..shapes import (
-    between,
-    coefficient,
-    defined,
-    gap_of,
-    is_euclidean,
-    offset_of,
-)
+from ..shapes import between, coefficient, gap_of, is_euclidean, offset_of
 from ..subjects import Prover
 from .combination import STAGES, Combination, integrand, split
 from .means import Law
-from .steps import cite, itself, leaves, linearly, on_the_right, outermost, required
+from .steps import cite, itself, leaves, linearly, on_the_right, outermost, required, together
 
 _T = var("#round")
 
@@ -54,12 +47,9 @@ def _first_entries(law: Law, low: Term) -> dict[Term, Term]:
             and law.o not in formula.args[1].variables
         ):
             found[formula.args[1]] = apply(formula.args[0].args[0], _T, law.o)
-    for x in (x for term in law.written for x in leaves(term, law.o)):
-        if x.args[1:] == (low, law.o):
-            found[x] = apply(x.args[0], _T, law.o)
-    for x in (x for fact in law.here for x in leaves(fact.conclusion, law.o)):
-        if x.args[1:] == (low, law.o):
-            found[x] = apply(x.args[0], _T, law.o)
+    terms = (*law.written, *(x.conclusion for x in law.here))
+    for x in (x for term in terms for x in leaves(term, law.o) if x.args[1:] == (low, law.o)):
+        found[x] = apply(x.args[0], _T, law.o)
     return found
 
 
@@ -198,18 +188,11 @@ def by_potential(law: Law, goal: Term, prove: Prover) -> Refutation | None:
             unknown = [(weight * then, _sign(inner, weight * then))]
             if not inner.finite(term):
                 unknown.append((term, _always_signed(law, run, inner, t)))
-            finite = defined("Integrable", law.law, inner.over(weight * now))
+            finite = inner.finiteness(weight * now)
             inner.written[weight * now] = rules.assume(finite)
             step = combination.integrated(parts, rest, chosen, found.theorem, unknown)
-            steps = [step, *(required(inner.finite(x)) for x in (weight * then, term))]
-            each = rules.propagate(steps, make("and", *(x.conclusion for x in steps)))
-            claims = [
-                step.conclusion,
-                *(defined("Integrable", law.law, inner.over(x)) for x in (weight * then, term)),
-            ]
-            each = rules.discharge(
-                rules.discharge(restate(each, make("and", *claims)), finite), between(t, low, high)
-            )
+            each = together(step, *map(inner.shown_finite, (weight * then, term)))
+            each = rules.discharge(rules.discharge(each, finite), between(t, low, high))
             scaled = Potential(weight * start.moved(potential.term, law), weight * potential.limit)
             small = _summed(law, run, scaled, rest, rules.generalise(each, t))
             theorem = _linked(law, goal, run, small, prove)
@@ -248,10 +231,7 @@ def _summed(law: Law, run: Run, potential: Potential, rest: Term, steps: Theorem
     small = linearly(
         law.fixed, make("le", law.raw(run.total), run.bound), both, sign, start.theorem, total, same
     )
-    return rules.propagate(
-        [both, small],
-        make("and", defined("Integrable", law.law, law.over(run.total)), small.conclusion),
-    )
+    return together(restate(both, law.finiteness(run.total)), small)
 
 
 def _linked(law: Law, goal: Term, run: Run, small: Theorem, prove: Prover) -> Theorem:
@@ -281,14 +261,7 @@ def by_rounds(law: Law, goal: Term) -> Refutation | None:
         lows = (num(k) for k in (2, 1, 0) if law.fixed.evident(make("le", num(k), n)))
         low, t = required(next(lows, None)), law.fixed.unused("t")
         bound = normal(gap + law.raw(term))
-        claim = abstract(
-            n,
-            make(
-                "and",
-                defined("Integrable", law.law, law.over(term)),
-                make("le", law.raw(term), bound),
-            ),
-        )
+        claim = abstract(n, make("and", law.finiteness(term), make("le", law.raw(term), bound)))
         within, found = make("and", make("integer", t), make("le", low, t)), []
         for given, rounds in (([], [low]), ([within, apply(claim, t)], [t, t + 1])):
             inner = _at_rounds(law, given, *(x + indices[0][1] for x in rounds))

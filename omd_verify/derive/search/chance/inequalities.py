@@ -14,14 +14,14 @@ from ....kernel.terms import ONE, REAL, TRUE, VECTOR, ZERO, Term, as_term, make,
 from ...library import concentration
 from ...library import expectations as lemmas
 from ...solver.equality import replaced
-from ...solver.formulas import negation, restate
+from ...solver.formulas import negation
 from ..instances import met
 from ..knowledge import Line
 from ..shapes import between, defined, factors, gap_of, is_euclidean
 from .means import Law
 from .moments import squared
 from .outcomes import atomic_conditions
-from .steps import attempted, by_monomials, cite, indicator, leaves, outermost, required
+from .steps import attempted, by_monomials, cite, indicator, leaves, outermost, required, together
 from .tails import chosen_round
 
 _Y, _MOST_CONDITIONS = var("#y"), 4
@@ -31,6 +31,11 @@ def _rows(law: Law, says: str, *relations: Term) -> Iterator[Line]:
     """The first of them that holds."""
     found = (attempted(law.integrated, x) for x in relations)
     if (row := next(filter(None, found), None)) and normal(row.conclusion) is not TRUE:
+        yield Line(row, says)
+
+
+def _integrated(law: Law, says: str, sure: Theorem | None) -> Iterator[Line]:
+    if row := sure and law.in_the_mean(sure):
         yield Line(row, says)
 
 
@@ -132,8 +137,7 @@ def unions(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
             if sign := law.surely(make("ge", apply(total.args[0], t), ZERO)):
                 signs_ = rules.generalise(rules.discharge(sign, between(t, *total.args[1:])), t)
                 sure = cite(law.point, lemmas.term_below, values, within, signs_)
-        if sure and (mean := law.mean(gap_of(sure.conclusion))):
-            yield Line(law.signed(mean, sure), "the union bound")
+        yield from _integrated(law, "the union bound", sure)
 
 
 def _level(law: Law, term: Term, event: Term) -> Iterator[Term]:
@@ -177,24 +181,14 @@ def second_moments(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
         event, gap = chance.args[0], gap_of(chance.args[0])
         edge = -by_monomials(gap, law.o).get((), ZERO)
         x = normal(gap + edge)
-        moments = [law.finite(y) for y in (x, x * x)]
-        for lemma, says, guard, relation in (
-            (
-                (lemmas.cantelli, "Cantelli's inequality", event, make("ge", x, edge)),
-                (
-                    lemmas.paley_zygmund,
-                    "the Paley-Zygmund inequality",
-                    negation(event),
-                    make("le", x, edge),
-                ),
-            )
-            if all(moments)
-            else ()
+        moments, centre = [law.finite(y) for y in (x, x * x)], law.raw(x)
+        if not all(moments):
+            continue
+        for says, lemma, guard, op in (
+            ("Cantelli's inequality", lemmas.cantelli, event, "ge"),
+            ("the Paley-Zygmund inequality", lemmas.paley_zygmund, negation(event), "le"),
         ):
-            centre = law.raw(x)
-            side = (
-                make("gt", edge, centre) if lemma is lemmas.cantelli else make("le", edge, centre)
-            )
+            relation, side = make(op, x, edge), make("gt" if op == "ge" else "le", edge, centre)
             same = law.simplified(side)
             sure = law.surely(make("implies", guard, relation))
             met_ = met(law.fixed, same.conclusion.args[1])
@@ -246,10 +240,7 @@ def schwarz(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
         parts = [*(law.surely(make("ge", x, ZERO)) for x in (first, second)), small]
         finite = [law.finite(x) for x in (first, middle, second)]
         if all(parts) and all(finite):
-            premises = [*map(required, parts)]
-            each = law.everywhere(
-                rules.propagate(premises, make("and", *(x.conclusion for x in premises)))
-            )
+            each = law.everywhere(together(*map(required, parts)))
             values = map(law.over, (first, middle, second))
             row = law.cite_here(lemmas.schwarz_by_points, values, each, *map(required, finite))
             yield Line(law.rewritten(row), "Cauchy-Schwarz")
@@ -263,8 +254,7 @@ def entropies(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     for z, term in product(densities, [x for x in integrands if x.op == "exp"]):
         values = z, required(law.mean(term)).value, term.args[0]
         sure = attempted(cite, law.point, concentration.entropy_duality, values)
-        if sure and (mean := law.mean(gap_of(sure.conclusion))):
-            yield Line(law.signed(mean, sure), "the change of measure")
+        yield from _integrated(law, "the change of measure", sure)
 
 
 def slope(term: Term, y: Term) -> Term | None:
@@ -356,18 +346,16 @@ def _jensen_for_vectors(law: Law, term: Term) -> Theorem | None:
     function, x, size = apply(*value.args[:-1]), value.args[-1], law.fixed.size
     inner, i, back = law.inside(make("sum", x, ONE, size))
     each = law.moved(apply(x, i), inner)
-    coordinates = back(
-        restate(required(inner.finite(each)), defined("Integrable", law.law, inner.over(each)))
-    )
+    coordinates = back(inner.shown_finite(each))
     premises = coordinates, required(law.finite(value))
     if law.fixed.stated(defined("Norm", size, function)):
         return law.cite(lemmas.norm_of_mean, [size, function, law.over(x)], *premises)
     if law.fixed.stated(defined("Convex", function)):
         return law.cite(lemmas.jensen, [size, function, law.over(x)], *premises)
-    flipped = abstract(v := var("#v", VECTOR), -apply(function, v))
+    negated = abstract(v := var("#v", VECTOR), -apply(function, v))
     premises = coordinates, required(law.finite(-value))
     local = cite(law.fixed, lemmas.local_negated, [size, function])
-    return law.cite(lemmas.jensen, [size, flipped, law.over(x)], local, *premises)
+    return law.cite(lemmas.jensen, [size, negated, law.over(x)], local, *premises)
 
 
 def majorants(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
@@ -389,5 +377,4 @@ def majorants(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
             ]
             for lemma, values in rules_:
                 sure = attempted(cite, law.point, lemma, values)
-                if sure and (mean := law.mean(gap_of(sure.conclusion))):
-                    yield Line(law.signed(mean, sure), "a quadratic bound on exp")
+                yield from _integrated(law, "a quadratic bound on exp", sure)

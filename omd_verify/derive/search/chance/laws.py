@@ -14,7 +14,7 @@ from ..shapes import gap_of
 from .means import Law, Mean
 from .moments import solved
 from .outcomes import unfolded
-from .steps import by_monomials, name_of, required
+from .steps import by_monomials, flipped, name_of, part_of, required
 
 
 def by_law(law: Law, monomial: Monomial) -> Mean | None:
@@ -26,8 +26,7 @@ def by_law(law: Law, monomial: Monomial) -> Mean | None:
         if monomial[0].op == "if" and len(monomial) == 1:
             return _tail(law, monomial[0], x, parts[-1])
         for one in (_normal if is_normal else _uniform)(law, monomial, x, parts):
-            listed = law.canonical(one.of)
-            found = law.carried(restate(listed, make("eq", *listed.conclusion.args[::-1])), one)
+            found = law.carried(flipped(law.canonical(one.of)), one)
             if monomial in by_monomials(found.of, law.o):
                 return solved(law, monomial, found)
     return None
@@ -63,7 +62,7 @@ def _normal(law: Law, monomial: Monomial, x: Term, parts: list[Theorem]) -> Iter
             yield law.valued(x, shifted.theorem, centre)
             return
         step = _at(law, moments, num(len(monomial) - 2))
-        yield law.valued((x - m) ** len(monomial), finite, restate(step, step.conclusion.args[1]))
+        yield law.valued((x - m) ** len(monomial), finite, part_of(step, 1))
     elif atom.op == "abs" and not others:
         yield _signed(law, size)
     elif all(one.op == "exp" for one in monomial):

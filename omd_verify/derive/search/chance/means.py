@@ -17,7 +17,7 @@ from ....kernel.logic.arithmetic import constraint
 from ....kernel.logic.normal import expand, normal
 from ....kernel.logic.polynomial import Monomial, monomial_term
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import FALSE, ONE, REAL, TRUE, VECTOR, ZERO, Term, make, num, subterms, var
+from ....kernel.terms import FALSE, ONE, REAL, TRUE, VECTOR, ZERO, Term, make, num, subterms
 from ....prover.work import step
 from ...comparisons import sum_equal
 from ...library import conditioning
@@ -36,6 +36,7 @@ from .steps import (
     by_first,
     by_monomials,
     cite,
+    flipped,
     in_normal_form,
     indicator,
     itself,
@@ -43,6 +44,8 @@ from .steps import (
     on_the_right,
     outermost,
     required,
+    together,
+    transported,
 )
 
 _MOST_CONDITIONS, _DEEPEST = 6, 5
@@ -60,7 +63,7 @@ class Mean:
 class Law(Outcome):
     """The expectation `law`, with the theorems that it is one and that it lives on `support`."""
 
-    # Each gives the mean of a product of random atoms, or only that it is finite. See rules.py.
+    # Each gives the mean of a product of random atoms, or only that it is finite. See moments.py.
     values: Sequence[Callable[[Law, Monomial], Mean | None]] = ()
     bounds: Sequence[Callable[[Law, Monomial], Theorem | None]] = ()
 
@@ -80,6 +83,7 @@ class Law(Outcome):
         self._failed: dict[object, int] = {}
         self._open: set[object] = set()
         self._inner: dict[Theorem, Law] = {}
+        self._sources: dict[Term, Mean] = {}
         self._progress = 0
         # The integrands that are known to be finite, each with its theorem.
         self.written: dict[Term, Theorem] = {
@@ -97,6 +101,12 @@ class Law(Outcome):
 
     def raw(self, term: Term) -> Term:
         return apply(self.law, self.over(term))
+
+    def finiteness(self, term: Term) -> Term:
+        return defined("Integrable", self.law, self.over(term))
+
+    def shown_finite(self, term: Term) -> Theorem:
+        return restate(required(self.finite(term)), self.finiteness(term))
 
     def is_mean(self, term: Term) -> bool:
         is_call = term.op == "apply" and term.type == REAL and term.args[-1].type == VECTOR
@@ -213,15 +223,17 @@ class Law(Outcome):
     def valued(self, term: Term, finite: Theorem, equation: Theorem) -> Mean:
         """With the value on the right of the equation, worked out."""
         equation = on_the_right(equation, [self.evaluated(equation.conclusion.args[1])])
-        both = make("and", defined("Integrable", self.law, self.over(term)), equation.conclusion)
-        return Mean(term, equation.conclusion.args[1], rules.propagate([finite, equation], both))
+        both = together(restate(finite, self.finiteness(term)), equation)
+        return Mean(term, equation.conclusion.args[1], both)
 
     def integrated(self, relation: Term) -> Theorem | None:
         """From an inequality at each outcome to that of the means, worked out."""
         sure = self.surely(relation)
-        if not sure or not (mean := self.mean(gap_of(relation))):
-            return None
-        return self.signed(mean, sure, is_strict=normal(relation).op == "not")
+        return sure and self.in_the_mean(restate(sure, relation))
+
+    def in_the_mean(self, sure: Theorem) -> Theorem | None:
+        mean = self.mean(gap_of(sure.conclusion))
+        return mean and self.signed(mean, sure, is_strict=normal(sure.conclusion).op == "not")
 
     def surely(self, formula: Term) -> Theorem | None:
         """The means inside a relation are worked out first."""
@@ -234,11 +246,7 @@ class Law(Outcome):
     def signed(self, mean: Mean, sure: Theorem, is_strict: bool = False) -> Theorem:
         lemma, op = (lemmas.positive, "gt") if is_strict else (lemmas.nonnegative, "ge")
         sign = self.cite_here(lemma, [self.over(mean.of)], mean.theorem, self.everywhere(sure))
-        hole = self.fixed.unused("v")
-        same = rules.axiom(
-            "congruence", abstract(hole, make(op, hole, ZERO)), self.raw(mean.of), mean.value
-        )
-        return rules.propagate([sign, same, mean.theorem], make(op, mean.value, ZERO))
+        return transported(lambda x: make(op, x, ZERO), self.equation(mean), sign)
 
     # Working out
 
@@ -285,17 +293,12 @@ class Law(Outcome):
         """A written integrand in its canonical form, with no value."""
 
         def search() -> Mean:
-            same = self.canonical(source)
-            back = restate(same, make("eq", *same.conclusion.args[::-1]))
+            back = flipped(self.canonical(source))
             found = self.carried(back, self.whole(source, self.written[source]))
             self._sources[found.of] = found
             return self.whole(found.of, found.theorem)
 
         return self.remembered(("listed", source), search)
-
-    @cached_property
-    def _sources(self) -> dict[Term, Mean]:
-        return {}
 
     def stated(self, one: Mean) -> Mean | None:
         """A listed mean, with the value that a hypothesis gives it."""
@@ -477,15 +480,12 @@ def _side_by_side(relation: Term, equations: Sequence[Theorem]) -> Theorem:
     for equation in equations:
         old, new = equation.conclusion.args
         place = core.args.index(old)
-        sides[place] = hole = var("#side")
-        changed = make(core.op, *sides)
-        context = abstract(
-            hole, make("eq", relation, make("not", changed) if core is not relation else changed)
-        )
-        sides[place] = new
-        same = rules.propagate(
-            [same, equation, rules.axiom("congruence", context, old, new)], apply(context, new)
-        )
+
+        def changed(side: Term, place: int = place) -> Term:
+            new = make(core.op, *sides[:place], side, *sides[place + 1 :])
+            return make("eq", relation, new if core is relation else make("not", new))
+
+        same, sides[place] = transported(changed, equation, same), new
     return same
 
 

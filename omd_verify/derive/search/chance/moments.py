@@ -20,7 +20,19 @@ from ..conditions import nonzero
 from ..shapes import defined, factors, is_euclidean, is_vector_sum
 from .means import Law, Mean
 from .outcomes import unfolded
-from .steps import attempted, by_monomials, cite, itself, leaves, on_the_right, required
+from .steps import (
+    attempted,
+    by_monomials,
+    cite,
+    flipped,
+    itself,
+    leaves,
+    on_the_right,
+    part_of,
+    required,
+    together,
+    transported,
+)
 
 
 def solved(law: Law, monomial: Monomial, source: Mean) -> Mean | None:
@@ -77,18 +89,18 @@ def _by_independence(law: Law, monomial: Monomial) -> Mean | None:
             values = [law.law, first, second, law.over(x), law.over(y)]
             premises = fact, known, required(law.determined(second, y)), *(m.theorem for m in means)
             product = cite(law.fixed, conditioning.independent_product, values, *premises)
-            return law.valued(x * y, product, restate(product, product.conclusion.args[1]))
+            return law.valued(x * y, product, part_of(product, 1))
     return None
 
 
 def by_conditioning(law: Law, fact: Theorem, term: Term, local: Mean, finite: Theorem) -> Mean:
     """The tower rule: the conditional mean of the term, worked out, has the term's mean."""
     inner = law.given(fact)
-    each = restate(local.theorem, defined("Integrable", inner.law, law.over(term)))
+    each = restate(local.theorem, inner.finiteness(local.of))
     values = [*fact.conclusion.args[2:], law.over(term)]
     tower = law.cite(conditioning.tower, values, fact, rules.generalise(each, law.o), finite)
-    back = restate(local.theorem, make("eq", local.value, given := inner.raw(local.of)))
-    return law.carried(back, Mean(given, law.raw(term), tower))
+    given = Mean(inner.raw(local.of), law.raw(term), tower)
+    return law.carried(flipped(inner.equation(local)), given)
 
 
 def _by_tower(law: Law, monomial: Monomial) -> Mean | None:
@@ -105,8 +117,7 @@ def _by_tower(law: Law, monomial: Monomial) -> Mean | None:
             finite = required(law.bounded(monomial))
             found = by_conditioning(law, fact, term, local, finite)
             law.written.setdefault(found.of, found.theorem)
-            reverse = restate(found.theorem, make("eq", found.value, law.raw(found.of)))
-            return law.valued(term, finite, reverse)
+            return law.valued(term, finite, flipped(law.equation(found)))
     return None
 
 
@@ -121,7 +132,7 @@ def _by_terms(law: Law, monomial: Monomial) -> Mean | None:
     if total.args[2] is size and any(t in x.variables for x in inner.means_in(found.value)):
         return None
     terms = abstract(t, inner.over(term))
-    finite = back(restate(found.theorem, defined("Integrable", law.law, inner.over(term))))
+    finite = back(inner.shown_finite(term))
     summed = law.cite(lemmas.mean_of_sum, [*total.args[1:], terms], finite)
     means = summed.conclusion.args[1].args[1]
     values = [*total.args[1:], means.args[0], abstract(t, found.value, "t")]
@@ -143,9 +154,8 @@ def _by_coordinate(law: Law, monomial: Monomial) -> Mean | None:
     if vector.type != VECTOR or law.o not in vector.variables:
         return None
     meaning = rules.specialise(definition("centre").theorem, law.law, law.over(vector), i)
-    finite = required(law.bounded(monomial))
-    both = make("and", defined("Integrable", law.law, law.over(atom)), meaning.conclusion)
-    return Mean(atom, meaning.conclusion.args[0], rules.propagate([finite, meaning], both))
+    finite = restate(required(law.bounded(monomial)), law.finiteness(atom))
+    return Mean(atom, meaning.conclusion.args[0], together(finite, flipped(meaning)))
 
 
 def _square_of_sum(law: Law, monomial: Monomial) -> Mean | None:
@@ -174,20 +184,9 @@ def _square_of_sum(law: Law, monomial: Monomial) -> Mean | None:
     expected = inner.evaluated(make("sum", centres, low, t - 1) * own.value)
     if normal(expected.conclusion.args[1]) is not normal(cross.value):
         return None
-    same = (
-        on_the_right(
-            inner.equation(cross),
-            [restate(expected, make("eq", cross.value, expected.conclusion.args[0]))],
-        )
-        if normal(expected.conclusion.args[0]) is not normal(cross.value)
-        else inner.equation(cross)
-    )
-    finite = [defined("Integrable", law.law, inner.over(x)) for x in (term * term, before * term)]
-    each = back(
-        rules.propagate(
-            [square.theorem, cross.theorem, same], make("and", *finite, same.conclusion)
-        )
-    )
+    same = restate(expected, make("eq", cross.value, expected.conclusion.args[0]))
+    same = transported(partial(make, "eq", inner.raw(cross.of)), same, inner.equation(cross))
+    each = back(together(*(inner.shown_finite(x.of) for x in (square, cross)), same))
     if pair is None:
         both = law.cite(
             lemmas.square_of_sum, [low, high, abstract(t, inner.over(term)), centres], each
@@ -202,10 +201,8 @@ def _square_of_sum(law: Law, monomial: Monomial) -> Mean | None:
 def _by_same_law(law: Law, monomial: Monomial) -> Mean | None:
     term = monomial_term(monomial)
     for fact in law.facts:
-        if fact.conclusion.op != "forall" or fact.conclusion.args[0].type[0] not in (
-            VECTOR,
-            (VECTOR, REAL),
-        ):
+        kind = fact.conclusion.args[0].type[0] if fact.conclusion.op == "forall" else None
+        if kind not in (VECTOR, (VECTOR, REAL)):
             continue
         h = var("#h", fact.conclusion.args[0].type[0])
         body = apply(fact.conclusion.args[0], h)
@@ -216,42 +213,21 @@ def _by_same_law(law: Law, monomial: Monomial) -> Mean | None:
         shape = replaced(term, normal(x), hole)
         if law.o in shape.variables or normal(x) is normal(y):
             continue
-        other, functions = (
-            substitute(shape, {hole: y}),
-            [abstract(hole, z) for z in (shape, make("abs", shape))],
+        other = substitute(shape, {hole: y})
+        wider = required(law.remembered(("beside", y), partial(law.assuming, [], y)))
+        same, sizes = (
+            rules.specialise(fact, abstract(hole, z)) for z in (shape, make("abs", shape))
         )
-        wider = law.remembered(("beside", y), partial(law.assuming, [], y))
-        wider = required(wider)
-        same, sizes = (rules.specialise(fact, f) for f in functions)
-        found = wider.mean(law.moved(other, wider))
-        meanings = [
-            rules.specialise(definition("Integrable").theorem, law.law, law.over(z))
-            for z in (term, other)
-        ]
-        if found:
-            hole = var("#size")
-            carried = rules.axiom(
-                "congruence", abstract(hole, make("ge", hole, ZERO)), *sizes.conclusion.args
-            )
-            finite = rules.propagate(
-                [*meanings, sizes, carried, found.theorem], meanings[0].conclusion.args[0]
-            )
-            equation = on_the_right(same, [wider.equation(found)])
-            return Mean(
-                term,
-                found.value,
-                rules.propagate(
-                    [finite, equation], make("and", finite.conclusion, equation.conclusion)
-                ),
-            )
-        own = required(law.bounded(monomial))
-        return Mean(
-            term,
-            same.conclusion.args[1],
-            rules.propagate(
-                [own, same], make("and", meanings[0].conclusion.args[0], same.conclusion)
-            ),
-        )
+        if found := wider.mean(law.moved(other, wider)):
+            meaning = partial(rules.specialise, definition("Integrable").theorem, law.law)
+            own, others = (meaning(law.over(z)) for z in (term, other))
+            size = rules.propagate([others, found.theorem], others.conclusion.args[1])
+            size = transported(lambda z: make("ge", z, ZERO), flipped(sizes), size)
+            finite = rules.propagate([own, size], law.finiteness(term))
+            same = on_the_right(same, [wider.equation(found)])
+        else:
+            finite = restate(required(law.bounded(monomial)), law.finiteness(term))
+        return Mean(term, same.conclusion.args[1], together(finite, same))
     return None
 
 
@@ -349,12 +325,7 @@ def _square(law: Law, x: Term) -> Theorem | None:
     if x.op == "sum" and not factors(x):
         inner, t, back = law.inside(x)
         term = law.moved(apply(x.args[0], t), inner)
-        each = back(
-            restate(
-                required(inner.finite(term * term)),
-                defined("Integrable", law.law, inner.over(term * term)),
-            )
-        )
+        each = back(inner.shown_finite(term * term))
         return law.cite(
             lemmas.square_of_sum_finite, [*x.args[1:], abstract(t, inner.over(term))], each
         )
@@ -422,10 +393,7 @@ def _of_conditional(law: Law, monomial: Monomial) -> Theorem | None:
         inner = law.given(fact)
         if inner.is_mean(atom):
             term = law.at(atom.args[-1])
-            local = restate(
-                required(inner.finite(inner.at(atom.args[-1]))),
-                defined("Integrable", inner.law, atom.args[-1]),
-            )
+            local = inner.shown_finite(inner.at(atom.args[-1]))
             (own,) = by_monomials(term, law.o)
             premises = fact, rules.generalise(local, law.o), required(law.bounded(own))
             return law.cite(
@@ -440,7 +408,7 @@ def from_proxies(law: Law) -> Iterator[Theorem]:
         both = law.cite(concentration.variance_below_proxy, fact.conclusion.args[2:], fact)
         law.written.setdefault(law.at(fact.conclusion.args[2]), unfolded(fact)[0])
         law.written.setdefault(law.at(both.conclusion.args[0].args[2]), both)
-        yield restate(both, both.conclusion.args[1])
+        yield part_of(both, 1)
 
 
 def from_conditional_bounds(law: Law) -> Iterator[Theorem]:
@@ -462,13 +430,13 @@ def from_conditional_bounds(law: Law) -> Iterator[Theorem]:
                 and (sign := law.surely(make("ge", term, ZERO)))
                 and (bound := law.finite(large))
             ):
-                local = restate(local, defined("Integrable", inner.law, small.args[-1]))
+                local = inner.shown_finite(inner.at(small.args[-1]))
                 below = required(law.surely(make("le", small, large)))
                 each = [rules.generalise(x, law.o) for x in (sign, local, below)]
                 values = [*fact.conclusion.args[2:], small.args[-1], law.over(large)]
                 both = law.cite(conditioning.tower_below, values, fact, bound, *each)
                 law.written.setdefault(term, both)
-                yield restate(both, both.conclusion.args[1])
+                yield part_of(both, 1)
 
 
 VALUES = (

@@ -41,9 +41,20 @@ from ..instances import met
 from ..knowledge import Knowledge, Line
 from ..numbers import symbols
 from ..shapes import between, gap_of, head_of, offset_of
-from .steps import attempted, by_monomials, cite, itself, leaves, name_of, on_the_right, required
+from .steps import (
+    attempted,
+    by_monomials,
+    cite,
+    flipped,
+    itself,
+    leaves,
+    name_of,
+    on_the_right,
+    required,
+)
 
 _CONNECTIVES = ("and", "not")
+_OF_LAWS = ("Integrable", "SubGaussian", "Gaussian", "Uniform", "Conditional")
 _UNKNOWN = var("?t")
 
 
@@ -162,13 +173,7 @@ class Outcome:
         known = self.fixed.fork()
         for theorem in self.here:
             formula = theorem.conclusion
-            if name_of(formula) in (
-                "Integrable",
-                "SubGaussian",
-                "Gaussian",
-                "Uniform",
-                "Conditional",
-            ):
+            if name_of(formula) in _OF_LAWS:
                 continue
             if formula.op in ("or", "not", "implies") or _has_indicator(formula):
                 self.logical.append(theorem)
@@ -497,8 +502,7 @@ class Sameness:
             here, there = (rules.specialise(rule, x) for x in (self.o, self.r))
             left, right = here.conclusion.args if here.conclusion.op == "eq" else (TRUE, TRUE)
             if normal(left) is normal(entry) and entry not in leaves(right, self.o):
-                back = restate(here, make("eq", right, left))
-                return restate(on_the_right(there, [self._same(right), back]), goal)
+                return restate(on_the_right(there, [self._same(right), flipped(here)]), goal)
         return required(None)
 
     def _by(self, theorem: Theorem, goal: Term) -> Theorem:

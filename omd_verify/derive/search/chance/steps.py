@@ -16,7 +16,7 @@ from ....prover.work import step
 from ...names import bare
 from ...reasons import Assumed
 from ...solver.equality import replaced
-from ...solver.formulas import conjuncts
+from ...solver.formulas import conjuncts, restate
 from ..conditions import nonzero
 from ..instances import met
 from ..knowledge import Knowledge
@@ -88,6 +88,26 @@ def on_the_right(equation: Theorem, others: Iterable[Theorem]) -> Theorem:
     return equation
 
 
+def flipped(equation: Theorem) -> Theorem:
+    return restate(equation, make("eq", *equation.conclusion.args[::-1]))
+
+
+def part_of(both: Theorem, place: int) -> Theorem:
+    return restate(both, both.conclusion.args[place])
+
+
+def together(*theorems: Theorem) -> Theorem:
+    return rules.propagate(theorems, make("and", *(x.conclusion for x in theorems)))
+
+
+def transported(shape: Callable[[Term], Term], same: Theorem, theorem: Theorem) -> Theorem:
+    """From the shape of the left side of an equation to that of its right side."""
+    old, new = same.conclusion.args
+    hole = var("#side", old.type)
+    step_ = rules.axiom("congruence", abstract(hole, shape(hole)), old, new)
+    return rules.propagate([theorem, same, step_], shape(new))
+
+
 def in_normal_form(equation: Theorem) -> Theorem:
     left, right = equation.conclusion.args
     return rules.propagate([equation], make("eq", left, normal(right)))
@@ -104,10 +124,6 @@ def name_of(formula: Term) -> str:
         if formula.op == "apply" and formula.args[0].op == "const"
         else ""
     )
-
-
-def mentions(term: Term, *heads: Term) -> bool:
-    return not term.variables.isdisjoint(heads)
 
 
 def by_monomials(term: Term, outcome: Term) -> dict[Monomial, Term]:

@@ -1,6 +1,7 @@
 """Bounds on moment generating functions, and Chernoff's method."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from ...solver.formulas import restate
 from ..conditions import shown
 from ..instances import met
 from ..knowledge import Line
-from ..shapes import coefficient, defined, factors, gap_of
+from ..shapes import coefficient, factors, gap_of
 from .means import Law
 from .outcomes import unfolded
 from .steps import (
@@ -27,12 +28,15 @@ from .steps import (
     by_monomials,
     cancelled,
     cite,
+    flipped,
     indicator,
     itself,
     linearly,
     name_of,
     on_the_right,
+    part_of,
     required,
+    transported,
 )
 
 
@@ -45,8 +49,7 @@ class Bound(NamedTuple):
 
 def _below(law: Law, term: Term, exponent: Term) -> Term:
     raised = make("exp", term)
-    finite = defined("Integrable", law.law, law.over(raised))
-    return make("and", finite, make("le", law.raw(raised), make("exp", exponent)))
+    return make("and", law.finiteness(raised), make("le", law.raw(raised), make("exp", exponent)))
 
 
 def _exponent(theorem: Theorem) -> Term:
@@ -54,11 +57,8 @@ def _exponent(theorem: Theorem) -> Term:
 
 
 def _evaluated(law: Law, term: Term, theorem: Theorem) -> Bound:
-    same, hole = law.evaluated(_exponent(theorem)), var("#exponent")
-    context = abstract(hole, _below(law, term, hole))
-    step = rules.axiom("congruence", context, *same.conclusion.args)
-    value = same.conclusion.args[1]
-    return Bound(value, rules.propagate([theorem, same, step], apply(context, value)))
+    same = law.evaluated(_exponent(theorem))
+    return Bound(same.conclusion.args[1], transported(partial(_below, law, term), same, theorem))
 
 
 class Generating:
@@ -79,11 +79,10 @@ class Generating:
         raised = on_the_right(itself(make("exp", self.scale * term)), [same])
         values = [*map(law.over, raised.conclusion.args)]
         alike = law.cite_here(expectations.alike, values, law.everywhere(raised))
-        hole = var("#mean")
-        context = abstract(hole, make("le", hole, make("exp", bound.exponent)))
-        step = rules.axiom("congruence", context, *alike.conclusion.args[0].args)
+        same, limit = flipped(part_of(alike, 0)), make("exp", bound.exponent)
+        small = transported(lambda x: make("le", x, limit), same, bound.theorem)
         goal = _below(law, self.scale * term, bound.exponent)
-        return Bound(bound.exponent, rules.propagate([alike, step, bound.theorem], goal))
+        return Bound(bound.exponent, rules.propagate([alike, small, bound.theorem], goal))
 
     def _shifted(self, law: Law, term: Term, theorem: Theorem) -> Bound | None:
         """From an exponent that differs by what is not random."""
@@ -328,8 +327,7 @@ def tail_rows(law: Law, integrands: Sequence[Term], by_variance: bool = False) -
             and (bound := Generating(ONE).bound(law, term.args[0]))
         ):
             law.written.setdefault(term, bound.theorem)
-            small = restate(bound.theorem, bound.theorem.conclusion.args[1])
-            yield Line(law.rewritten(small), "the moment generating function")
+            yield Line(law.rewritten(part_of(bound.theorem, 1)), "the moment generating function")
         elif not by_variance and (row := attempted(_maximal, law, term)):
             yield Line(law.rewritten(row), "the maximal inequality")
 
