@@ -1,14 +1,17 @@
 """The report on a paper's own proofs: first where to look, and then each chain."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from ..audit.links.overview import links_of, suspects, tally, wanted
 from ..audit.model import Audit
 from ..audit.paper import TRUE_VERDICTS, AuditedClaim, Result
 from ..audit.proofreading.edits import continuation
 from ..audit.proofreading.steps import Step
-from ..audit.sources import Source
+from ..audit.sources import name_of
 from ..errors import InputError
 from ..notation.writing.passage import Display, display_of, formula_of
 from .document import (
@@ -29,6 +32,7 @@ from .phrases import counted
 from .summary import title
 
 _WIDE, _NARROW = 80, 50  # letters, on a line and in a cell
+_WORDS = re.compile(r"(?:^|\s)(?:is|are|[a-z]{4,})\b")
 _INDENT = "\u2003\u2003"
 _LEGEND = (
     "A link holds if it follows from the premises that are listed beside it, which were found in "
@@ -45,14 +49,13 @@ def first_page(audit: Audit) -> Iterator[Block]:
     yield Heading(1, ["Suspects" if found else "No suspect was found"])
     for claim in found:
         finding, text = audit.findings[claim.id], str(claim.subject.statement)
-        yield Heading(
-            3, [Badge("suspect"), " ", Strong(str(claim.source)), f" — {claim.result.title}"]
-        )
+        place = _from_the_paper(str(claim.source), claim)
+        yield Heading(3, [Badge("suspect"), " ", Strong(place), f" — {claim.result.title}"])
         rows = [("Printed", _typeset(text, _WIDE))]
         yield Panel(
             [*rows, ("Follows", _typeset(finding.edit.of(text), _WIDE))] if finding.edit else rows
         )
-        yield Paragraph(_with_maths(" ".join(finding.reasons)))
+        yield Paragraph(_with_maths(_seen_from(claim, " ".join(finding.reasons))))
     yield Heading(1, ["What was not checked"])
     open_ = f"{counted(counts['undecided'], 'link')} could be read and not decided"
     unread = f"{counted(counts['unread'], 'link')} could not be read"
@@ -97,29 +100,37 @@ def _rows(audit: Audit, chain: Sequence[AuditedClaim]) -> Iterator[list[Line]]:
     """After the first, each link begins with its relation."""
     for place, claim in enumerate(chain):
         finding, text = audit.findings[claim.id], str(claim.subject.statement)
-        places = dict.fromkeys(_place(x.source, claim) for x in finding.premises[::-1])
+        places = dict.fromkeys(str(x.source) for x in finding.premises[::-1])
         used = f" from {', '.join(places)}." if places and finding.verdict in TRUE_VERDICTS else ""
-        remarks = _with_maths("".join(f" {x}" for x in finding.remarks))
+        remarks = _with_maths(_seen_from(claim, " ".join([used, *finding.remarks])))
         shown = _typeset(continuation(text) if place else text, _NARROW)
         if isinstance(shown[0], Display):  # flush left, so that the relations stand in a column
             shown = joined(shown[0].lines, " ")
         yield [
             [str(claim.source.line)],
             [_INDENT * bool(place), *shown],
-            [Badge(finding.verdict), used, *remarks],
+            [Badge(finding.verdict), *remarks],
         ]
 
 
-def _place(source: Source, claim: AuditedClaim) -> str:
-    return f"line {source.line}" if source.file == claim.source.file else str(source)
+def _seen_from(claim: AuditedClaim, sentences: str) -> str:
+    return _from_the_paper(sentences.replace(f" {claim.source.name}:", " line "), claim)
+
+
+def _from_the_paper(sentences: str, claim: AuditedClaim) -> str:
+    """A report is passed on, so it names a file from the paper's folder and not from this one."""
+    files = claim.source.file, *claim.result.paper.sources
+    folder = name_of(Path(os.path.commonpath([x.parent for x in files])))
+    return re.sub(rf"(?<!\S){re.escape(folder)}/", "", sentences)
 
 
 def _with_maths(sentences: str) -> Line:
-    """What stands between backticks is the author's LaTeX."""
+    """What stands between backticks is the author's LaTeX, or a declaration in words."""
     parts: list[Inline] = []
     for place, part in enumerate(sentences.split("`")):
         try:
-            parts.append(formula_of(part) if place % 2 else part)
+            shown = Code if _WORDS.search(part) else formula_of
+            parts.append(shown(part) if place % 2 else part)
         except InputError:
             parts.append(Code(part))
     return parts

@@ -133,3 +133,11 @@ def test_a_line_that_nothing_checks_is_named_by_all_that_rests_on_it(write):
     findings = run_audit(paper, workers=1, timeout=60).audit.findings.values()
     (found,) = (x for x in findings if x.verdict == "proved")
     assert "unchecked" in found.remarks[0] and found.remarks[0].endswith("a.tex:1.")
+
+
+def test_a_report_names_places_from_the_paper_and_not_from_this_machine(write, monkeypatch):
+    paper = write("thesis/a.tex", WRONG).resolve()
+    monkeypatch.chdir(write("elsewhere/notes.txt", "").parent)
+    markdown = run_audit(paper, workers=1).markdown
+    assert "**a.tex:5**" in markdown and "from line 1" in markdown
+    assert "thesis" not in markdown
