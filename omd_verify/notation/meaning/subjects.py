@@ -14,10 +14,12 @@ from ...kernel.terms import Term
 from ..syntax.clauses import formula_items, is_link, is_relation, statement_parts
 from ..syntax.conditions import conditions as condition_trees
 from ..syntax.items import Item, Items
+from ..syntax.properties import take_properties
 from ..syntax.source import Source
 from ..syntax.statements import defines, links_of
 from ..syntax.tree import Node
 from ..syntax.words import subjects_of
+from ..syntax.words.chance import QUALIFIED
 from .vectors.conditions import Condition, read_condition, respelt
 from .vectors.problem import Assembly
 from .vectors.sketches import Sketches
@@ -56,7 +58,7 @@ def claims_of(
 def read_typed(texts: Sequence[Source], constants: Mapping[str, Term]) -> list[Claim]:
     """Where no norm is declared, the claim for any norm comes before the Euclidean one."""
     remarks: list[Item] = []
-    first, *others = respelt(texts)
+    first, *others = respelt([_as_a_formula(texts[0]), *texts[1:]])
     claims, own = statement_parts(formula_items(first, remarks))
     links = [link for claim in claims for link in _claimed(claim)]
     given = [_own_condition(items) for items in own]
@@ -70,6 +72,12 @@ def read_typed(texts: Sequence[Source], constants: Mapping[str, Term]) -> list[C
     renamed = ["x' stands for x^+, and x'_t for x_{t+1/2}"] * is_primed
     notes = tuple(x.written() for x in remarks)
     return [replace(x, remarks=notes, conventions=(*x.conventions, *renamed)) for x in found]
+
+
+def _as_a_formula(statement: Source) -> Source:
+    """`X < 1 with probability at least p` is `Pr(X < 1) >= p`, as it is in a condition."""
+    said, rest = take_properties(statement) if QUALIFIED.search(statement.text) else ([], None)
+    return rest if rest and not said else statement
 
 
 def _claimed(claim: Items) -> list[Node]:
