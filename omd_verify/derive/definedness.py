@@ -6,7 +6,7 @@ of the two together, and proves each guard from what is known where it stands.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
 from importlib import import_module
 
 from ..facts import modules_of
@@ -56,17 +56,28 @@ def derive_definedness(owed: Term, prepare: Callable[[Proof], None]) -> Theorem:
     proof.blocks.append(block)
     goal, theorem = block.goal, rules.assume(claim)
     variables, hypotheses = iter(goal.variables), iter(goal.hypotheses)
+    unguarded = []
     try:
         for _ in (*goal.variables, *goal.hypotheses):
             if theorem.conclusion.op == "forall":
                 theorem = rules.specialise(theorem, next(variables))
             else:
                 theorem = _detached(goal.context, theorem, next(hypotheses))
+                unguarded.append(theorem.premises[-1])
         prepare(proof)
-        shown = block.result or goal.finish(_carry(goal.context, theorem, goal.formula))
+        shown = block.result or goal.finish(
+            reduce(_resting_on, unguarded[::-1], _carry(goal.context, theorem, goal.formula))
+        )
     except _Open as failure:
         raise MayBeUndefined(_why(claim, *failure.args)) from None
     return rules.discharge(shown, claim)
+
+
+def _resting_on(theorem: Theorem, met: Theorem) -> Theorem:
+    """A line that `prepare` added may assume a hypothesis as it is written, with no guard."""
+    if normal(met.conclusion) not in theorem.hypotheses - met.hypotheses:
+        return theorem
+    return rules.propagate([rules.discharge(theorem, met.conclusion), met], theorem.conclusion)
 
 
 def _detached(context: Context, implication: Theorem, assumed: Term) -> Theorem:

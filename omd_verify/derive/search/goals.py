@@ -115,12 +115,15 @@ def signs_of_arguments(known: Knowledge, goal: Term) -> Iterator[Theorem]:
     if "matrices" in known.subjects:  # their own search shows each, once the claim is derived
         return
     for term in sorted((t for t in subterms(goal) if not t.loose), key=lambda term: term.depth):
-        is_root = term.op == "pow" and normal(make("integer", term.args[1])) is not TRUE
+        is_inverse = term.op == "pow" and bool(known.evident(make("lt", term.args[1], ZERO)))
+        is_root = is_inverse or (
+            term.op == "pow" and normal(make("integer", term.args[1])) is not TRUE
+        )
         if term.op not in ("sqrt", "log", "div") and not (is_root and "chance" in known.subjects):
             continue
         if all(map(is_plain, symbols(argument := term.args[0 if is_root else -1]))):
             continue
-        sign = make("ge" if term.op in ("sqrt", "pow") else "gt", argument, ZERO)
+        sign = make("gt" if is_inverse or term.op in ("log", "div") else "ge", argument, ZERO)
         ways: list[Refuter] = [partial(refute, stages=_USUAL)]
         if term.op == "log" and _has_coordinates(known.assuming(sign)):
             each = [*_USUAL, Stage.COORDINATES]
