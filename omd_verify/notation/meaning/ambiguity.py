@@ -144,7 +144,7 @@ def check_letters(symbol: Node, sorts: Sorts) -> None:
             raise item.ambiguous(f'the variable "{full}"', f"{call[1]}({call[2]})")
         pieces = _PIECE.findall(full)
         if len(set(pieces)) > 1 and "".join(pieces) == full:
-            known = [piece in sorts.factors for piece in pieces]
+            known = [x in sorts.factors or "matrix" in sorts.declared[x] for x in pieces]
             # Where nothing shows that the notation is plain, one known letter is doubt enough.
             pair = len(pieces) == 2 and (pieces[1] == "e" or not item.source.plain)
             if all(known) or (pair and any(known)):
