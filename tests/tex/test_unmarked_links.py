@@ -35,7 +35,13 @@ def texts(claims):
         (r"\begin{align} a &\le b \nonumber \\ &= c \label{x}. \end{align}", r"a\leb b=c"),
         (r"\begin{eqnarray*} a &<& b \\[2mm] && + c \\ &=& d \end{eqnarray*}", "a<b+c b+c=d"),
         (r"\[ a \overset{(a)}{<} b \stackrel{\text{Jensen}}{>} c \]", "a<b b>c"),
-        (r"\[ a < 2 \underbrace{b + c}_{\le 1} - \textcolor{red}{d} \]", "a<2(b+c)-d"),
+        (r"\[ a < 2 \underbrace{b + c}_{< 1} - \textcolor{red}{d} \]", "a<2(b+c)-d b+c<1"),
+        (r"\[ a < \underbrace{b + c}_{T_1} + \underbrace{d}_{:= u} \]", "a<b+c+d T_1=b+c u=d"),
+        (r"\[ a < 2.(b + c) \]", r"a<2\cdot(b+c)"),
+        (r"\begin{align} a &< b && \text{$f$ is concave} \\ &< c \end{align}", "a<b b<c"),
+        (r"\[ 1 < 2 \] \begin{align} \text{the sum} &< c \end{align}", r"1<2 \text{thesum}<c"),
+        (r"\[ 1 < 2 \] The sum is $a + b$ \begin{align} &< c \end{align}", "1<2 a+b<c"),
+        (r"\begin{proof} Over all $b > 0$, \[ a + 1 < c. \] \end{proof}", "a+1<c"),
         (r"\[ a < b - \underbrace{c + d}_{I} + {\color{blue} e} \]", "a<b-(c+d)+{e}"),
         (
             r"\begin{align*} a &< b && \text{(by Lemma 2)} \\ &< c \tag{since} \end{align*}",
@@ -158,6 +164,14 @@ def test_archives(tmp_path, name, monkeypatch):
         load([pack(path, {"../escaped.tex": "x"})])
     path.write_bytes(b"not an archive")
     with pytest.raises(InputError, match="cannot unpack"):
+        load([path])
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_that_cannot_be_inflated_by_parts_is_refused(tmp_path, method):
+    with zipfile.ZipFile(path := tmp_path / "paper.zip", "w", method) as archive:
+        archive.writestr("main.tex", THEOREM)
+    with pytest.raises(InputError, match="neither stored nor deflated"):
         load([path])
 
 

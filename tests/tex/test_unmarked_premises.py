@@ -86,6 +86,11 @@ ALGORITHM = r"""\begin{algorithm}\label{%s}\begin{algorithmic} \For{$t = 1, \dot
             "x > 1",
         ),
         (r"<T>Let $x > 1$. Then $z > 1$.</T> \textbf{Proof.} We have LAST", "x > 1"),
+        (proof(r"{\bf First,} LAST", "Let $x > 1$. Then $z > 1$."), "x > 1"),
+        (
+            r"<T>\label{t} Let $x > 1$. Then $z > 1$.</T>" + proof(r"(Theorem \ref{t}) LAST"),
+            "x > 1",
+        ),
     ],
 )
 def test_premises_are_found(last, text, premises):
@@ -213,7 +218,6 @@ def test_only_definitions_and_hypotheses_are_assumed(steps):
         (proof("LAST", "Let $f$ be a function that is not convex. Then $z > 1$."), "not convex"),
         (proof(r"By \eqref{nowhere}, LAST"), "nowhere"),
         (proof(r"By \cite{book}, LAST"), "citation"),
-        (proof("We have LAST since $x + y + f(x_t) < 8$."), "is its reason"),
         (proof("By smoothness, LAST"), "smoothness"),
         (proof(r"With high probability, \[ x < 1. \] So LAST"), "x < 1"),
     ],
@@ -261,3 +265,95 @@ def test_what_is_withdrawn_denied_or_one_of_two_is_no_premise(last, text, premis
 def test_a_hypothesis_for_some_index_is_not_for_all(last):
     (premise,) = last(proof("LAST", "Suppose $x_t < 1$ for some $t$. Then $z > 1$.")).premises
     assert not premise.general
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [("Since $x$ is positive,", "x > 0"), ("By convexity of $f$,", "f is convex")],
+)
+def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
+    (premise,) = last(proof(f"{words} LAST")).premises
+    assert (premise.text, premise.kind, premise.claim) == (text, "line", "")
+    stated = "Let $x > 0$, and let $f$ be convex. Then $z > 1$."
+    assert {x.kind for x in last(proof(f"{words} LAST", stated)).premises} == {"hypothesis"}
+
+
+@pytest.mark.parametrize(
+    ("text", "premises"),
+    [
+        ("Let $y = 1$ in the convex case. In the nonconvex case, LAST", ""),
+        ("<P>Let $y = 1$ in the convex case. In the other case, LAST</P>", ""),
+        ("<P>Let $y = 1$ in the convex case. Then LAST</P>", "y = 1"),
+        ("<P>Let $y = 1$ in the convex case and $y = 2$ in the smooth case. Then LAST</P>", ""),
+        ("<P>Let $x>0$ be such that $y>1$, if it exists. If there is none, LAST</P>", ""),
+        ("<P>Let $y > 1$. Then $y^2 > y$. Set $y = x$. Then LAST</P>", "y = x"),
+        ("<P>Let $y$ be a root. Then $y^2 > 2$. Set $y = x$. Then LAST</P>", "y = x"),
+        ("<P>LAST by substituting $y := x$, we are done.</P>", ""),
+        ("<P>Put $x = w$ and $y = x$. Then LAST</P>", "x = w"),
+        ("<P>The case $x > y$ is symmetric, and we have LAST</P>", ""),
+        ("<P>Or it is small, in which case $x = 0$. Either way, LAST</P>", ""),
+        ("<T>Let $x$ be a matrix with positive entries. Then LAST</T>", "x is a matrix"),
+        ("<T>Let $x$ be a root of a convex function. Then LAST</T>", ""),
+        ("<T>The method with the rule above, for its iterate $w$, satisfies LAST</T>", ""),
+        (r"<T>If $z > 1$, $x + y < z w$, and $y > 0$, then LAST</T>", "z > 1;x + y < z w;y > 0"),
+        (
+            r"<P>For all $t$ the sum can be written as \[ x + y < z + w. \] So LAST</P>",
+            "x + y < z + w",
+        ),
+        (r"<P>We get LAST This is achieved by setting $y = x^2$.</P>", "y = x^2"),
+        ("<P>There exists $y$ such that $x + 1 > y^2$. Hence LAST</P>", "x + 1 > y^2"),
+        ("<T>Let $y$ be $g(x)$, and let $x$ be the step size. Then LAST</T>", "y = g(x);x > 0"),
+        (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
+        (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
+        (
+            r"\begin{algorithm} \State $t \gets 0$ \State $x_{t+1} \gets x_t / 2$"
+            r"\State $t \gets t + 1$ \end{algorithm} <P>LAST</P>",
+            "x_{t+1} = x_t / 2",
+        ),
+        (
+            r"<T>\label{t} Let $f$ be convex. Then $z > 1$.</T>"
+            r"<T>Let $f$ be as in Theorem \ref{t}. Then LAST</T>",
+            "f is convex",
+        ),
+    ],
+)
+def test_just_these_premises(last, text, premises):
+    step = last(text)
+    found = {x.text for x in step.premises if not x.provided and x.kind != "result"}
+    assert found == {*premises.split(";")} - {""} and not (step.is_assumed or step.unread)
+
+
+def test_a_reason_after_its_link_must_hold_itself(last):
+    (after,) = last(proof("We have LAST since $x + y + f(x_t) < 8$.")).premises
+    (before,) = last(proof("Since $x + y + f(x_t) < 8$, we have LAST")).premises
+    assert after.must_hold and after.is_cited and not before.must_hold
+
+
+def test_a_reason_is_general_only_in_letters_of_its_own(last):
+    (fact,) = last(proof(r"We have LAST where we used $u + x \le e^u + x^2$.")).premises
+    assert fact.general == {"u"}
+
+
+def test_each_link_has_the_reason_that_names_it(steps):
+    found = steps(
+        r"<T>\label{a} Then $p > 1$.</T><T>\label{b} Then $q > 1$.</T>"
+        + proof(
+            r"""\[ p + q < 2p + q < 2p + 2q = 2q + 2p \overset{(a)}{<} 9pq, \] where the first
+            inequality is by \ref{a}, we used \ref{b} in the second inequality,
+            and (a) is \cite{c}."""
+        )
+    )
+    chain = [x for x in found.values() if "p" in x.text and "q" in x.text]
+    assert [[y.text for y in x.premises if y.is_cited] for x in chain] == [
+        ["p > 1"],
+        ["q > 1"],
+        [],
+        [],
+    ]
+    assert [any("citation" in y for y in x.gaps) for x in chain] == [False, False, False, True]
+
+
+def test_a_cited_result_has_no_condition_from_its_proof(last):
+    lemma = r"<T>\label{t} If $a > 1$, then $a^2 > a$.</T><P>Let $b = a - 1$. Then $ab > 0$.</P>"
+    (result,) = last(lemma + proof(r"By \cref{t}, LAST")).premises
+    assert result.provided == ("a > 1",)

@@ -10,7 +10,8 @@ from ..sources import Source
 class Premise:
     """One relation or declaration, as a `% omd: given` comment would have it.
 
-    A `line` is an earlier link, and a `result` the conclusion of one that is cited.
+    A `line` is an earlier link, or with no `claim` what a proof only asserts in words. A `result`
+    is the conclusion of one that is cited.
     """
 
     text: str
@@ -20,9 +21,8 @@ class Premise:
     general: frozenset[str] = frozenset()  # the letters that it holds for all values of
     provided: tuple[str, ...] = ()  # the conditions under which it does
     is_cited: bool = False  # as the reason for this link
-    through: tuple[
-        str, ...
-    ] = ()  # for a chain from end to end: the ids of its links before `claim`
+    through: tuple[str, ...] = ()  # for a chain from end to end: its links before `claim`
+    must_hold: bool = False  # a reason that comes after its link, and may only say it again
 
 
 @dataclass(frozen=True)

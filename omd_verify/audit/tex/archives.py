@@ -53,6 +53,9 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | gzip.GzipFil
     if archive.suffix == ".zip":
         with zipfile.ZipFile(archive) as zipped:
             for entry in zipped.infolist():
+                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    # zipfile inflates the other kinds whole, before any limit can apply.
+                    raise ValueError(f"`{entry.filename}` is neither stored nor deflated")
                 with zipped.open(entry) as content:
                     yield entry.filename, entry.file_size, None if entry.is_dir() else content
     elif tarfile.is_tarfile(archive):

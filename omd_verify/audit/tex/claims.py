@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate
@@ -20,12 +22,14 @@ from ..subjects import Scalar, Typed
 from .definitions import Definitions
 from .directives import FOR_A_SECTION, Directive, directive, is_ours
 from .document import Display, Document, Event, content
+from .earlier import Earlier, Lines
 from .formulas import Formula
 from .marks import Choice, Mark, Setting
 from .tokens import Mistake, TexFile, Token, source_of, tokenize
 
 MAX_SHOWN = 200  # mistakes in one message
 
+_Read = Callable[[Sequence[str]], list[Link]]  # a display, with more conditions
 _REFERENCE = re.compile(r"\(?\\(?:eq|[cC]|auto)?ref\s*\{([^{}]*)\}\)?\s*(?:,|and\b)?")
 
 
@@ -53,6 +57,18 @@ def read_marked(paper: Paper, path: Path, side_file: Path | None) -> list[tuple[
     return reader.marked
 
 
+def _readings(link: Link) -> Readings:
+    return Readings(link.claim if isinstance(link.claim, Claim) else None, link.typed)
+
+
+def _given(link: Link, read: _Read, lines: Sequence[str]) -> Scalar | Typed | None:
+    """The same link with more conditions, if it can be read so."""
+    with suppress(InputError):
+        for readings in (_readings(x) for x in read(lines) if x.position == link.position):
+            return _subject(readings) if readings.scalar or readings.typed else None
+    return None
+
+
 def _subject(readings: Readings) -> Scalar | Typed:
     return Scalar(readings.scalar) if readings.scalar and not readings.typed else Typed(readings)
 
@@ -77,7 +93,7 @@ class _Reader:
         self.last_display: Source | None = None  # where it ends
         self.mistakes: list[Mistake] = []  # these stop the audit
         self.unread: list[Mistake] = []  # these stop only their own link
-        self.definitions = Definitions()
+        self.definitions, self.lines = Definitions(), Lines(self.document.root)
         self.claims: list[tuple[AuditedClaim, Readings, int, frozenset[str]]] = []
 
     def take(self, event: Display | Event | Mistake) -> None:
@@ -151,9 +167,7 @@ class _Reader:
 
     @cached_property
     def _labelled(self) -> dict[str, list[str]]:
-        from .unmarked.transcript import Transcript
-
-        return Transcript(self.document.root, None).labelled_relations()
+        return self.lines.transcript.labelled_relations()
 
     def _display(self, display: Display) -> None:
         mark, self.mark = self.mark, None
@@ -174,6 +188,9 @@ class _Reader:
             return
         self.coverage.marked += 1
         self.marked.append((source_of(display.opening), self.last_display))
+        groups = mark.given, self.setting.conditions.values(), self.setting.definitions.values()
+        given, background, definitions = ([part.text for part in group] for group in groups)
+        self.lines.note_conditions(*self.marked[-1], [*given, *background, *definitions])
         if whole := next((choice for choice in mark.skipped if not choice.links), None):
             return self._left_out(display.opening, whole)
         unknown: list[Mistake] = []
@@ -183,22 +200,24 @@ class _Reader:
             )
         except Mistake as mistake:
             return self._unread(mistake, "")
-        groups = mark.given, self.setting.conditions.values(), self.setting.definitions.values()
-        given, background, definitions = ([part.text for part in group] for group in groups)
         formulas = [formula, *(part for group in groups for part in group)]
+        sorting = copy(self.definitions.sorting)
+
+        def read(lines: Sequence[str]) -> list[Link]:
+            setting = [*background, *lines], definitions, sorting, constants
+            return salvaged(formula.text, lambda text: read_links(text, given, *setting))
+
         try:
-            sorting = self.definitions.sorting
-            links = salvaged(
-                formula.text,
-                lambda text: read_links(text, given, background, definitions, sorting, constants),
-            )
+            links = read(())
         except FormulaError as error:
             return (
                 self._unread(unknown[0], "") if unknown else self._cannot_check(error, formulas, "")
             )
-        self._declare(_spoilt(links, formula, unknown), mark, formulas, display.opening)
+        self._declare(_spoilt(links, formula, unknown), mark, formulas, display.opening, read)
 
-    def _declare(self, links: list[Link], mark: Mark, formulas: list[Formula], at: Token) -> None:
+    def _declare(
+        self, links: list[Link], mark: Mark, formulas: list[Formula], at: Token, read: _Read
+    ) -> None:
         """One result for each label, with a claim for each link that leads up to that label."""
         labels = formulas[0].labels([link.position for link in links])
         skipped, expected = _by_link(mark.skipped, links), _by_link(mark.expected, links)
@@ -220,13 +239,13 @@ class _Reader:
                     results[owner] = self.paper.result(*self._names(owner, at))
                 options = self._options(link, mark, expected.get(number))
                 options["source"] = source_of(place, label)
-                scalar = link.claim if isinstance(link.claim, Claim) else None
-                readings = Readings(scalar, link.typed).doubting(self._ended_comments)
+                readings = _readings(link).doubting(self._ended_comments)
                 if sizes[owner] == 1:
                     claim = results[owner].states(_subject(readings), **options)
                 else:
                     claim = results[owner].part(str(number), _subject(readings), **options)
                 claim.printed_conditions, claim.unchecked = link.stated, unchecked
+                claim.earlier = Earlier(claim, place, self.lines, partial(_given, link, read))
                 self.claims.append((claim, readings, self.definitions.section, link.arbitrary))
         self._warn_of_strays(links, mark)
 

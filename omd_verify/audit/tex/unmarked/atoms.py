@@ -1,7 +1,7 @@
 """A formula as nested atoms, without what only affects its looks."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -135,7 +135,7 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
                 kept.append(atom._replace(inside=tuple(inside)))
         elif atom.kind != "sign":
             kept.append(atom)
-        elif text in _UNWRAPPED and following == "{":
+        elif following == "{" and (text in _UNWRAPPED or _is_a_font_only(atom, rest[-1])):
             rest += argument()[::-1]
         elif text == r"\textcolor":
             argument()
@@ -167,7 +167,7 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
         elif text in (r"\underbrace", r"\overbrace"):
             term = _cleaned(argument())
             if rest and rest[-1].text in ("^", "_"):
-                kept += _remark((rest.pop(), *argument())[1:], atom)
+                kept += _under_a_brace(term, (rest.pop(), *argument())[1:], atom)
             rest += _bracketed(term, kept, rest)[::-1]
         elif text in _TEXT and following == "{" and _is_prose(atom, rest, kept):
             kept += _prose(argument(), atom)
@@ -190,6 +190,19 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
     return kept
 
 
+def _under_a_brace(term: list[Atom], script: tuple[Atom, ...], command: Atom) -> list[Atom]:
+    """A relation there is a reason, and a capital is a name for the term."""
+    said = _cleaned(script)
+    if re.fullmatch(r"[A-HJ-Z](_\{?\d\}?)?", written(said)):
+        said.insert(0, command._replace(text="=:"))
+    if not (term and said[1:] and said[0].is_relation) or any(x.kind == "words" for x in said):
+        return _remark(script, command)
+    sign = said[0]._replace(text="=:" if said[0].text in symbols.DEFINING else said[0].text)
+    own = (x for x in term if x.kind in ("sign", "group"))
+    inside = (Atom("words", "since", command.token, True), *own, sign, *said[1:])
+    return [Atom("remark", "", command.token, False, inside)]
+
+
 def _bracketed(term: list[Atom], before: list[Atom], rest: list[Atom]) -> list[Atom]:
     """A brace under a sum makes one term of it, unless it stands between signs that add."""
     left = next((x for x in reversed(before) if x.kind in ("sign", "group")), None)
@@ -203,6 +216,10 @@ def _bracketed(term: list[Atom], before: list[Atom], rest: list[Atom]) -> list[A
     ):
         return term
     return [term[0]._replace(kind="sign", text="("), *term, term[0]._replace(kind="sign", text=")")]
+
+
+def _is_a_font_only(command: Atom, group: Atom) -> bool:
+    return command.text == r"\mathit" and bool(re.fullmatch(r"\w|\\\w+", written(group.inside)))
 
 
 def _is_prose(command: Atom, rest: list[Atom], before: list[Atom]) -> bool:
@@ -220,7 +237,7 @@ def _is_prose(command: Atom, rest: list[Atom], before: list[Atom]) -> bool:
     return command.text != r"\mathrm" and (apart or spaced or not word or "inter" in command.text)
 
 
-def _prose(inside: Iterable[Atom], command: Atom) -> list[Atom]:
+def _prose(inside: Sequence[Atom], command: Atom) -> list[Atom]:
     """Words, and the formulas between them."""
     runs: list[list[Atom]] = [[]]
     for atom in inside:
@@ -228,6 +245,10 @@ def _prose(inside: Iterable[Atom], command: Atom) -> list[Atom]:
             runs.append([])
         else:
             runs[-1].append(atom)
+    if runs[2:] and not any(x.is_relation for run in runs[1::2] for x in run):
+        is_a_remark = not plain(runs[0]) and " " in plain(_cleaned(runs[2]))  # `$f$ is convex`
+        if is_a_remark:
+            return _remark(inside, command)
     found: list[Atom] = []
     for place, run in enumerate(runs):
         cleaned = _cleaned(run)

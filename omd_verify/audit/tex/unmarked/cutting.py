@@ -24,6 +24,7 @@ _CONNECTS = re.compile(
     r"|because|as$|implies|gives|yields)\b|<\w+>|;|\W*$",
     re.IGNORECASE,
 )
+_A_FACTOR = re.compile(r"[(\[A-Za-z]|\\(?!q+uad|hfill)[A-Za-z]")
 _TAG = re.compile(r"[(\[]\s*(\d+|[ivx]+|[a-z]|(\*|\\star|\\ast|\\dagger)+)\s*[)\]]")
 
 
@@ -91,7 +92,10 @@ def cut(tokens: list[Token], is_display: bool) -> list[Maths | Atom]:
     for row in _rows(_without_layout(atoms_of(tokens))):
         remarks, current, is_first, start = list(notes(row)), None, True, len(found)
         row += [x for note in remarks for x in note.inside]
-        cells = list(_cells([x for x in row if x.kind in ("sign", "group", "words")], remarks))
+        row = [x for x in row if x.kind in ("sign", "group", "words")]
+        if not found and [x.kind for x in row[:1]] == ["words"] and row[2:] and row[1].text == "&":
+            del row[1]  # the words are the first side, and no remark on it
+        cells = list(_cells(row, remarks))
         for place, (before, cell) in enumerate(cells):
             if cell[0].kind == "words":
                 found.append(cell[0])
@@ -189,7 +193,16 @@ def _cells(row: list[Atom], remarks: list[Atom]) -> Iterator[tuple[str, list[Ato
             quantified and text in (*SPACES, ":") and bool(cell) and not cell[-1].is_relation
         )
         ends_range &= text == ":" or (_has_relation(cell) and at + 1 < len(row))
-        is_stop = text == "." and not any(x.text.isdigit() for x in row[at + 1 : at + 2])
+        following = row[at + 1] if text == "." and row[at + 1 :] else None
+        is_stop = text == "." and not (following and following.text.isdigit())
+        if (
+            is_stop
+            and cell
+            and following
+            and _A_FACTOR.match(following.text)
+            and not following.spaced
+        ):
+            atom, is_stop = atom._replace(text=r"\cdot"), following.kind != "sign"
         if text in GAPS and id(atom) in aligning:
             before = "column" if text == "&" and before == "gap" else before
             continue

@@ -16,6 +16,9 @@ _NORM = r"(?: (?:with respect to|w\.r\.t\.?|in|under) (?:the |a |some )?(?:norm 
 _NORM += r"(\$[^$]*\\cdot[^$]*\$|\$\\ell_[^$]+\$[ -]norm))?"
 _GRADIENT = r"Lipschitz(?:[ -]continuous)? gradients?"
 _ON = rf"(?: (?:on|over) (?:[a-z]+ ){{0,3}}{_M})?"
+_LEAST = r"(?:minimi[sz](?:es|ers? of|ing)|(?:optimi[sz]er|minimum point) of)"
+# What follows is about something else, as in `a matrix with positive entries`.
+_ANOTHER = r"(?<!sequence )(?<!family )(?<!pair )\b(?:of|with|between|whose|from|at)\b"
 # Each with what it declares of the subject, `@`. `@+` is its next entry.
 _STOCK = {
     r"^\$([^$=<>]+)\$$": r"@ = \1",
@@ -23,14 +26,16 @@ _STOCK = {
     rf"{_GRADIENT}{_CONSTANT}": r"@ is \1-smooth",
     rf"{_M}[ -]*{_GRADED}{_NORM}{_ON}": r"@ is \1-\2 with respect to \3 on \4",
     rf"{_GRADED}{_CONSTANT}{_NORM}": r"@ is \2-\1 with respect to \3",
-    rf"(?:global )?minimi[sz](?:es|ers? of|ing) {_M}{_ON}": r"@ minimises \1 on \2",
+    rf"(?:global )?{_LEAST} (?:the function )?{_M}{_ON}": r"@ minimises \1 on \2",
     rf"upper bound (?:on|for|of) (?:[a-z]+ ){{0,2}}{_M}": r"\1 \\le @",
     rf"subgradients? of {_M} at {_M}": r"@ \\in \\partial \1(\2)",
     r"(?:symmetric,? )?(?:and )?positive[ -]definite": r"@ \\succ 0",
     r"(?:symmetric,? )?(?:and )?(?:positive[ -]semi-?definite|PSD)": r"@ \\succeq 0",
     r"positive integers?|natural numbers?": r"@ \\in \\mathbb{Z}; @ \\ge 1",
-    r"non-?negative": r"@ \\ge 0",
-    r"(?:strictly )?positive": "@ > 0",
+    r"(?:sample|batch) size|horizon": r"@ \\in \\mathbb{Z}; @ \\ge 1",
+    r"non-?negative|number(?= of)|radius|diameter|Lipschitz constant": r"@ \\ge 0",
+    r"(?:strictly )?positive|step[ -]?sizes?|learning rates?": "@ > 0",
+    rf"following (?:an?|the) {_M} distribution": r"@ \\sim \1",
     r"non-?increasing|decreasing": r"@+ \\le @",
     r"non-?decreasing|increasing": r"@+ \\ge @",
     r"integers?": r"@ \\in \\mathbb{Z}",
@@ -50,7 +55,8 @@ _IDLE = phrases(
     |scalars?|sequences?|step[ -]?sizes?|learning rates?|proper|closed|initial|starting|loss(es)?|as
     |objective|cost|domain|dimension|horizon|iterations?|rounds?|steps?|time|index|indices|non-?empty
     |variables?|lower[ -]semi-?continuous|now|here|above|below|follow(s|ing)|with|regulari[sz]er
-    |one|constraint|feasible|absolute|universal|radius|sum|value|quantity|term|iterate)\b|\W"""
+    |one|constraint|feasible|absolute|universal|radius|sum|value|quantity|term|iterates?|adaptive
+    |tuning|known|different|new|corresponding|norm|define)\b|\W"""
 )
 _DENIAL = phrases(
     r"\b(not|non(?!-?(neg|emp|exp|[id]\w+ing))\w*|neither|or|quasi|log|locally|almost)\b"
@@ -68,7 +74,8 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
     found, rest = list[str](), description
     for pattern, declaration in _STOCK.items():
         match = re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", rest, re.IGNORECASE)
-        if match and ("@+" not in declaration or following != each):
+        is_own = match and ("gradient" in pattern or not re.search(_ANOTHER, rest[: match.start()]))
+        if match and is_own and ("@+" not in declaration or following != each):
             text = (
                 match.expand(declaration.replace("; ", "\n"))
                 .replace("@+", following)

@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
+from ....notation.names import GREEK
 from ...proofreading.steps import Premise, Step
-from .names import defined_by, symbols_of
+from .names import INDICES, defined_by, subjects_of, symbols_of
 from .scope import TYING_NOTHING, Draft, Entry, Part
 from .walk import Walk
 
@@ -48,27 +50,29 @@ class Premises:
         step = replace(step, chain=draft.chain[0].id or draft.id)
         if draft.is_assumed or draft.unread:
             return step
-        entries, gaps, part = list(self.in_force(draft)), list(draft.gaps), draft.part
+        entries, gaps, part = [*self.in_force(draft), *draft.proof], list(draft.gaps), draft.part
         cited, results = list[Entry](), list[Entry]()
         for label in dict.fromkeys(
             [*draft.cited, *part.cites * bool(part.scope), *draft.mentioned]
         ):
             found = list(self._cited(label, draft, entries))
+            found = [x for x in found if x.kind != "gap" or label in draft.cited or x.subjects]
             cited += found * (label in draft.cited)
             if label in draft.cited and not found and self.walk.part_of(label) is not part:
                 gaps.append(f"nothing was read from `{label}`, which it cites")
             for entry in (x for x in found if x not in entries):
                 entries = [x for x in entries if not entry.key or x.key != entry.key]
                 (results if entry.kind == "line" else entries).append(entry)
+        before = (x for x in entries[::-1] if x.links and x.links[0].chain is not draft.chain)
+        cited += takewhile(lambda x: x.must_hold, before)
         chosen = _bearing(draft.text, entries, [*cited, *results[:MAX_LINES]], MAX_OTHERS)
         gaps += self._gaps(draft, entries, chosen)
         premises: dict[object, Premise] = {}
         for x in (x for x in chosen if x.text and x.kind != "gap"):
             *through, claim = [link.id for link in x.links if link.id] or [""]
             kind: Any = "result" if x in results else x.kind
-            premise = Premise(
-                x.text, x.source, kind, claim, x.general, x.provided, x in cited, (*through,)
-            )
+            premise = Premise(x.text, x.source, kind, claim, x.general, x.provided, x in cited)
+            premise = replace(premise, through=(*through,), must_hold=x.must_hold)
             premises.setdefault((x.text, x.general, x.provided), premise)
         return replace(step, premises=(*premises.values(),), gaps=(*dict.fromkeys(gaps),))
 
@@ -137,7 +141,7 @@ class Premises:
         own = {
             y
             for x in context
-            if x in lacking and x.part is line.part and not x.key
+            if x in lacking and x.part is line.part and not (x.key and x.general)
             for y in x.subjects
         }
         own |= (line.free & set("abuvwxyz")).difference(
@@ -167,22 +171,21 @@ class Premises:
         symbols -= {y for x in chosen if x.is_declared for y in x.subjects}
         # What a result itself says of a symbol settles what the text around it left open.
         unsaid = symbols - {y for x in chosen if x.part is draft.part for y in x.subjects}
+        settled = INDICES.union(*(x.subjects for x in chosen if x.key))
         for gap in (x for x in reversed(entries) if x.kind == "gap"):
+            if gap.is_in_words and gap.subjects <= settled:
+                continue
             if not gap.subjects or gap.subjects & (symbols if gap.part is draft.part else unsaid):
                 yield gap.text
         introduced = frozenset[str]().union(*(x.subjects for x in entries))
         left, _, right = draft.text.partition(" = ")
-        named = (
-            symbols_of(left).free
-            if right and defined_by(left) and not draft.chain.index(draft)
-            else ()
-        )
+        named = subjects_of(left * bool(right and defined_by(left) and draft is draft.chain[0]))
         for symbol in sorted(own - introduced):
             earlier = bisect(self.definitions[symbol], draft.serial, key=lambda x: x.serial)
-            if earlier and not re.fullmatch("[a-zA-Z]", symbol):
-                found = self.definitions[symbol][earlier - 1]
+            found = self.definitions[symbol][earlier - 1] if earlier and symbol[1:] else None
+            if found and len(found.stems) > 1 and _is_named(found, draft.text):
                 yield f"`{found.text}` at {found.source} may be meant"
-            elif _NEEDS_A_MEANING.search(symbol) or (
+            elif (_NEEDS_A_MEANING.search(symbol) and symbol.rstrip("_") not in GREEK) or (
                 symbol in named and symbol not in symbols_of(right).free
             ):
                 yield f"nothing defines {symbol.rstrip('_')}"
@@ -192,13 +195,20 @@ class Premises:
                 yield f"no premise was found for the reason `{word[0]}`"
 
 
+def _is_named(definition: Entry, text: str) -> bool:
+    """`T_{max}` is another symbol than `T_k`, but `x_t` may be `x_1`."""
+    return "•" in definition.key or definition.key in re.sub(r"[\s{}()]", "", text)
+
+
 def _bearing(text: str, entries: list[Entry], cited: list[Entry], limit: int) -> list[Entry]:
     """The cited, the nearest lines that share a symbol, and what is said of all their symbols."""
     reached = set(symbols_of(text).stems)
     ties = reached - TYING_NOTHING or reached
-    lines = [x for x in reversed(entries) if x.kind == "line" and x.stems & ties][:MAX_LINES]
+    lines = [x for x in reversed(entries) if x.kind == "line" and x.links and x.stems & ties]
+    lines = lines[:MAX_LINES]
     chosen, others = dict.fromkeys(x for x in (*cited, *lines) if x.kind != "gap"), list[Entry]()
-    waiting = [x for x in reversed(entries) if x.kind not in ("line", "gap") and x not in chosen]
+    waiting = [x for x in reversed(entries) if x.kind != "gap" and x not in chosen]
+    waiting = [x for x in waiting if x.kind != "line" or not x.links]
     for start in ((), chosen):  # what bears on the link itself comes first
         reached.update(*(x.stems for x in start))
         while len(others) < limit and (

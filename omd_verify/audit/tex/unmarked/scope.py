@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
@@ -13,7 +13,9 @@ from .names import INDICES, stem_of, symbols_of
 
 MAX_ENTRIES = 200  # in force at once, so that a long paper takes linear time
 
-A_KIND = re.compile(r"\\in \\mathbb ?\{?[RZN]| is |\\to |\\subset")
+A_KIND = re.compile(r"\\in \\mathbb ?\{?[RZN]| is | minimises |\\(to|rightarrow)\b|\\subset")
+# That of a parameter.
+A_SIGN = re.compile(r"(\\[a-z]+|[A-Z])(_\S+)?(, ?\\?\w+)* ((>|\\geq?) 0|\\in \(0, ?1[)\]])$")
 TYING_NOTHING = INDICES | set("dns")
 _serials = count()
 
@@ -58,7 +60,9 @@ class Entry:
     is_declared: bool = False  # in a comment, which settles what the words left open
     span: str = "chapter"  # or `section`, or `text` for what is said in passing
     is_stale: bool = False  # its section is over, so that any new word on its subjects ends it
-    has_rivals: bool = False  # the text has defined its symbol otherwise before
+    is_local: bool = False  # a definition in passing, or one that the text has had otherwise
+    is_in_words: bool = False  # a gap for a description, which a definition settles
+    must_hold: bool = False  # a reason that comes after its link
     serial: int = field(default_factory=_serials.__next__)
 
     @cached_property
@@ -78,10 +82,18 @@ class Entry:
         return frozenset[str]().union(*(symbols_of(x).free for x in (self.text, *self.provided)))
 
     @property
+    def is_lasting(self) -> bool:
+        """It says what kind of thing a symbol is, so that it is no mere example."""
+        return self.kind != "gap" and bool(A_KIND.search(self.text) or A_SIGN.match(self.text))
+
+    @property
     def as_a_condition(self) -> str:
         names = ", ".join("\\" * (len(x) > 1) + x for x in sorted(self.general))
         ranges = [*[names] * bool(names), *self.provided]
         return rf"{self.text} \quad \forall {', '.join(ranges)}" if ranges else self.text
+
+    def under(self, conditions: Iterable[str]) -> Entry:
+        return replace(self, provided=(*dict.fromkeys([*self.provided, *conditions]),))
 
     def pins(self, symbols: Collection[str]) -> bool:
         """Whether it is about one value of any of them."""
@@ -104,6 +116,7 @@ class Draft:
     part: Part
     entries: tuple[Entry, ...]
     chain: list[Draft]
+    proof: tuple[Entry, ...] = ()  # for a conclusion: what it may take from its proof
     reason: str = ""
     labels: list[str] = field(default_factory=list)
     cited: list[str] = field(default_factory=list)  # as its reason
@@ -135,7 +148,7 @@ class Scope:
         self.without(x for x in self.entries if x.is_stale and not x.key and x.subjects & said)
         self.without(x for x in self.entries if x.key and x.text == entry.text)
         replaced = [x for x in self.entries if x.key and x.key == entry.key]
-        entry.has_rivals = any(x.part.kind == entry.part.kind == "text" for x in replaced)
+        entry.is_local = any(x.part.kind == entry.part.kind == "text" for x in replaced)
         self._forget(replaced)
         if entry.key:  # its value may depend on an argument through another symbol
             used = [x for x in self.entries if x.key and x.subjects & (entry.free - said)]
@@ -152,12 +165,15 @@ class Scope:
             self.without([old, *(x for x in later if not x.key or x.part is old.part)])
 
     def withdraw(self, ended: list[Entry]) -> None:
-        """These hypotheses, the rest of their chains, and the lines that may rest on them."""
+        """These hypotheses and the rest of their chains. A later line keeps one as a condition."""
         for old in ended:
             chain = old.links[0].chain if old.links else []
             own = [x for x in self.entries if x is old or any(y in chain for y in x.links)]
             lines = (x for x in self.entries if x.kind == "line" and x.serial > old.serial)
-            self.without([*own, *(x for x in lines if old.text not in x.provided)])
+            resting = [x for x in lines if old.text not in x.provided]
+            self.without([*own, *resting])
+            if old.kind == "hypothesis":
+                self.entries += [x.under([old.as_a_condition]) for x in resting]
             self._forget([old] * bool(old.key))
             self.entries += [x.as_gap("may still be meant") for x in own if not x.key]
 
@@ -182,18 +198,20 @@ class Scope:
         self.entries = self.inside(False).entries
         for at, x in enumerate(self.entries):
             x.is_stale |= x.span != "chapter"
-            is_rule = x.key and (x.general or len(x.stems) > 1) and not x.has_rivals
-            if x.is_stale and x.text and not (is_rule or A_KIND.search(x.text)):
+            is_rule = x.key and (x.general or len(x.stems) > 1) and not x.is_local
+            if x.is_stale and x.text and not (is_rule or x.is_lasting):
                 self.entries[at] = x.as_gap("may still be meant")
 
-    def generality(self, text: str) -> tuple[frozenset[str], tuple[str, ...]]:
+    def generality(
+        self, text: str, dummies: frozenset[str]
+    ) -> tuple[frozenset[str], tuple[str, ...]]:
         """The letters for all values of which a line that is shown here holds, and their ranges."""
         own, ranges = symbols_of(text), [x for x in self.entries if x.is_range]
-        letters = own.indices.union(*(x.subjects for x in ranges)) & own.free
+        letters = own.indices.union(dummies, *(x.subjects for x in ranges)) & own.free
         fixing = [x for x in self.entries if x.kind != "line" and not x.is_range]
         fixing = [x for x in fixing if not x.key or x.subjects & own.free]
-        plain = (
-            x for x in letters if x[-1] not in "*_" and not text.lstrip("\\").startswith(f"{x} = ")
-        )
+        # A value or a range of the letter itself cannot hold for all its values.
+        bounded = re.match(r"\\?(\w+) (=|(<|>|\\[lg]eq?) [-\d./]+$|\\in )", text)
+        plain = (x for x in letters if x[-1] not in "*_" and not (bounded and bounded[1] == x))
         general = frozenset(x for x in plain if _is_free(x, text, fixing))
         return general, tuple(x.text for x in ranges if x.text and x.pins(general))

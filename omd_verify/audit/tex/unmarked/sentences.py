@@ -15,6 +15,10 @@ from .transcript import Piece
 CONDITIONS = ("all", "for", "if")
 INTRODUCING = ("let", "where", "suppose", *CONDITIONS)
 
+_MAPS = re.compile(r".*?(?::|\\colon) ?(\\?[A-Za-z]+?) ?(?:\\in\b[^,]*?)?\\mapsto ?(.+)")
+_THEN_COMES = re.compile(r"(?:[ ,]|and\b|\$[^$]*\$)*then\b")
+_OPENS_A_CLAUSE = re.compile(r"^\W*(and |then |finally,? |by )*\w+ing\W*$")
+
 
 @dataclass(eq=False)
 class Said:
@@ -37,7 +41,7 @@ def prose_of(pieces: list[Piece]) -> str:
     def shown(x: Piece) -> str:
         if x.maths:
             return "$…$" if x.is_display and x.maths.links else f"${x.maths.text}$"
-        others = {"reference": f" ({x.text}) ", "citation": " [citation] ", "words": x.text}
+        others = {"reference": " (ref) ", "citation": " [citation] ", "words": x.text}
         return others.get(x.kind, " ")
 
     return " ".join("".join(map(shown, pieces)).split())
@@ -73,6 +77,7 @@ class Mood:
     is_trailing: bool = False
     is_promised: bool = False  # something is said to exist, and `such that` is then a claim
     is_denied: bool = False  # the goal is what is not supposed
+    has_with: bool = False  # the latest cue, which does not go on to the verb
     resumes: str = ""  # after the range, as in `if for all x,`
 
     def hear(self, text: str) -> str | None:
@@ -95,6 +100,7 @@ class Mood:
                 cue = "so"  # as after `to prove this,`
             self.resumes = "if" * (cue == "all" and self.role == "if" and "," not in lead)
             self.role, end = self._after(cue, "," in lead), found.end()
+            self.has_with = cue == "with"
             if self.role in ("then", "let", "suppose", "goal"):
                 self.main, self.follows = self.role, False
             self.is_open |= cue in ("suppose", "if", "let")
@@ -104,6 +110,10 @@ class Mood:
     def _after(self, cue: str, has_comma: bool) -> str:
         role, concluding = self.role, "goal" if self.main == "goal" else "then"
         is_supposed = self.main == "suppose" and self.is_open
+        if cue == "satisfies" and self.has_with and self.main not in ("let", "suppose"):
+            return role if role == "if" else concluding
+        if cue == "by" and role in ("all", "for") and not self.is_trailing:
+            return concluding  # as after `for all t it can be written as`
         if cue in ("such", "with", "by") and role in (*INTRODUCING, "goal"):
             return role
         if cue in ("satisfies", "same") and role in ("if", "suppose", "let", "where"):
@@ -139,14 +149,15 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
             mood.role, mood.is_trailing = "for", True
         elif _ends_clause(mood, maths, before, tail, sentence[at + 1 :]):
             mood.begin_main_clause()
+        if tail is not None and mood.role == "where" and _OPENS_A_CLAUSE.search(before):
+            mood.is_trailing &= not re.search(r", we\b", prose_of(sentence[at:]))
         saids = list(_described(sentence, at, mood.role, before if tail is None else tail))
-        is_a_limit = re.match(r"\w ?(\\to|\\rightarrow|=(?=.{1,5}$))", maths.text)
         if (
             maths.links
             and (maths.links[0].left or maths.is_display)
-            and not (is_a_limit and ("=" not in maths.text or re.search(r"(from|to)$", before)))
+            and not _is_a_limit(maths, before)
         ):
-            joint = re.search(r"<(implies|iff)>|(?:if and only if|iff)\W*$", before)
+            joint = re.search(r"<(implies|iff)>|\b(?:if and only if|iff)\W*$", before)
             saids.insert(0, Said(mood.role, piece.token, maths))
             saids[0].joint = (joint[1] or "iff") if joint else ""
             if re.fullmatch(r"\W*((holds )?only if|implies( that)?)\W*", before):
@@ -178,9 +189,19 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
             found[-1].ranges, mood.resumes, mood.role = saids, "", "if"
         else:
             found += saids
+    is_left_out = words.IS_LEFT_OUT.search(prose := prose_of(sentence))
     for said in found:
-        said.is_unsure |= said.role in has_rivals
+        said.role = "goal" if is_left_out and said.role in ("", *INTRODUCING) else said.role
+        said.is_unsure |= said.role in has_rivals or bool(words.IN_A_CASE.findall(prose)[1:])
     return found
+
+
+def _is_a_limit(maths: Maths, before: str) -> bool:
+    """As in `as $n \\to 0$`, `from $t = 1$` and `over all $x > 0$`."""
+    if re.search(r"[Oo]ver( all| any)?$", before):
+        return _is_simple(maths)
+    is_short = re.match(r"\w ?(\\to|\\rightarrow|=(?=.{1,5}$))", maths.text)
+    return bool(is_short and ("=" not in maths.text or re.search(r"(from|to)$", before)))
 
 
 def _is_sure(rest: list[Piece]) -> bool:
@@ -219,6 +240,8 @@ def _ends_clause(
         return False
     if not maths.links:  # `for all t, and f is convex`
         return tail is None and mood.is_trailing and "and" in before and bool(words.IS.match(after))
+    if role == "if" and not mood.is_trailing and _THEN_COMES.match(after):
+        return False
     is_simple = _is_simple(maths) or (role == "where" and bool(defined_by(maths.links[0].left)))
     if tail is not None:
         return "," in tail and (is_set_apart or not is_simple)
@@ -252,8 +275,16 @@ def _described(sentence: list[Piece], at: int, role: str, lead: str) -> Iterator
     descriptions, is_introduced = [], role in INTRODUCING
     if (verb := words.IS.match(after)) and not words.PREPOSITION.search(before):
         name = rf"\nabla {name}" if before.endswith("gradient of ") else name
-        descriptions.append(words.END_OF_A_PHRASE.split(after[verb.end() :])[0].strip(" ,"))
-    elif verb and is_introduced and (names := re.findall(r"\$([^$]+)\$", before)):
+        phrase = after[verb.end() :]
+        ends = (x.start() for x in words.END_OF_A_PHRASE.finditer(phrase))
+        end = next((x for x in ends if phrase[:x].count("$") % 2 == 0), None)
+        descriptions.append(phrase[:end].strip(" ,"))
+    elif (
+        verb
+        and is_introduced
+        and re.search(r"\w", after[verb.end() :])
+        and (names := re.findall(r"\$([^$]+)\$", before))
+    ):
         yield Said(role, token, None, names[-1], (), after[verb.end() :])  # it is about that one
     if (noun := words.NOUN.search(before)) and is_introduced:
         descriptions.append(noun[1].strip())
@@ -262,7 +293,9 @@ def _described(sentence: list[Piece], at: int, role: str, lead: str) -> Iterator
     if not is_introduced and after.startswith("such that"):
         yield Said("where", token, None, name, (), "something such that")
     is_bare = role in ("all", "let") and not (maths.links or descriptions) and len(lead.split()) < 4
-    if is_introduced and (kind or (is_bare and not words.PREPOSITION.search(before))):
+    if is_introduced and (rule := _MAPS.fullmatch(maths.text)):
+        yield Said(role, token, None, name, (f"{name}({rule[1]}) = {rule[2]}",))
+    elif is_introduced and (kind or (is_bare and not words.PREPOSITION.search(before))):
         yield Said(role, token, None, name, (maths.text.replace(r"\mapsto", r"\to"),) * bool(kind))
     for description in filter(None, descriptions):
         found, is_whole = declared(name, description)

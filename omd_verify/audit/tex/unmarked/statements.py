@@ -12,14 +12,17 @@ from ..tokens import Token
 from . import words
 from .cutting import Link, Maths
 from .names import INDICES, NAME, NAMES, defined_by, is_bound, subjects_of, symbols_of
+from .reasons import reasons_of
 from .rivals import are_rivals
-from .scope import A_KIND, Draft, Entry, Part, Scope
+from .scope import A_KIND, A_SIGN, Draft, Entry, Part, Scope
 from .sentences import CONDITIONS, INTRODUCING, Said
 
 _LISTED = re.compile(rf"(?:\\\{{)? ?(\w+) ?,(?:[\w ]+,){{0,2}} ?{DOTS} ?,? ?([^,]*?) ?(?:\\\}})?")
 _ENDS = {"": "=", "le": r"\le", "lt": "<", "lelt": "<", "ge": r"\ge", "gt": ">", "gegt": ">"}
 _ENDS |= {"preceq": r"\preceq", "succeq": r"\succeq"}
 _A_TAG = re.compile(r"(?:^|[-+=] ?)\{?(\[\d\]|\((?:\d|[iI]+|\*+|\\star)\))")
+_COUNTS = re.compile(r"([ijkmnt]) = (\d|\1 ?\+ ?1)")
+_DUMMIES = frozenset("abuvxyz")
 _MARK_IT = "to have it checked, mark it with `% omd: given` and its conditions"
 
 
@@ -34,8 +37,10 @@ class Sentence:
     last_side: str  # of the display before
     stated: list[Entry] = field(default_factory=list)
     conditions: list[Entry] = field(default_factory=list)  # these end with it
+    saids: list[Said] = field(default_factory=list)
 
     def take(self, saids: list[Said]) -> None:
+        self.saids = saids
         self._settle_roles(saids)
         governed = self._governed(saids)
         for said in saids:  # a displayed condition that qualifies nothing is still a link
@@ -83,6 +88,9 @@ class Sentence:
         )
         if role == "where" and kind == "proof" and (is_known or not (named or is_small)):
             return "since"
+        is_a_rule = named and "•" in named[0] and not links[1:] and words.A_RULE.match(self.prose)
+        if (role == "for" and named and links[0].defines) or (role == "goal" and is_a_rule):
+            return "where"
         if role in (*INTRODUCING, "goal"):
             return role
         if (
@@ -99,10 +107,7 @@ class Sentence:
         defines = (
             links[0].defines,
             is_new and (said.is_a_noun or (not named[1] and words.A_CHOICE.search(self.prose))),
-            "•" in named[0]
-            and (role != "then" or kind == "text")
-            and not links[1:]
-            and words.A_RULE.search(self.prose),
+            is_a_rule and (role != "then" or kind == "text"),
             kind == "result" and is_new and not (role or is_display or is_last),
             kind == "proof" and is_new and is_unheard and not role,
             kind in ("text", "aside") and (not role or (is_new and named[1] and role != "then")),
@@ -145,12 +150,27 @@ class Sentence:
         is_argued = self.kind == "proof" and any(x.role not in INTRODUCING for x, _ in found)
         is_heading = not found and re.search(r"^\W*case|\$\W*$|\bconsider|:\s*$", self.prose, re.I)
         kept = [x for x in leading if is_heading or (is_argued and _is_arbitrary(x))]
+        # A letter of the theorem is lent to one sentence only.
+        fixed = [x for x in self._fixed if x.part is self.part and not x.is_range]
+        taken = frozenset[str]().union(*(x.subjects for x in fixed if x.kind == "hypothesis"))
+        kept *= not any(x.role == "all" and _about(x) & taken - INDICES for x in kept)
         kept *= self.kind in ("proof", "result") and bool(
             is_argued or re.match(r"(?i)\W*(for|if|when)", self.prose)
         )
         return [(x, x.ranges) for x in kept] + [
             (x, [y for y in ys if y not in kept]) for x, ys in found
         ]
+
+    @property
+    def _fixed(self) -> list[Entry]:
+        """What was in force where this proof began."""
+        return self.part.scope.entries if self.part.scope else []
+
+    @property
+    def _names_a_witness(self) -> bool:
+        """Which the lines after it are about. A constant may change from one line to the next."""
+        hedges = [x[0] for x in words.HEDGE.finditer(self.prose)]
+        return len(hedges) == 1 and "constant" not in self.prose
 
     def _state(self, entry: Entry) -> None:
         self.scope.add(entry)
@@ -191,7 +211,12 @@ class Sentence:
         is_anew = is_firm and bool(said.maths) and (is_new or bool(words.ANEW.search(self.prose)))
         is_anew &= not re.search(r"also|further|moreover|in addition|additionally", self.prose)
         is_denied = is_firm and re.search(r"non-?convex|not necessarily", said.unknown)
-        fixed = self.part.scope.entries if self.part.scope else ()
+        # `Set z = x` gives z a value, which need not be in the range that it had.
+        link = said.maths.links[0] if said.maths and self.kind == "proof" else None
+        is_set = bool(link and link.relation.text == "=" and _definition(link))
+        is_set &= said.role in ("let", "where") and not said.is_trailing
+        is_set &= bool(words.A_TRIAL.search(self.prose))
+        fixed = () if is_set and link and re.fullmatch(NAME, link.right) else self._fixed
 
         def is_ended(old: Entry) -> bool:
             if any(are_rivals(old.text, x, is_firm) for x in texts):
@@ -200,14 +225,18 @@ class Sentence:
                 return False
             is_passing = old.part.kind == "text" or self.kind == "proof"
             is_a_kind = A_KIND.search(old.text) and not all(map(A_KIND.search, texts))
+            is_a_range = old.kind == "gap" or re.search(r"[<>]|\\[lg]e|\\in ?[\[(]", old.text)
             return bool(
-                (is_denied and "convex" in old.text)
+                (is_set and is_a_range and not A_SIGN.match(old.text))
+                or (is_denied and "convex" in old.text)
                 or (is_anew and is_passing and not is_a_kind and " is " not in old.text)
             )
 
-        others = (x for x in self.scope.entries if x.kind in ("hypothesis", "definition"))
-        others = (x for x in others if x.text and x.text not in texts and not x.provided)
-        others = (x for x in others if not (x.is_declared or x in fixed or x in self.stated))
+        others = (x for x in self.scope.entries if x.kind != "gap" or (is_set and x.is_in_words))
+        others = (x for x in others if x.kind != "line" and x.text not in ("", *texts))
+        others = (
+            x for x in others if not (x.is_declared or x.provided or x in fixed or x in self.stated)
+        )
         self.scope.withdraw([*filter(is_ended, others)])
 
     def _described(self, said: Said, model: Entry) -> list[Entry]:
@@ -215,25 +244,24 @@ class Sentence:
             INDICES - self.part.particular
         )
         found = [replace(model, text=text) for text in said.declarations or [""] * model.is_range]
-        for entry in (x for x in found if x.text.startswith(f"{said.subject} = ")):
-            entry.kind, (entry.key, entry.general) = (
-                "definition",
-                defined_by(said.subject) or ("", frozenset()),
-            )
+        for entry in (x for x in found if x.kind != "line"):
+            if " = " in entry.text and (named := defined_by(entry.text.partition(" = ")[0])):
+                entry.kind, (entry.key, entry.general) = "definition", named
         is_defined = self.cited or any(
             x.key and x.subjects & model.subjects for x in self.scope.entries
         )
         if said.unknown and not (is_defined and words.NAMES_A_RULE.search(said.unknown)):
             why = f"{model.source} describes {said.subject} in words: {said.unknown[:80]}"
-            found.append(
-                Entry("gap", why.replace("$", ""), model.source, self.part, model.subjects)
-            )
+            gap = Entry("gap", why.replace("$", ""), model.source, self.part, model.subjects)
+            found.append(replace(gap, is_in_words=True))
         return found
 
     def _defined(self, said: Said, model: Entry) -> list[Entry]:
         """What follows a definition in its chain is argued."""
         assert said.maths
-        links, chain, found = said.maths.links, list[Draft](), list[Entry]()
+        links, drafts, found = said.maths.links, list[Draft](), list[Entry]()
+        if self.kind == "algorithm" and _COUNTS.fullmatch(links[0].text):
+            return []
         for at, link in enumerate(links):
             is_choice = link.relation.text == r"\in" and re.search(r"\\partial|arg\W*m", link.right)
             may_define = link.defines or (not at and (link.relation.text == "=" or is_choice))
@@ -242,24 +270,22 @@ class Sentence:
             is_shown = said.maths.is_display and (
                 not said.maths.is_aside or link.defines or not is_small
             )
-            draft = self._draft(link, chain, is_shown or (is_a_step and self.kind == "proof"))
+            draft = self._draft(link, drafts, is_shown or (is_a_step and self.kind == "proof"))
             draft.is_assumed = True
             entry = replace(model, source=draft.source, links=(draft,))
             if may_define and said.role != "if" and (named := _definition(link)):
-                entry.kind, entry.subjects, entry.key = (
-                    "definition",
-                    subjects_of(link.left),
-                    named[0],
-                )
+                entry.kind, entry.key = "definition", named[0]
+                entry.subjects = subjects_of(link.left)
                 is_hypothesis = said.role == "suppose" and self.kind == "proof"
                 entry.general = named[1] & model.general if is_hypothesis else named[1]
             own = [replace(entry, text=text) for text in _texts(link)]
-            is_assigned = link.defines or (self.kind == "algorithm" and link.relation.text == "=")
-            if (
-                is_unclear := (is_assigned and not entry.key and said.role not in CONDITIONS)
-                or not link.left
-            ):
-                self.scope.introduce(subjects_of(link.left), False)  # as after `x \gets x + 1`
+            is_assigned = link.defines and link.left in link.right  # as `x \gets x + 1`
+            is_assigned |= self.kind == "algorithm" and link.relation.text == "="
+            is_unclear = is_assigned and not entry.key and said.role not in CONDITIONS
+            # In `put x = y and z = x`, the second x is the old one.
+            is_swapped = any(x.key and x.text.startswith(f"{link.right} = ") for x in self.stated)
+            if is_unclear := is_unclear or not link.left or (is_swapped and self.kind == "proof"):
+                self.scope.introduce(subjects_of(link.left), False)
             found += [x.as_gap("is not read") for x in own] if is_unclear else own
             is_argued = any(
                 not x.defines and x.relation.text != r"\in" for x in links[at + 1 :][:1]
@@ -267,7 +293,7 @@ class Sentence:
             if entry.key and said.role != "suppose" and is_argued:
                 for entry in found:
                     self._state(entry)
-                self._argue(said.maths, links[at + 1 :], chain, [], "")
+                self._argue(said.maths, links[at + 1 :], drafts, [], "")
                 return []
         return found
 
@@ -279,34 +305,46 @@ class Sentence:
         doubt = "it is a goal, not a step" if said.role == "goal" else doubt
         if said.maths:
             first = len(self.stated)
-            self._argue(said.maths, said.maths.links, [], conditions, doubt)
-            # A reason after a link often only says it again, so it is no more than a hint.
-            if said.is_trailing and not all(is_bound(x.left, x.right) for x in said.maths.links):
-                reasons = [x for x in self.stated[first:] if x.kind == "line"]
-                self.scope.without(reasons)
-                self.stated[first:] = [x.as_gap("is its reason") for x in reasons]
-                self.scope.entries += self.stated[first:]
+            self._argue(said.maths, said.maths.links, [], conditions, doubt, self._dummies(said))
+            is_small = all(is_bound(x.left, x.right) for x in said.maths.links)
+            for entry in self.stated[first:]:
+                entry.must_hold = said.is_trailing and not is_small and entry.kind == "line"
         elif self.kind != "result" and (said.declarations or said.role == "since"):
-            is_a_reason = (
-                said.role == "since" and self.kind == "proof" and not (doubt or conditions)
-            )
-            model = Entry("hypothesis", "", self.source(said.token), self.part, _about(said))
+            model = Entry("line", "", self.source(said.token), self.part, _about(said))
             for entry in self._described(said, model):
-                self._state(entry if is_a_reason else entry.as_gap("is only asserted"))
+                about = (x for x in self.scope.entries if x.subjects >= model.subjects)
+                known = (x.text for x in about if x.kind == "hypothesis" and not x.provided)
+                if any(entry.text.rpartition(" is ")[2] in x for x in known):
+                    continue
+                if self.kind != "proof" or doubt or said.is_unsure or entry.kind == "gap":
+                    self._state(entry.as_gap("is only asserted"))
+                else:
+                    self._state(self._line(entry.text, entry.source, [], conditions))
+
+    def _dummies(self, said: Said) -> frozenset[str]:
+        """The x of `using 1 + x \\le e^x`, which the formulas that it explains do not have."""
+        others = [x.maths.text for x in self.saids if x.maths and x.role in ("", "then")]
+        if not (said.maths and said.role == "since" and others):
+            return frozenset()
+        used = " ".join([*others, *(x.text for x in self.scope.entries if x.kind == "line")])
+        return (symbols_of(said.maths.text).free & _DUMMIES) - symbols_of(used).free
 
     def _argue(
         self,
         maths: Maths,
         links: list[Link],
-        chain: list[Draft],
+        drafts: list[Draft],
         conditions: list[Entry],
         doubt: str,
+        dummies: frozenset[str] = frozenset(),
     ) -> None:
-        lines, whole, start = list[Entry](), list[Entry](), len(chain)
+        lines, whole, start = list[Entry](), list[Entry](), len(drafts)
+        reasons = reasons_of(links, self.prose, self.cited)
         for at, link in enumerate(links):
             if not link.left and maths.is_display and self.last_side:
                 link.left, doubt = self.last_side, doubt or "it may not continue the last display"
-            draft = self._draft(link, chain, maths.is_display or self.kind in ("proof", "result"))
+            is_listed = maths.is_display or self.kind in ("proof", "result")
+            draft = self._draft(link, drafts, is_listed, *reasons[at])
             draft.entries += (*lines, *whole) if self.kind != "result" and not doubt else ()
             draft.is_conclusion = self.kind == "result"
             if link.defines and (named := _definition(link)):
@@ -327,41 +365,56 @@ class Sentence:
             ):
                 draft.unread = f"{doubt}: {_MARK_IT}"
             draft.gaps += [doubt] * bool(doubt)
-            lines.append(self._line(draft.text, [draft], conditions))
+            lines.append(self._line(draft.text, draft.source, [draft], conditions, dummies))
             kinds = {SIGNS.get(x.relation.text, ("", "?"))[1] for x in links[: at + 1]} - {"eq"}
             sign = _ENDS.get("".join(sorted(kinds))) if at else ""
             text = f"{links[0].left} {sign} {link.right}"
-            whole = [self._line(text, chain[start:], conditions)] if sign else []
+            whole = (
+                [self._line(text, draft.source, drafts[start:], conditions, dummies)]
+                if sign
+                else []
+            )
         is_vague = doubt or (self.kind != "result" and any(x.kind == "gap" for x in conditions))
         for line in (*lines, *whole):
+            if self.kind == "proof" and words.OF_A_WITNESS.search(doubt) and self._names_a_witness:
+                self._state(replace(line, general=frozenset()))
             is_sure = not is_vague and not any(x.unread for x in line.links)
             if self.kind != "result":
                 self._state(line if is_sure else line.as_gap("may hold here"))
             elif is_sure:
                 self.stated.append(line)  # for those that cite it, and never for its own proof
 
-    def _line(self, text: str, links: list[Draft], conditions: list[Entry]) -> Entry:
-        general, ranges = self.scope.generality(text)
-        provided = dict.fromkeys(
-            [*ranges, *(x.as_a_condition for x in conditions if x.text and x.kind != "gap")]
-        )
-        line = Entry("line", text, links[-1].source, self.part, frozenset(), general, (*provided,))
-        return replace(line, links=(*links,))
+    def _line(
+        self,
+        text: str,
+        source: Source,
+        links: list[Draft],
+        conditions: list[Entry],
+        dummies: frozenset[str] = frozenset(),
+    ) -> Entry:
+        general, ranges = self.scope.generality(text, dummies)
+        line = Entry("line", text, source, self.part, frozenset(), general, ranges, "", (*links,))
+        idle = INDICES - line.free  # the range of such an index is for another formula
+        own = (x for x in conditions if not (x.is_range and x.subjects and x.subjects <= idle))
+        return line.under(x.as_a_condition for x in own if x.text and x.kind != "gap")
 
-    def _draft(self, link: Link, chain: list[Draft], is_listed: bool) -> Draft:
+    def _draft(
+        self, link: Link, drafts: list[Draft], is_listed: bool, why: str = "", *cited: str
+    ) -> Draft:
         noted = {
             x: [y.text for y in link.notes if y.kind == x] for x in ("remark", "label", "reference")
         }
         source, remarks = self.source(link.relation.token), noted["remark"]
-        draft = Draft(link.text, source, self.part, (*self.scope.entries,), chain)
-        draft.reason = "; ".join([*(x for x in remarks if len(x) > 5), self.prose])
-        draft.labels, draft.cited = noted["label"], [*noted["reference"], *self.cited]
+        draft = Draft(link.text, source, self.part, (*self.scope.entries,), drafts)
+        draft.reason = "; ".join([*(x for x in remarks if len(x) > 5), why])
+        draft.labels, draft.cited = noted["label"], [*noted["reference"], *cited]
         draft.offset = link.relation.token.offset
-        draft.mentioned = self.part.uses[-6:]
+        draft.mentioned = [*self.cited, *self.part.uses[-6:]]
         unread = [x for x in remarks if re.search(r"[<>=]|\\[lg]e|\\in|citat", x)]
+        unread *= not noted["reference"]  # then its formulas only say how that is used
         unread += [found[0] for found in words.UNRESOLVED.finditer(draft.reason)]
         draft.gaps = [f"its reason `{x}` is not resolved" for x in unread]
-        chain.append(draft)
+        drafts.append(draft)
         self.part.drafts += [draft] * (is_listed and not link.is_listed)
         link.is_listed |= is_listed
         return draft

@@ -293,7 +293,7 @@ class Transcript(Document):
                     name = "\\" + [written(self.stream.argument(token)) for _ in range(2)][1]
                     self._restating.add(name)
                     self.stream.put_back([token._replace(kind="label", text=name)])
-                if "of" in token.text and kind == "proof" and self.stream.sees(r"\{"):
+                if re.search("(proof|pf).?of", token.text) and self.stream.sees(r"\{"):
                     title = self.stream.argument(token)
                     self._add("reference", written(title), token)
                 self.stream.put_back([*title, token._replace(kind="frozen", text=r"\par")])

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ...sources import Source
 from ..tokens import Token
 from . import words
 from .names import INDICES, defined_by, subjects_of, symbols_of
-from .scope import A_KIND, Entry, Part, Scope
+from .scope import Entry, Part, Scope
 from .sentences import Mood, parsed, prose_of, sentences
 from .statements import Sentence
 from .transcript import Piece
@@ -140,6 +140,9 @@ class Walk:
                 self.last_sentence = title
 
     def _begin_proof(self, token: Token, title: list[Piece], at: int, is_open_ended: bool) -> None:
+        opening = self.pieces[at : at + 12] * (not title)
+        if words.A_TITLE.match(prose_of(opening)):  # as in `Proof. (Theorem 2)`
+            title = [x for x in opening if x.kind == "reference"][:1]
         cited = _to_be_proved(title, True) or _to_be_proved(self.last_sentence, False)
         named = [x for x in map(self.part_of, cited) if x and x.kind == "result"]
         part = (
@@ -242,10 +245,11 @@ class Walk:
         supposes = any(x.role == "suppose" and x.maths for x in saids)
         opens = kind == "text" and self._top.kind != "case" and bool(words.AN_EXAMPLE.search(prose))
         opens |= kind == "result" and self._top.kind == "list" and self._top.role != "suppose"
-        if kind == "result" and words.AN_ITEM.match(prose):
+        in_a_case = bool(words.IN_A_CASE.search(prose))
+        if (kind == "result" and words.AN_ITEM.match(prose)) or (kind != "proof" and in_a_case):
             self._end_cases("" if self._top.part.conclusions else "may still be supposed")
-            opens = True
-        is_case = kind == "proof" and bool(words.NEW_CASE.search(prose))
+            opens = kind in ("result", "text", "aside")
+        is_case = kind == "proof" and bool(words.NEW_CASE.search(prose) or in_a_case)
         if kind == "proof":
             has_lines = any(
                 x.kind == "line" or x.links
@@ -265,7 +269,7 @@ class Walk:
                     if all(y.role == x.role for y in saids)
                 )
             )
-        if opens and len(self.frames) < 50:
+        if (opens or words.MAY_NOT_EXIST.search(prose)) and len(self.frames) < 50:
             self.frames.append(
                 replace(
                     self._top,
@@ -276,15 +280,11 @@ class Walk:
                 )
             )
         top = self._top
-        top.part.particular |= (
-            {*words.ONE_INDEX.findall(prose)} if kind in ("result", "assumption") else set()
-        )
+        top.part.particular |= {*words.ONE_INDEX.findall(prose * (kind != "proof"))}
         if kind == "proof" and not supposes and words.UNWRITTEN.search(prose):
-            for subjects in (
-                frozenset(),
-                INDICES | {"n"},
-            ):  # the second keeps lines from being general
-                self._gap("supposes something in words", token, subjects)
+            self._gap("supposes something in words", token)
+            # This one keeps lines from being general.
+            self._gap("supposes something in words", token, INDICES | {"n"})
         if words.EARLIER_RESULT.search(prose) and (
             earlier := [x for x in self.results[-2:] if x is not top.part]
         ):
@@ -292,6 +292,10 @@ class Walk:
             self.labelled[cited[-1]] = earlier[-1], earlier[-1].stated
         is_generic = kind in ("text", "aside") and words.A_CONCEPT.search(prose)
         scope, count = Scope(top.scope.entries) if is_generic else top.scope, len(top.part.drafts)
+        formulas = [x for x in pieces if x.maths]
+        for term, display in pairwise(formulas):  # a left side may stand in the text before
+            if display.is_display and term.maths and not (term.is_display or term.maths.links):
+                self.last_side = term.maths.text
         sentence = Sentence(kind, top.part, scope, self.source, prose, cited, self.last_side)
         sentence.take(saids)
         self._keep(sentence, count)
@@ -312,17 +316,18 @@ class Walk:
         scope.without([*sentence.conditions, *unsure])
         scope.entries += [x.as_gap("holds in one case") for x in dict.fromkeys(unsure) if x.text]
         is_lasting, is_firm = (x.search(sentence.prose) for x in (words.FOR_GOOD, words.FIRMLY))
+        is_a_choice = words.A_CHOICE.search(sentence.prose) or words.A_TRIAL.search(sentence.prose)
         for entry in stated:
             if kind == "text" and not is_lasting:
-                is_sure = is_firm or (entry.key and entry.general) or A_KIND.search(entry.text)
-                entry.span = (
-                    "text"
-                    if not is_sure and entry.kind != "line"
-                    else "chapter"
-                    if self.is_a_setting
-                    else "section"
-                )
-            if kind == "assumption" and not entry.provided:
+                is_sure = is_firm or (entry.key and entry.general) or entry.is_lasting
+                is_a_value = entry.key and (is_a_choice or len(entry.stems) < 2)
+                entry.is_local |= not is_sure
+                entry.span = "chapter" if self.is_a_setting else "section"
+                if not is_sure and entry.kind != "line":
+                    is_kept = (entry.key or self.is_a_setting) and not is_a_value
+                    entry.span = entry.span if is_kept else "text"
+            is_standing = kind == "text" and entry.kind == "hypothesis" and not entry.is_range
+            if (kind == "assumption" or is_standing) and not entry.provided:
                 entry.general |= symbols_of(entry.text).indices & INDICES - part.particular
         part.stated += stated * (kind not in ("proof", "text"))
         self.defined += [x for x in stated if x.key and kind not in ("proof", "result", "aside")]
@@ -403,15 +408,9 @@ def _conclude(part: Part, scope: Scope) -> None:
         known, supposed = {x.text for x in draft.entries}, list[str]()
         for entry in (x for x in own if x.text not in known):
             if entry.kind == "line":
-                draft.entries += (
-                    replace(entry, provided=(*dict.fromkeys([*entry.provided, *supposed]),)),
-                )
-            elif (
-                entry.kind == "gap"
-                or entry.is_declared
-                or ((entry.key or _says_nothing_of(entry, named)) and not entry.subjects & named)
-            ):
-                draft.entries += (entry,)
+                draft.proof += (entry.under(supposed),)
+            elif entry.kind == "gap" or entry.is_declared or _says_nothing_of(entry, named):
+                draft.proof += (entry,)
             elif entry.text:
                 supposed.append(entry.as_a_condition)
         draft.mentioned = part.uses[-6:]
@@ -420,9 +419,10 @@ def _conclude(part: Part, scope: Scope) -> None:
 def _says_nothing_of(entry: Entry, named: frozenset[str]) -> bool:
     """A range such as `u \\in [0, x]` supposes something of x."""
     is_an_interval = re.search(r"[<>]|\\[lg]e|\\in ?[\[(].*,", entry.text)
-    return entry.is_range and not (
-        is_an_interval and entry.free & named and not entry.subjects <= INDICES
-    )
+    is_bounded = is_an_interval and entry.free & named and not entry.subjects <= INDICES
+    is_a_sort = re.search(r"\\to\b|\\in \\mathbb ?\{?R|is a (vector|matrix)$", entry.text)
+    is_free = entry.key or (entry.is_range and not is_bounded) or (is_a_sort and entry.subjects)
+    return bool(is_free) and not entry.subjects & named
 
 
 def declaration(comment: Piece, source: Source, part: Part) -> Entry:

@@ -23,12 +23,15 @@ CUE = phrases(
       |without loss of generality)
     |(?P<let>let(?! us| ?'s)|defined?s?|denoted?s?|(?<!the )(?<!a )(?<!convex )set|put|choose
       |(?<!can )(?<!may )write|take(?! the)|pick|fix|consider|introduce|initiali[sz]e|select|sample)
-    |(?P<where>where|here|in which|letting|defining|denoting|setting|putting|writing|choosing
-      |picking|taking(?! the| expect)|fixing|given(?! by)|(?:substituting|plugging(?: in)?)(?=\W*$))
-    |(?P<with>with(?! prob| respect| high))|(?P<satisfies>satisf(?:y|ies)|obeys?)
+    |(?P<where>where|here|in which(?! case)|letting|defining|denoting|setting|putting|writing
+      |choosing|picking|taking(?! the| expect)|fixing|given(?! by)
+      |(?:substituting|plugging(?: in)?)(?=\W*$))
+    |(?P<with>with(?! prob| respect| high)|of the form(?=\W*$))
+    |(?P<satisfies>satisf(?:y|ies)|obeys?)
     |(?P<have>we (?:(?!\w*not |never|would)\w+ ){0,2}?have|one has|it holds|holds that)
     |(?P<all>for (?:all|any|every|each|(?:an )?arbitrary))
-    |(?P<for>(?:for|at)(?=(?: \w+){0,2}\s*$)(?! (?:example|instance|\w+ that)))
+    |(?P<for>(?:for|at)(?=(?: \w+){0,2}\s*$)(?! (?:example|instance|\w+ that))
+      |for an?(?=(?: [\w-]+){2,4}\s*$))
     |(?P<if>(?<!only )if(?! we| and only)|when(?:ever)?|provided|as (?:long|soon) as|in case
       |assuming|supposing)
     |(?P<so>thus|hence|therefore|consequently|whence|from which|indeed|moreover|furthermore)
@@ -38,24 +41,26 @@ CUE = phrases(
     |(?P<then>then|clearly|obviously|evidently|trivially|in particular|note|notice|observe
       |(?:we|one|to|and) (?:(?!\w*not |never|would)\w+ ){0,2}?(?:gets?|obtains?|see|find
       |conclude|deduce|know
-      |arrive|derive)|so|impl(?:y|ies|ying)|gives?|giving|yields?|yielding|follows|leads? to|becomes
-      |(?:means|shows|showing) that|<implies>)
+      |arrive|derive)|so|impl(?:y|ies|ying)|gives?|giving|yields?|yielding|leads? to|becomes
+      |(?<!what )(?<!as )follows|in which case|(?:means|shows|showing) that|<implies>)
     |(?P<same><iff>|if and only if|iff|equivalent(?:ly)?|i\.e\.|that is\W*$))(?![\w-])"""
 )
 BY_CHANCE = phrases(
     r"""with (\w+ )?probability(?! (one|\$1\$))|\bw\.(h\.)?p\b|\bwhp\b|in expectation|eventually
     |(on|under) th(e|is|at) (\w+ )?event|(sufficiently|for) (large|small)|(large|small) enough
-    |infinitely (many|often)|\beither\b|\$ ?,? or \$|at least one"""
+    |infinitely (many|often)|\beither\b(?! way| case)|\$ ?,? or \$|at least one|^\W*or\b"""
 )
 HEDGE = phrases(
     rf"""{BY_CHANCE.pattern}|there (\w+ )?(exists?|is an?|is some)|for some|asymptotically|roughly
     |approximately|up to (a |log\w* )?(constant|factor)|as \$\w+ ?\\(to|rightarrow)"""
 )
+OF_A_WITNESS = phrases(r"`(there|for some)")
 # After a formula.
 IS_DENIED = phrases(
     r"""\W*((does|do|need|may|can|did) ?n[o']t (\w+ )?(hold|be (true|satisfied))|(may |can )?fails?
     |is (false|violated|not (true|satisfied)))\b"""
 )
+IS_LEFT_OUT = phrases(r"\bcase\b[^$]*\$[^$]*\$ (is|follows|can be) (\w+ )?(symm|simil|analog)")
 IS_QUALIFIED = phrases(r"(holds )?with (\w+ )?probability(?! one)|\W*otherwise\W*$")
 OR = phrases(r"\bor( (if|when|that|else))?\W*$")
 ALTERNATIVES = phrases(r"equivalent|\b(one|any|some|none) of|\beither\b|only if")
@@ -75,7 +80,8 @@ FULL_STOP = re.compile(
 )
 EXPLAINS = phrases(
     r"""\W*(here|above|the|in|for|step|inequality|equality)\b[^.]{0,20}
-    ((first|second|third|last|final) (\w+ ){0,2}((in)?equalit|step|line)|\(\w\))"""
+    ((first|second|third|last|final) (\w+ ){0,2}((in)?equalit|step|line)|\(\w\))
+    |\W*this (is|was|can be) (achieved|attained|ensured) (by|with) (sett|choos|tak|pick)"""
 )
 NEW_CLAUSE = phrases(r"\b(and|but|while|whereas)\b|;")
 ONLY_JOINS = phrases(r"[\s,;:()]*((and|as well as|also|some|an?|all|any|that)\b[\s,]*)*")
@@ -99,16 +105,22 @@ PREPOSITION = phrases(
     r"""\b((?<!gradient )of|on|in|at|to|over|by|from|with|than)
     ( (?!that|and|then|if|where|since|let|as|so\b)\w+){0,3} $"""
 )
-A_RULE = phrases(r"update (rule|step)|recursion|\biteration is|is (given|defined) (by|as)")
+A_RULE = phrases(
+    r"""(?!.*(rewrit|be written))
+    .*(update (rule|step)|recursion|\biteration is|is (given|defined) (by|as))"""
+)
 NAMES_A_RULE = phrases(r"iterat|generated|produced|output|updates?\b|given (in|by)|as in|computed")
 
 # Of a proof.
 A_PROOF = phrases(r"\W*proof( of\b.{0,40})?\W*([.:]|$)")
+A_TITLE = phrases(r"\W*([(\[]|(proof )?of )(\w+ ){0,3}\(ref\) ?[)\].:]")
 OF_A_PROOF = phrases(r"\bproof of|\bprov(e|ing)\b")
 A_NAMED_RESULT = phrases(r"\bof (?:the )?(?:main )?(the|thm|lem|pro|cor|cla)\w*\.? ?[A-Z]?\.?\d")
 AN_ITEM = phrases(r"\W*(i+|iv|[a-e]|\d)\) (suppose|assume|let)")
 FOR_A_CASE = phrases(r"\W*for \$(?![ijknt] )[^$=]*(<|>|\\[lg]e)")
 NEW_CASE = phrases(r"^\W*((in|now|for|consider|the|first|second|base) )*case\b(?! of)|^\W*step \d")
+IN_A_CASE = phrases(r"\b(in|for) the (?!worst|best|same|present)([\w-]+ ){1,3}case\b")
+MAY_NOT_EXIST = phrases(r"\bif (any\W*$|(it|they|one|such( \w+){1,2}) exists?|there is one)")
 END_OF_A_CASE = phrases(
     r"""otherwise|other hand,? (if|when|suppose|assume)|converse|in general|general case
     |by induction|(both|all|either|other|any|each|two|three) cases?
@@ -128,6 +140,7 @@ SETTLES_A_CASE = phrases(
 UNWRITTEN = phrases(r"induct|(suppose|assume)\b[^$]*\b(holds?|true|false|contrary|not)\b|w\.?l\.?o")
 IS_CLAIMED = phrases(r"\bwe ((?!to)\w+ ){0,2}(show|prove|claim)(?!.*suffic)")
 A_CHOICE = phrases(r"choi[cs]|cho[os]+e|optim|(min|max)imi[sz]|attained|achieved|substitut|plug")
+A_TRIAL = phrases(r"\b(tak(e|ing)|set(ting)?|pick(ing)?|if|when|case|with|say|becomes)\b")
 EARLIER_RESULT = phrases(r"(previous|preceding|above|last) (lemma|theorem|prop|claim)|lemma above")
 UNRESOLVED = phrases(
     r"""\[citation\]|<unread>|(lemma|theorem|tion|corollary|\beq\w*\.?) \(?\d[\d.]*
@@ -142,4 +155,7 @@ FIRMLY = phrases(
 A_SETTING = phrases(r"prelim|setting|set-?up|notation|assumptions|formulation|problem (st|def)")
 AN_EXAMPLE = phrases(r"\bexample|for instance|e\.g\.|special case|\bwarm.?up")
 A_CONCEPT = phrases(r"\b(called|said to|we say|we call)\b")
-BORROWS = phrases(r"(assumptions?|conditions?|hypothes[ei]s|setting|set-?up)( as)? (of|in) \S* ?$")
+BORROWS = phrases(
+    r"""((assumptions?|conditions?|hypothes[ei]s|setting|set-?up)( as)? (of|in)|^\W*(be )?as in)
+    ( \S*)? ?$"""
+)

@@ -1,0 +1,122 @@
+"""A marked link that does not hold by its own conditions may follow from the lines before it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..findings import Finding
+from ..paper import FALSE_VERDICTS, TRUE_VERDICTS, AuditedClaim
+from ..proofreading.steps import Premise
+from ..sources import Source
+from ..subjects import Subject
+from .tokens import Token, source_of
+
+if TYPE_CHECKING:
+    from .unmarked.scope import Draft
+    from .unmarked.transcript import Transcript
+
+MAX_LINES = 6
+
+_BETWEEN = re.compile(r",(?=[^,()\[\]]*(?:[<>=]|\\[lg]e|\\in\b))(?<!\b[a-z],)")
+Settle = Callable[[AuditedClaim], Finding]
+
+
+class Lines:
+    """Those of a marked paper. Its text is read only if a link asks for them."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.marked: dict[tuple[Path, int], Earlier] = {}  # by the place of the relation sign
+        self.conditions: dict[tuple[Path, int], set[str]] = {}  # of comments, by file and line
+
+    def note_conditions(self, start: Source, end: Source, texts: Sequence[str]) -> None:
+        parts = {re.sub(r"\s", "", x) for text in texts for x in _BETWEEN.split(text)}
+        self.conditions |= {(start.file, x): parts for x in range(start.line, end.line + 1)}
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        from .unmarked.transcript import Transcript
+
+        return Transcript(self.root, None)
+
+    @cached_property
+    def _drafts(self) -> dict[tuple[Path, int], Draft]:
+        from .unmarked.walk import Walk
+
+        parts = Walk(self.transcript.pieces, source_of).parts if self.transcript.pieces else []
+        return {(x.source.file, x.offset): x for part in parts for x in part.drafts}
+
+    def before(self, place: Token) -> Iterator[tuple[Premise, Earlier | None]]:
+        """Those in scope that have no condition that is lacking here, the nearest first."""
+        from .unmarked.names import INDICES, symbols_of
+
+        if not (draft := self._drafts.get((place.file.path, place.offset))):
+            return
+        here = {x.text for x in draft.entries if x.kind != "line"}
+        own = self.conditions[draft.source.file, draft.source.line]
+        for x in (x for x in reversed(draft.entries) if x.kind == "line" and len(x.links) == 1):
+            # A condition on a sequence is read as one for all its entries.
+            is_apt = symbols_of(x.text).indices & INDICES <= x.general and not x.must_hold
+            is_apt &= x.text != draft.text and bool(x.stems & symbols_of(draft.text).stems)
+            commented = self.conditions.get((x.source.file, x.source.line), set())
+            if is_apt and here.issuperset(x.provided) and commented <= own:
+                marked = self.marked.get((x.source.file, x.links[0].offset))
+                yield Premise(x.text, x.source, "line", marked.claim.id if marked else ""), marked
+
+
+class Earlier:
+    def __init__(
+        self,
+        claim: AuditedClaim,
+        place: Token,
+        lines: Lines,
+        given: Callable[[Sequence[str]], Subject | None],
+    ) -> None:
+        self.claim, self.place, self.lines, self.given = claim, place, lines, given
+        self.found: Finding | None = None  # without its certificates
+        lines.marked[place.file.path, place.offset] = self
+
+    def helped(self, alone: Finding, settle: Settle) -> Finding:
+        """`alone`, unless the link holds by lines of which none is known to be false."""
+        is_open = alone.verdict in ("refuted", "undecided") and not self.claim.expect
+        found = (self._from_lines(settle) if is_open and not alone.error else None) or alone
+        self.found = Finding(found.verdict, "", remarks=found.remarks)
+        return found
+
+    def _outcome(self, settle: Settle) -> Finding:
+        return self.found or self.helped(settle(self.claim), settle)
+
+    def _from_lines(self, settle: Settle) -> Finding | None:
+        lines = dict(islice(self.lines.before(self.place), MAX_LINES))
+
+        def given(some: Sequence[Premise]) -> Finding | None:
+            subject = self.given([x.text for x in some]) if some else None
+            if not subject or subject.statement == self.claim.subject.statement:
+                return None
+            found = settle(replace(self.claim, subject=subject))
+            return replace(found, reading=found.reading or subject.statement)
+
+        used = [x for x in lines if self.given([x.text])]
+        if not (found := given(used)) or found.verdict in ("refuted", "undecided"):
+            return None
+        outcomes = {x: other._outcome(settle) for x in used if (other := lines[x])}
+        used = [x for x in used if x not in outcomes or outcomes[x].verdict not in FALSE_VERDICTS]
+        if not (found := given(used)) or found.verdict not in TRUE_VERDICTS:
+            return None
+        for line in used[::-1]:
+            fewer = given(rest := [x for x in used if x is not line])
+            if fewer and fewer.verdict in TRUE_VERDICTS:
+                found, used = fewer, rest
+        held = [x for x, y in outcomes.items() if y.verdict in TRUE_VERDICTS and not y.remarks]
+        unchecked = ", ".join(str(x.source) for x in used if x not in held)
+        remarks = [f"It rests on what is unchecked, at {unchecked}."] * bool(unchecked)
+        said = f"It follows from what is at {', '.join(str(x.source) for x in used)}."
+        return replace(
+            found, premises=used, remarks=remarks, reasons=[said, *remarks, *found.reasons]
+        )
