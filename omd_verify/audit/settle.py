@@ -55,6 +55,18 @@ class Settler:
         )
 
     def settle_claim(self, claim: AuditedClaim) -> tuple[Finding, Evidence]:
+        """The evidence on a marked link with earlier lines is `beside` that on the link alone."""
+        finding, evidence = self._settle_alone(claim)
+        beside: dict[str, Evidence] = {}
+
+        def settled(other: AuditedClaim) -> Finding:
+            found, beside[subject_key(other)] = self._settle_alone(other)
+            return found
+
+        finding = claim.earlier.helped(finding, settled) if claim.earlier else finding
+        return finding, evidence | {"beside": beside} if beside else evidence
+
+    def _settle_alone(self, claim: AuditedClaim) -> tuple[Finding, Evidence]:
         make_room()
         timeout = self.timeout or claim.timeout or claim.result.paper.timeout
         if reused := self._reused(claim, _reassessed, timeout):
@@ -113,6 +125,7 @@ class Merger(Settler):
     def __init__(self, shards: Sequence[Store]) -> None:
         super().__init__(None)
         self._found: dict[str, list[tuple[Store, str]]] = {}
+        self._beside: dict[str, Evidence] = {}
         for shard in shards:
             for key in shard.listing():
                 self._found.setdefault(key.partition("-")[0], []).append((shard, key))
@@ -122,9 +135,12 @@ class Merger(Settler):
             raise Unsettled(f"no shard has evidence for {', '.join(missing)}")
 
     def _stored(self, job: AuditedClaim | Exhibit) -> list[Evidence | None]:
-        return [shard.read(key) for shard, key in self._found.get(subject_key(job), ())]
+        stored = [shard.read(key) for shard, key in self._found.get(subject_key(job), ())]
+        return [*stored, self._beside.get(subject_key(job))]
 
-    def settle_claim(self, claim: AuditedClaim) -> tuple[Finding, Evidence]:
+    def _settle_alone(self, claim: AuditedClaim) -> tuple[Finding, Evidence]:
         if reused := self._reused(claim, _reassessed):
+            beside = reused[1].get("beside")
+            self._beside |= beside if isinstance(beside, dict) else {}
             return reused
         raise Unsettled(f"the evidence for {claim.id} is damaged, or the kernel rejects it")

@@ -140,7 +140,7 @@ def _claim(audit: Audit, claim: AuditedClaim) -> dict[str, Any]:
         "file": claim.source.name,
         "line": claim.source.line,
         "label": claim.source.label or None,
-        **(_of_a_link(claim, finding) if claim.is_inferred else {}),
+        **(_of_a_link(claim, finding) if claim.is_inferred or finding.premises else {}),
     }
 
 
@@ -150,6 +150,8 @@ def _of_a_link(claim: AuditedClaim, finding: Finding) -> dict[str, Any]:
         | {"claim": x.claim or None}
         for x in finding.premises
     ]
+    if not claim.is_inferred:
+        return {"premises": premises}
     text = str(claim.subject.statement)
     edited = finding.edit and finding.edit.of(text)
     return {"as_printed": text, "premises": premises, "edited": edited, "wanted": [*finding.wanted]}

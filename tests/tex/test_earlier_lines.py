@@ -1,0 +1,64 @@
+"""A marked link may follow from the lines before it, but never from one that is false."""
+
+import pytest
+
+from omd_verify.audit.load import load
+from omd_verify.audit.run import run
+from omd_verify.audit.settle import Merger, Settler
+from omd_verify.audit.store import Store, key_of
+
+LAST = "\n% omd: check\n" + r"\[ a + 1 \le b + 2 \]"
+LINE = r"\[ a \le b + 1 \]"
+
+
+@pytest.fixture
+def loaded(tmp_path):
+    def loaded(text):
+        (tmp_path / "paper.tex").write_text(text, encoding="utf-8")
+        return load([tmp_path / "paper.tex"])
+
+    return loaded
+
+
+def last_of(selections):
+    return Settler(None, 60).settle_claim(selections[0].claims[-1])[0]
+
+
+def test_it_lists_the_lines_that_it_uses(loaded):
+    found = last_of(loaded(r"\[ a \le 3b^2 \]" + "\n" + LINE + LAST))
+    assert found.verdict == "proved" and "given a <= b + 1" in found.text
+    assert [(x.text, x.source.line) for x in found.premises] == [(r"a \le b + 1", 2)]
+    assert "unchecked" in found.remarks[0]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        r"\[ a \le b + 3 \]",
+        "% omd: check\n" + LINE,
+        "% omd: expect refuted\n" + LINE,
+        "% omd: given a \\le b\n" + LINE,
+        r"We want to show " + LINE,
+        r"With probability $1/2$, " + LINE,
+        r"\[ a \le b + 1 \quad \text{for } b > 1 \]",
+        r"\begin{proof} " + LINE + r" \end{proof}",
+        r"\[ a + 1 \le b + 2 \]",
+        LINE + "\n% omd: expect refuted",
+    ],
+)
+def test_what_does_not_help(loaded, before):
+    found = last_of(loaded(before + LAST))
+    assert found.verdict == "refuted" and not found.premises
+
+
+def test_a_run_one_test_and_a_merge_agree(loaded, tmp_path):
+    text = "% omd: skip 1: by convexity\n" + r"\[ a \le b \le 1 + a \]" + LAST
+    audited = run(loaded(text), Settler(None, 60), 1).findings
+    assert [x.verdict for x in audited.values()] == ["refuted", "proved"]
+    store = Store(tmp_path / "evidence")
+    for claim in loaded(text)[0].claims[::-1]:
+        store.write(key_of(claim), Settler(None, 60).settle_claim(claim)[1])
+    merged = run(loaded(text), Merger([store]), 1).findings
+    assert [(x.verdict, x.premises) for x in merged.values()] == [
+        (x.verdict, x.premises) for x in audited.values()
+    ]
