@@ -8,6 +8,7 @@ import pytest
 from omd_verify import InputError, best_constant, check
 from omd_verify.decide import read
 from omd_verify.derive.search import derive
+from omd_verify.kernel.terms import make, var
 from omd_verify.prover.work import deadline_after
 
 PLENTY = 60
@@ -16,9 +17,14 @@ CASES = {x["id"]: x for x in map(json.loads, _CORPUS.read_text().splitlines())}
 SQUARE = r"A, B \in \mathbb{R}^{d \times d}"
 
 
-def answer(row, timeout=PLENTY):
-    statement, *given = row.replace("SQUARE", SQUARE).split(" ; ")
-    return check(statement, given, timeout=timeout)
+def parts(row):
+    row = row.replace("SQUARE", SQUARE).replace("OBLONG", r"X \in \mathbb{R}^{n \times d}")
+    statement, *given = row.split(" ; ")
+    return statement, given
+
+
+def answer(row):
+    return check(*parts(row), timeout=PLENTY)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +55,9 @@ def test_it_is_derived_and_its_twin_is_refuted(name):
         (r"\|A^k\| \le 1 ; 0 \preceq A \preceq I ; k \in \mathbb{N}", "derived"),
         (r"A^{-1} A = I ; A is invertible", "derived"),
         (r"A^{-1} A = I ; A \succeq 0", "ill-posed"),
+        (r"\|x\|_A^2 = x^\top A x ; A symmetric", "derived"),
+        (r"x^\top A x \le x^\top B x ; A - B is positive definite ; B \succ 0", "refuted"),
+        (r"\|Ax\| \ge \sigma_{\min}(A)\|x\| ; A is a square matrix", "derived"),
         # The sum ends at the plus sign.
         (r"\sum_{t=1}^T x_t x_t^\top + I \succeq T I ; x_t \in \mathbb{R}^d", "refuted"),
         # Nothing follows from the coordinates beyond the dimension.
@@ -65,12 +74,50 @@ def test_its_verdict(row, verdict):
         r"\|A\| I \succeq A ; SQUARE",
         r"\lambda_{\max}(AB) \le \lambda_{\max}(A) ; A, B \succeq 0",
         r"\|x + y\|_A \le \|x\|_A + \|y\|_A ; SQUARE",
+        r"\|x\|_A^2 \ge 0 ; A symmetric",
+        r"\lambda_{\max}(A) \ge \lambda_{\max}(B) ; A - B \succeq 0",
+        r"x^\top A y = y^\top A x ; A + B \succeq 0",
         r"x^\top A x \le \lambda_1 \|x\|^2 ; A \succeq 0",
     ],
 )
 def test_a_counterexample_is_withheld_where_more_may_be_meant(row):
-    statement, *given = row.replace("SQUARE", SQUARE).split(" ; ")
-    assert read(statement, given).typed[-1].doubts
+    assert read(*parts(row)).typed[-1].doubts
+
+
+@pytest.mark.parametrize(
+    ("row", "old", "new"),
+    [
+        (r"\frac1n\|Xw\|^2 = \frac1n w^\top X^\top X w ; OBLONG", r"= \frac1n", "="),
+        (r"\lambda_{\max}(X^\top X) = \|X\|^2 ; OBLONG", r"\|^2", r"\|_F^2"),
+        (r"X^\top W X \succeq 0 ; W \succ 0 ; OBLONG", r"\succeq", r"\succ"),
+        (r"V \succeq c I ; V = c I + X^\top X ; OBLONG", r"\succeq", r"\preceq"),
+    ],
+)
+def test_a_claim_about_an_oblong_matrix_is_padded(row, old, new):
+    assert [answer(x).verdict for x in (row, row.replace(old, new))] == ["derived", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        r"\|Xw\| \ge \sigma_{\min}(X)\|w\|",
+        r"XX^\top = I ; X^\top X = I",
+        r"XX^\top \succ 0 ; X^\top X \succ 0",
+        r"XX^\top \succeq I ; X^\top X \succeq I",
+        r"XX^\top \succ 0 ; V = X^\top X ; V \succ 0",
+        r"\det(X^\top X) = \det(XX^\top)",
+        r"\det(2I + X^\top X) = \det(2I + XX^\top)",
+        r"\operatorname{tr}(I + X^\top X) = \operatorname{tr}(I + XX^\top)",
+        r"\lambda_{\max}(-X^\top X) = \lambda_{\max}(-XX^\top)",
+        r"\|I - X^\top X\| = \|I - XX^\top\|",
+        r"\|(X^\top X)^k\|_F = \|(XX^\top)^k\|_F ; k \in \mathbb{N}",
+        r"y = Xw ; w = (X^\top X)^{-1}X^\top y ; w \in \mathbb{R}^d",
+        r"\|X^\top y\| \ge \|y\| ; \|Xw\| \ge \|w\| \text{ for all } w",
+    ],
+)
+def test_what_holds_only_of_a_square_matrix_is_not_derived(row):
+    written, square = read(*parts(f"{row} ; OBLONG")).typed
+    assert square.guesses and make("eq", var("n"), written.declared[0][0]) in written.goal.args
 
 
 def test_a_bound_at_one_step_is_not_assumed_at_the_next():
@@ -83,7 +130,11 @@ def test_a_bound_at_one_step_is_not_assumed_at_the_next():
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        (r"A^\top A \succeq 0 ; A \in \mathbb{R}^{n \times d}", "square"),
+        (r"\|Ax\| \ge \sigma_{\min}(A)\|x\| ; B \succeq 0", "say that it is square"),
+        (r"UU^\top = I ; U^\top U = I ; U is a matrix ; SQUARE", "say that it is square"),
+        (r"XX^\top = X^\top X ; OBLONG", "sizes d and n do not fit"),
+        (r"X^\top X w = w ; OBLONG ; w \in \mathbb{R}^n", "sizes d and n do not fit"),
+        (r"(AB)^t = B^t A^t ; SQUARE", "a transpose or a power"),
         (r"A \ge 0 ; A \succeq 0", "a number"),
         (r"A + 1 \succ 0 ; A \succeq 0", "stands as a matrix"),
         (r"x \succeq 0 ; x \in \mathbb{R}^d", "stands as a matrix"),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ....kernel.binders import abstract
 from ....kernel.numeric.indices import literal
 from ....kernel.terms import INFINITY, ONE, TRUE, ZERO, Term, conjunction, conjuncts, make, subterms
+from ...writing.printing import to_text
 from ..vectors import building
 from ..vectors.indices import entries
 from ..vectors.marks import EXTREMA, OPTIMISERS, parts_of, written
@@ -24,6 +25,8 @@ def is_of_analysis(sketch: Term, shapes: Shapes) -> bool:
 
 class Builder(building.Builder):
     def term(self, sketch: Term) -> Term:
+        if parts_of(sketch)[0] == "last factor":
+            return self._last_factor(self.number(sketch.args[1]))
         if not is_of_analysis(sketch, self.shapes):
             return super().term(sketch)
         kind, (x, body, *rest) = parts_of(sketch)
@@ -37,6 +40,15 @@ class Builder(building.Builder):
         if not any(part.op == "integer" for part in conjuncts(within)):
             self.conventions[f"{written(x)} ranges over reals"] = None
         return self._the(kind.title(), x, within, body)
+
+    def _last_factor(self, factor: Term) -> Term:
+        """Inside the optimum or outside it is all one, if it is not negative."""
+        sign = make("ge", factor, ZERO)
+        if factor.op != "num" and self.guesses.assume(f"{to_text(factor)} is not negative"):
+            self.imply(sign)
+        else:
+            self.owed[self.closed(sign)] = None
+        return factor
 
     def _the(self, name: str, x: Term, within: Term, body: Term, *others: Term) -> Term:
         with self.binding(x, within):

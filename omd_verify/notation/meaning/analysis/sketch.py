@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Self
 
-from ....kernel.terms import INFINITY, ONE, TRUE, ZERO, Term, conjunction
+from ....kernel.terms import INFINITY, ONE, TRUE, ZERO, Term, conjunction, make
 from ...syntax.conditions import conditions
 from ...syntax.expressions import expression
 from ...syntax.items import Item, Items, inside, is_name, letters, split, walk
@@ -13,7 +13,7 @@ from ...syntax.tree import Node
 from ..context import Scope
 from ..sorts import letters_of
 from ..vectors import sketch
-from ..vectors.marks import EXTREMA, OPTIMISERS, mark
+from ..vectors.marks import EXTREMA, OPTIMISERS, mark, parts_of
 
 _ARROWS = {"to": 0, "rightarrow": 0, "downarrow": -1, "searrow": -1, "uparrow": 1, "nearrow": 1}
 
@@ -23,6 +23,13 @@ def _is_only_applied(letter: Item, items: Items) -> bool:
     runs = [items, *(item.items for item in walk(items))]
     after = [run[i + 1 : i + 2] for run in runs for i, x in enumerate(run) if x.text == letter.text]
     return bool(after) and all(rest and rest[0].is_group("(") for rest in after)
+
+
+def _with_last_factors(body: Term, x: Term) -> Term:
+    """Those that have no x are marked, as they may be meant to stand outside the optimum."""
+    if body.op not in ("mul", "div") or x in body.args[1].variables:
+        return body
+    return make(body.op, _with_last_factors(body.args[0], x), mark("last factor", body.args[1]))
 
 
 class Sketcher(sketch.Sketcher):
@@ -106,6 +113,12 @@ class Sketcher(sketch.Sketcher):
         else:
             found = super()._operator(node)
         sorts.alone, sorts.numbers = outside
+        kind, args = parts_of(found)
+        row = node.parts[0].parts if kind in EXTREMA and node.parts[0].kind == "row" else []
+        if row[1:] and (row[0].kind == "bracket" or any(x.text in ("·", "*") for x in row)):
+            marked = mark(kind, args[0], _with_last_factors(args[1], args[0]), args[2])
+            self.context.places[marked] = node.first
+            return marked
         return found
 
     def _limit(self, node: Node, below: Items) -> Term:

@@ -1,4 +1,4 @@
-"""The reader of claims about square matrices. Each class extends a stage of the vector reader."""
+"""The reader of claims about matrices. Each class extends a stage of the vector reader."""
 
 from .building import Builder
 from .problem import Assembly, Sketches

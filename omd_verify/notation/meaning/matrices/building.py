@@ -81,9 +81,11 @@ class Builder(building.Builder):
             case _, (matrix,) if kind in OF_A_MATRIX:
                 return self._of_a_matrix(kind, self.matrix(matrix))
             case "weighted", (x, weight):
-                self.conventions["‖x‖_A is the root of ⟨x, Ax⟩"] = None
+                self.conventions["‖x‖_A^2 is ⟨x, Ax⟩"] = None
                 image = self._of("matvec", self.matrix(weight), self.vector(x))
                 return make("sqrt", make("dot", self.size, self.vector(x), image))
+            case "pow", (base, power) if parts_of(base)[0] == "weighted" and power is num(2):
+                return self.term(base).args[0]
             case "norm", (matrix, which) if self.shapes.of(matrix) == MATRIX:
                 if which is not num(2) and (which is not BARE or self.norm is not self.euclidean):
                     raise self.shapes.error(
@@ -235,6 +237,7 @@ class Builder(building.Builder):
         idempotent = self._of("SameMatrix", self._of("matmul", matrix, matrix), matrix)
         if name not in _ORDERS:
             return {
+                "square": TRUE,
                 "symmetric": self._of("Symmetric", matrix),
                 "skew": self._of("SameMatrix", flipped, pointwise("neg", matrix)),
                 "invertible": make("ne", self._of("det", matrix), ZERO),

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
 
-from ....kernel.terms import TRUE, ZERO, Term, conjuncts, subterms
+from ....kernel.claim import Claim
+from ....kernel.numeric.indices import literal
+from ....kernel.terms import ONE, TRUE, ZERO, Term, conjunction, conjuncts, make, subterms, var
 from ...names import FONT, stem
 from ...syntax.defining import Defined
 from ...syntax.expressions import expression
 from ...syntax.properties import Property
 from ...syntax.tree import Node, nodes
 from ..vectors import problem, sketches
+from ..vectors.building import Builder, between
 from ..vectors.conditions import symbol_in
 from ..vectors.marks import (
     EXTREMA,
@@ -27,21 +33,14 @@ from ..vectors.shapes import NUMBER
 from ..vectors.sketch import Sketcher
 from ..vectors.symbols import Sketching
 from .doubts import Doubts
+from .padding import Sides, declared_sides
 from .parsing import has_operators, is_order, parse_again
 from .shapes import MARKS, MATRIX, Shapes, is_transposing
 from .sketch import IDENTITY, holds, is_capital
 
 _ORDERS = {"semidefinite": "below", "definite": "strictly below"}
+_T = var("t")
 _ANOTHER_OF = re.compile(r"_star|†|'|\^\{.*")  # as A^* is of A
-
-
-_TELLS_SHAPES = re.compile(
-    r"(?:sigma|σ)\W*_\W*\w*\W*min|^(?=.*(?:\\top|\^\{?T))(?=.*(?:det|min|\bI\b|\^\{-1))"
-)
-_IS_SQUARE = re.compile(
-    r"(?i)times|×|square|succ|prec|[⪰≻⪯≺]|definite|symmetric|\b(?:psd|s?pd)\b|invertible|singular"
-    r"|orthogonal|idempotent|projector|\bS\}?[_^]"
-)
 
 
 def _declares(node: Node) -> bool:
@@ -99,7 +98,7 @@ class Sketches(sketches.Sketches):
     def _sorted(self) -> Shapes:
         """A matrix's size is the dimension. To be a matrix is said of every entry of a sequence."""
         sizes = {args[-1] for args in marked(self.sketches, "matrix", "identity")} - {ZERO}
-        for size in sorted(sizes, key=str):
+        for size in sorted({x for both in sizes for x in declared_sides(both)}, key=str):
             x, i = self.sketcher.binding("x", "i")[1]
             self.given.append(Sketched(saying("in space", x, size, i, TRUE)))
         shapes = super()._sorted()
@@ -120,12 +119,53 @@ class Sketches(sketches.Sketches):
 class Assembly(problem.Assembly):
     shapes: Shapes
 
+    @cached_property
+    def _sides(self) -> Sides:
+        return Sides(self.shapes, self.sketches if self.shapes.matrices else ())
+
+    @cached_property
+    def _may_be_padded(self) -> bool:
+        is_plain = all(x.topic == "matrices" for x in self.read.said)
+        return is_plain and self._sides.may_be_padded(self.read.goal, self.sketches[1:])
+
+    def _size(self) -> tuple[Term, bool]:
+        """Unequal sizes are padded for a derivation, and are taken to be equal for an example."""
+        named, oblong = self._sides.named, self.shapes.matrices - self._sides.squares
+        self._lengths = named if named[1:] or oblong else []
+        if oblong and not (named[1:] or self._may_be_padded):
+            reason = r"say that it is square, as by \in \mathbb{R}^{d \times d}"
+            raise self.shapes.error(min(oblong, key=str), reason)
+        are_plain = all(is_free(x) or (literal(x) or 0) > 0 for x in named)
+        if not (self._lengths and are_plain) or any(marked(self.sketches, "coordinate", "simplex")):
+            self._lengths = []
+            return super()._size()
+        if self.read.guesses.assume("the matrices are square, and of one size"):
+            return named[0], True
+        taken = {written(x) for x in self.shapes.sorts if isinstance(x, Term)}
+        return var(next(x for x in ("d" + "'" * k for k in count()) if x not in taken)), False
+
+    def _of_symbols(self, builder: Builder, parts: Sequence[Term]) -> Iterator[Term]:
+        yield from super()._of_symbols(builder, parts)
+        others = [x for x in self._lengths if x is not self.size]
+        if self.has_dimension:
+            yield from (make("eq", x, self.size) for x in others)
+        yield from (between(x, ONE) for x in others if x.op == "var")
+
+    def _claim(self, kind: Term, is_told: bool = True) -> Claim:
+        claim = super()._claim(kind, is_told)
+        if self.has_dimension or not self._lengths:
+            return claim
+        if self._may_be_padded:
+            padded = "each matrix is padded to a square, which keeps every counterexample"
+            return replace(claim, conventions=(*claim.conventions, padded))
+        equal = (make("eq", x, self.size) for x in self._lengths)
+        return replace(claim, goal=conjunction(*equal, claim.goal))
+
     def _require_a_reading(self) -> None:
         super()._require_a_reading()
         if self.shapes.has_matrices:
             self._require_own_letters()
             self._require_plain_transposes()
-            self._require_squares()
             self._require_bounded_optima()
 
     def _require_own_letters(self) -> None:
@@ -154,7 +194,7 @@ class Assembly(problem.Assembly):
                 raise shapes.error(link, "say `is an orthogonal matrix` of each, or write a trace")
 
     def _require_plain_transposes(self) -> None:
-        """Where T is a number too, A^T may be a power."""
+        """Where T is a number too, A^T may be a power. Where t is none, A^t may be a transpose."""
         parts = list(subterms(*self.sketches))
         for power in (x for x in parts if x.op == "pow" and parts_of(x.args[1])[0] == "raised"):
             letter = power.args[1].args[1]
@@ -169,18 +209,11 @@ class Assembly(problem.Assembly):
                 raise self.shapes.error(
                     power, r"this may be a power or a transpose: write ^\top, or use another letter"
                 )
-
-    def _require_squares(self) -> None:
-        """Its least singular value, or the inverse of A^T A, tells a wide A from a square one."""
-        said = " ".join({x.source.text for x in self.read.context.places.values()})
-        said += " ".join(x.source.text for x in self.read.said)
-        defined = {symbol_of(x.args[0]) for x in self._matrix_conditions() if x.op == "eq"}
-        has_a_size = any(x[-1] is not ZERO for x in marked(self.sketches, "matrix"))
-        if not has_a_size and _TELLS_SHAPES.search(said) and not _IS_SQUARE.search(said):
-            for x in sorted(self.shapes.matrices - defined, key=str):
-                raise self.shapes.error(
-                    x, r"say that it is square, as by \in \mathbb{R}^{d \times d}"
-                )
+        powers = [x for x in parts if x.op == "pow" and self.shapes.of(x) == MATRIX]
+        if all(x in powers for x in parts if _T in x.args):
+            for power in (x for x in powers if x.args[1] is _T):
+                reason = r"this may be a transpose or a power: write ^\top, or add t \in \mathbb{N}"
+                raise self.shapes.error(power, reason)
 
     def _require_bounded_optima(self) -> None:
         """A matrix's sign decides whether a quadratic has an optimum, which would be assumed."""

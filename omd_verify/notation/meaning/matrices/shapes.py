@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ....kernel.terms import BOOL, ZERO, Term, subterms
+from ....kernel.terms import BOOL, ONE, ZERO, Term, subterms
 from ...names import stem
 from ...syntax.items import Item
 from ..vectors import shapes
@@ -43,6 +43,13 @@ def is_transposing(exponent: Term) -> bool:
     return exponent in (TOP, INVERSE_TOP) or parts_of(exponent)[0] == "raised"
 
 
+def flipped(sketch: Term) -> Term | None:
+    """The x of x^T."""
+    exponent = sketch.args[1] if sketch.op == "pow" else ZERO
+    is_plain = exponent is TOP or (is_transposing(exponent) and exponent.args[-1:] == (ONE,))
+    return sketch.args[0] if is_plain else None
+
+
 class Shapes(shapes.Shapes):
     """Matrices are found first: until then, what stands in a norm may be one."""
 
@@ -55,6 +62,17 @@ class Shapes(shapes.Shapes):
         self.matrices = {
             x for x, sort in self.sorts.items() if sort == MATRIX and isinstance(x, Term)
         }
+
+    def arrays(self, sketches: Sequence[Term]) -> list[Term]:
+        return [x for x in sketches if self.of(x) in _TRANSPOSED]
+
+    def terms(self, sketch: Term) -> list[Term]:
+        """The matrices of which it is a combination."""
+        kind, args = parts_of(sketch)
+        is_multiple = kind == "mul" and NUMBER in map(self.of, args)
+        if is_multiple or kind in ("add", "sub", "neg", "div", "sum", "matrix"):
+            return [x for arg in self.arrays(args) for x in self.terms(arg)]
+        return [sketch] * (sketch is not ZERO)
 
     def _note_transposes(self, parts: Sequence[Term]) -> None:
         """Where T is only ever raised, a small Latin letter before it is a vector."""

@@ -103,15 +103,13 @@ class Sketcher(sketch.Sketcher):
             return super()._declaration(node)
         if node.parts[0].symbol is None:
             raise node.first.unsupported("only a name can be declared a matrix")
-        size = ZERO if node.first.kind == "adjective" else self._side(node.items)
+        size = ZERO if node.first.kind == "adjective" else self._sides(node.items)
         return saying("declared matrix", mark("matrix", self.term(node.parts[0]), size))
 
-    def _side(self, space: Items) -> Term:
-        """The d of R^{d × d}."""
+    def _sides(self, space: Items) -> Term:
+        """The m and the n of R^{m × n}."""
         is_real = len(space) == 3 and space[0].text == "R" and space[1].kind == "^"
         sides = split(inside(space[2]), lambda item: item.kind == "·")[0] if is_real else []
-        if len(sides) != 2 or spell(sides[0]) != spell(sides[1]):
-            raise space[0].unsupported(
-                r"only real square matrices, in \mathbb{R}^{d \times d}, are read"
-            )
-        return self.of(sides[0], space[0])
+        if len(sides) != 2:
+            raise space[0].unsupported(r"only real matrices, in \mathbb{R}^{m \times n}, are read")
+        return mark("by", *(self.of(side, space[0]) for side in sides))

@@ -14,7 +14,8 @@ _ADJECTIVES = {
     "idempotent": r"idempotent",
     "projector": r"(?:orthogonal\s+)(?:projector|projection(?=\s+matri|\s*$))",
     "orthogonal": r"orthogonal",
-    "matrix": r"(?:real\s+)?(?:square\s+)?matri(?:x|ces)",
+    "square": r"(?:real\s+)?square\s+matri(?:x|ces)",
+    "matrix": r"(?:real\s+)?matri(?:x|ces)",
 }
 _SQUARE = rf"(?:\\mathbb\s*\{{?\s*R\}}?|\\R|R|ℝ)\s*\^\s*(?=[{{(][^{{}}]*(?:\\times|×))(?:{BRACED})"
 _NAMES = rf"(?P<x>{NAME}(?:\s*,\s*{NAME})*)"
@@ -23,6 +24,9 @@ _CONE = rf"{_CAPITALS}{IN}(?:\\math(?:bb|bf|cal)\s*\{{?\s*S\}}?|(?-i:S))"
 _SIZE = r"\^\{?(?P<d>\w)\}?"
 # With no plus sign, S^d may be a sphere: so not for a letter that is usual for a random vector.
 _ORDERS = {r"_\{\+\+\}": r"\\succ 0", r"_(?:\+|\{\+\})": r"\\succeq 0", "": "symmetric"}
+_TERMS = r"(?-i:\\[a-z]+(?![a-z])|[a-z](?![a-z]{2})|[^a-z,;=<>])+?"  # with no word among them
+_OF_A_FORMULA = {"invertible": r"\\det(\g<x>) \\ne 0", "definite": r"\g<x> \\succ 0"}
+_OF_A_FORMULA |= {"semidefinite": r"\g<x> \\succeq 0"}
 
 WORDS = Words(
     sign=r"""\\(?:succ|prec) | [⪰⪯≽≼≻≺] | (?<![a-z])(?:tr|trace|det|logdet)(?![a-z]) | matri[xc]
@@ -40,6 +44,10 @@ WORDS = Words(
             r"\g<x> \\in \g<R>; \g<x> \g<words>"
         ),
         rf"{_CAPITALS}{IS}orthogonal": r"\g<x> is an orthogonal matrix",
+        **{
+            rf"(?P<x>{_TERMS}[-+]{_TERMS}){IS}(?:{_ADJECTIVES[name]})": meaning
+            for name, meaning in _OF_A_FORMULA.items()
+        },
         **{
             ("" if cone else "(?![UVXYZ])")
             + _CONE
