@@ -9,16 +9,13 @@ from dataclasses import replace
 from functools import partial
 
 from ....kernel.logic.arithmetic import constraint
-from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
 from ....kernel.terms import ONE, REAL, TRUE, ZERO, Term, make, subterms
 from ...library.expectations import probability, vanishes
-from ...library.positivity import sum_nonnegative, sum_positive
 from ...solver.formulas import restate
 from .. import knowing
 from ..cases import Refutation
-from ..instances import conclude
-from ..knowledge import Knowledge, Line
+from ..knowledge import Knowledge
 from ..shapes import gap_of
 from ..subjects import Attempt, Prover
 from . import laws, moments
@@ -26,8 +23,8 @@ from .combination import integrand, split
 from .goals import Problem, first_of, ways
 from .means import Law
 from .moments import by_conditioning
-from .outcomes import is_sure
-from .steps import indicator, itself, linearly, name_of, on_the_right, outermost, required
+from .outcomes import is_sure, sign_sums
+from .steps import indicator, itself, linearly, name_of, on_the_right, required
 
 _OF_VECTORS = ("centre", "lp", "linf", "Norm", "Local", "Simplex", "Subset")
 Law.values, Law.bounds = (laws.by_law, *moments.VALUES), moments.BOUNDS
@@ -63,7 +60,7 @@ def attempts(known: Knowledge, goal: Term, prove: Prover) -> Iterator[Attempt]:
             known.size if has_vectors else fixed.declare("d"),
             known.subjects,
         )
-        _sign_sums(fixed, goal, laws_)
+        sign_sums(fixed, goal, lambda x, laws_=laws_: laws_.isdisjoint(x.variables))
         about = [goal, *(x.conclusion for x in given if x.conclusion.op != "forall")]
         law = Law(fixed, given, about, [axioms])
         if name_of(goal) == "Integrable":
@@ -73,14 +70,6 @@ def attempts(known: Knowledge, goal: Term, prove: Prover) -> Iterator[Attempt]:
         else:
             yield partial(_at_each_outcome, law, goal, sure, prove)
             yield partial(_by_null_events, law, goal, sure, prove)
-
-
-def _sign_sums(known: Knowledge, goal: Term, laws: set[Term]) -> None:
-    """Such as a sum of variances, by which a bound may divide."""
-    for total in outermost(normal(goal), lambda x: x.op == "sum" and laws.isdisjoint(x.variables)):
-        signs = (conclude(known, lemma, *total.args) for lemma in (sum_positive, sum_nonnegative))
-        if total.args[2] is not known.size and (sign := next(filter(None, signs), None)):
-            known.add(Line(sign))
 
 
 def _is_assumed(theorem: Theorem) -> bool:

@@ -39,6 +39,9 @@ class Centred:
     term: Term  # that difference, at the outer outcome
 
 
+_Weights = Iterator[tuple[list[tuple[Term, Centred]], list[Term]]]
+
+
 def split(law: Law, gap: Term) -> tuple[list[tuple[Term, Term]], Term]:
     """The multiples of integrands that make it up, and the rest."""
     parts, rest = dict[Term, Term](), {}
@@ -74,7 +77,7 @@ class Combination:
             if equation not in self.known.equations:
                 self.known.equate(equation)
 
-    def _centred(self, trial: Knowledge) -> Iterator[Centred]:
+    def _centred(self, trial: Knowledge, spaces: Sequence[Law]) -> Iterator[Centred]:
         law = self.law
         products = {m: None for line in trial.rows.values() for m in _random(law, gap_in(line))}
         # A square that no row has may still need the product of the noise with another vector.
@@ -90,7 +93,7 @@ class Combination:
             make("dot", law.fixed.size, x, y) for x in basis if x.variables & noisy for y in basis
         )
         products |= {m: None for pair in pairs for m in _random(law, expand(pair))}
-        for space in [law, *map(law.given, law.conditionals()[:1])]:
+        for space in spaces:
             for mean in dict.fromkeys(
                 x for fact in space.hypotheses for x in space.means_in(fact.conclusion)
             ):
@@ -103,16 +106,31 @@ class Combination:
                 if found and not space.means_in(found.value) and normal(found.value) is not term:
                     yield Centred(space, found, term - found.value)
 
-    def weights(
-        self, total: Term, extra: Sequence[Term] = ()
-    ) -> Iterator[tuple[list[tuple[Term, Centred]], list[Term]]]:
+    def weights(self, total: Term, extra: Sequence[Term] = ()) -> _Weights:
         """Of centred terms that `total` is at least, and of further terms that are at least 0."""
+        law = self.law
         self._freeze(total)
+        spaces = [*map(law.given, law.conditionals()[:1])]
+        for space in spaces:  # where the conditional means can be worked out, no noise is left
+            exact = [
+                Centred(space, mean, x - mean.value)
+                for x in (total, *extra)
+                if (mean := space.mean(law.moved(x, space)))
+            ]
+            if len(exact) > len(extra) and all(_is_worked_out(space, x.mean.value) for x in exact):
+                for row in space.hypotheses:
+                    self.known.add(Line(space.rewritten(row), "the hypothesis"), is_given=False)
+                value, *others = (x.mean.value for x in exact)
+                for own, weights in self._weights(value, others, [law]):
+                    yield [*zip([ONE, *(-w for w in weights)], exact, strict=True), *own], weights
+        yield from self._weights(total, extra, [law, *spaces])
+
+    def _weights(self, total: Term, extra: Sequence[Term], spaces: Sequence[Law]) -> _Weights:
         trial = self.known.assuming(make("lt", total, ZERO), is_goal=True)
         for place, term in enumerate(extra):
             trial.mention(term)
             trial.add(Line(rules.assume(make("ge", term, ZERO)), weight=place), is_given=False)
-        centred = list(self._centred(saturated(trial, self.stages)))
+        centred = list(self._centred(saturated(trial, self.stages), spaces))
         for place, one in enumerate(centred, len(extra)):
             trial.add(Line(rules.assume(make("eq", one.term, ZERO)), weight=place), is_given=False)
         trial, seen = saturated(trial, self.stages), []
@@ -235,6 +253,10 @@ def _sized(known: Knowledge, term: Term, bound: Term) -> Theorem:
 
 def _random(law: Law, gap: object) -> Iterator[tuple[Term, ...]]:
     yield from filter(None, by_monomials(to_term(gap), law.o))  # type: ignore[arg-type]
+
+
+def _is_worked_out(law: Law, value: Term) -> bool:
+    return all(_is_informative(law.at(x.args[-1])) for x in law.means_in(value))
 
 
 def _is_informative(term: Term) -> bool:

@@ -1,5 +1,6 @@
 """From a goal about means to one about real numbers, with the inequalities that it needs."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -9,7 +10,7 @@ from ....kernel.binders import abstract, apply
 from ....kernel.logic import rules
 from ....kernel.logic.arithmetic import constraint
 from ....kernel.logic.normal import expand, normal
-from ....kernel.logic.polynomial import monomial_term
+from ....kernel.logic.polynomial import monomial_term, to_term
 from ....kernel.logic.rules import Theorem
 from ....kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjunction, make, num, subterms
 from ....notation.meaning.pointwise import pointwise
@@ -34,7 +35,7 @@ from . import horizons, inequalities, tails
 from .combination import STAGES, Combination, integrand, split
 from .means import Law
 from .moments import by_conditioning, from_conditional_bounds, from_proxies
-from .outcomes import is_sure
+from .outcomes import is_sure, names_vectors
 from .steps import attempted, cite, linearly, name_of, outermost, required
 
 Family = Callable[[Law, Sequence[Term]], Iterator[Line]]
@@ -49,7 +50,8 @@ _FAMILIES: list[Family] = [
     inequalities.majorants,
     inequalities.unions,
     inequalities.entropies,
-    partial(tails.tail_rows, by_variance=True),
+    partial(tails.tail_rows, spread=tails.by_variance),
+    partial(tails.tail_rows, spread=tails.by_range),
 ]
 _OF_VECTORS: list[Family] = [inequalities.jensen, inequalities.schwarz, inequalities.markov]
 _RULES = {"independence": conditioning.independent_product, "the tower rule": conditioning.tower}
@@ -201,8 +203,7 @@ class Problem:
             halves = (gap_of(x.conclusion) / 2 for x in law.equations[:2])
             yield from (gap + sign * x for x in halves for sign in (1, -1))
         for row in given:
-            for x in (m[0] for m, c in expand(row).items() if len(m) == 1 and m[0].op == "var"):
-                gap -= coefficient(expand(gap), x, 1) / coefficient(expand(row), x, 1) * row
+            gap -= _multiple(split(law, gap)[1], split(law, row)[1]) * row
         yield gap
         logs = [
             x for x in outermost(gap, lambda x: x.op == "log" or law.is_mean(x)) if x.op == "log"
@@ -270,7 +271,10 @@ class Problem:
 
     def _term_by_term(self) -> Refutation | None:
         """The inequalities of one round, summed."""
-        law, rows = self.law, [*self.basic, *self.rows(inequalities.unions)]
+        law, squares = self.law, self.rows(inequalities.schwarz)
+        means = [x for row in squares for x in law.means_in(row.theorem.conclusion)]
+        more = _distinct([*self.integrands, *(law.at(x.args[-1]) for x in means)])
+        rows = [*self.basic, *squares, *inequalities.unions(law, more)]
         formulas = [self.wanted, *(x.theorem.conclusion for x in rows)]
         totals = [
             x
@@ -318,11 +322,14 @@ class Problem:
         wanted = negation(denial.conclusion)
         every = [x for key in known.rows for x in symbols(key)]
         theorem = rules.propagate([], wanted) if normal(wanted) is TRUE else known.evident(wanted)
-        if not theorem and self.has_vectors and wanted.op != "eq":
+        is_of_vectors = self.has_vectors and wanted.op != "eq"
+        if not (is_of_vectors and any(names_vectors(x, known.size) for x in symbols(wanted))):
+            theorem = theorem or shown(known, wanted, every, seconds)
+        if not theorem and is_of_vectors:
             return self._finished(
                 by_denial(known, self.wanted, partial(refute, stages=STAGES[0])), rows
             )
-        if not (theorem := theorem or shown(known, wanted, every, seconds)):
+        if not theorem:
             return None
         theorem = deny(rules.propagate([denial, theorem], make("false")), negation(self.wanted))
         return self._finished(Refutation(theorem), rows)
@@ -346,6 +353,14 @@ class Problem:
         if normal(self.wanted) is TRUE:
             return Refutation(theorem, f"{start}, the two sides are the same.")
         return Refutation(theorem, f"{start}, the claim is {{}}.", [self.wanted], steps=steps)
+
+
+def _multiple(term: Term, part: Term) -> Term:
+    """What the term has beside the first product of parameters in the part."""
+    for own, k in ((m, k) for m, k in expand(part).items() if m):
+        rests = {m: Counter(m) - Counter(own) for m in expand(term) if Counter(own) <= Counter(m)}
+        return to_term({tuple(x.elements()): expand(term)[m] / k for m, x in rests.items()})
+    return ZERO
 
 
 def _without_means(law: Law, gap: Term, rows: Sequence[Term]) -> Iterator[Term]:

@@ -17,12 +17,11 @@ from ...solver.equality import replaced
 from ...solver.formulas import negation
 from ..instances import met
 from ..knowledge import Line
-from ..shapes import between, defined, factors, gap_of, is_euclidean
+from ..shapes import defined, factors, gap_of, is_euclidean
 from .means import Law
-from .moments import squared
+from .moments import below_its_sum, chosen_round, squared
 from .outcomes import atomic_conditions
 from .steps import attempted, by_monomials, cite, indicator, leaves, outermost, required, together
-from .tails import chosen_round
 
 _Y, _MOST_CONDITIONS = var("#y"), 4
 
@@ -43,6 +42,10 @@ def _is_scalar(law: Law, term: Term) -> bool:
     return all(x.type != VECTOR for x in leaves(term, law.o))
 
 
+def _is_signed(law: Law, term: Term) -> bool:
+    return _is_scalar(law, term) and bool(law.surely(make("ge", term, ZERO)))
+
+
 def signs(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     """The range of each integrand, and the hypotheses on every outcome."""
     for term in integrands:
@@ -56,7 +59,7 @@ def signs(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
             high = radius and radius**2
         if term.op == "if" or squared(term):
             yield from _rows(law, "its sign", make("ge", term, ZERO))
-        elif _is_scalar(law, term) and law.surely(make("ge", term, ZERO)):
+        elif _is_signed(law, term):
             yield from _rows(law, "its sign", make("gt", term, ZERO), make("ge", term, ZERO))
         for bound in [make("ge", term, low)] if low and low is not ZERO else ():
             yield from _rows(law, "its range", bound)
@@ -122,7 +125,6 @@ def events(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
 
 def unions(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     for term in integrands:
-        sure = None
         if term.op == "if" and term.args[0].op in ("exists", "forall"):
             t = var("#round")
             body = apply(term.args[0].args[0], t)
@@ -131,12 +133,8 @@ def unions(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
             each = body.args[1] if body.op == "and" else negation(body.args[1])
             limits = body.args[0].args[1].args[0], body.args[0].args[2].args[1]
             sure = cite(law.fixed, lemmas.some_below_count, [*limits, abstract(t, each, "t")])
-        elif found := chosen_round(law, term):
-            (k, total, within), t = found, law.fixed.unused("t")
-            values = [*total.args[1:], total.args[0], k]
-            if sign := law.surely(make("ge", apply(total.args[0], t), ZERO)):
-                signs_ = rules.generalise(rules.discharge(sign, between(t, *total.args[1:])), t)
-                sure = cite(law.point, lemmas.term_below, values, within, signs_)
+        else:
+            sure = attempted(below_its_sum, law, term)
         yield from _integrated(law, "the union bound", sure)
 
 
@@ -216,14 +214,7 @@ def schwarz(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
             for x in roots
         ),
     ]
-    squares = [
-        ONE,
-        *(
-            x
-            for x in integrands
-            if squared(x) or (_is_scalar(law, x) and law.surely(make("ge", x, ZERO)))
-        ),
-    ]
+    squares = [ONE, *(x for x in integrands if squared(x) or _is_signed(law, x))]
     for (first, second), middle in product(combinations(squares[:6], 2), integrands[:8]):
         shared = middle.variables & (first.variables | second.variables)
         if middle in (first, second) or all(x.type == REAL for x in shared):

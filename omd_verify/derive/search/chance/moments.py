@@ -8,7 +8,7 @@ from ....kernel.logic import rules
 from ....kernel.logic.normal import normal
 from ....kernel.logic.polynomial import Monomial, monomial_term
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import ONE, REAL, VECTOR, ZERO, Term, make, num, var
+from ....kernel.terms import ONE, REAL, VECTOR, ZERO, Term, make, num, subterms, var
 from ....notation.meaning.pointwise import pointwise
 from ...comparisons import sum_equal
 from ...library import concentration, conditioning
@@ -17,7 +17,7 @@ from ...reasons import definition
 from ...solver.equality import replaced
 from ...solver.formulas import restate
 from ..conditions import nonzero
-from ..shapes import defined, factors, is_euclidean, is_vector_sum
+from ..shapes import between, defined, factors, is_euclidean, is_vector_sum
 from .means import Law, Mean
 from .outcomes import unfolded
 from .steps import (
@@ -386,6 +386,42 @@ def _below_a_written_one(law: Law, monomial: Monomial) -> Theorem | None:
     return None
 
 
+def chosen_round(law: Law, term: Term) -> tuple[Term, Term, Theorem] | None:
+    """A random index in it, the sum of the term over that index's range, and that it lies there."""
+    for fact in law.here:
+        formula = fact.conclusion
+        if (
+            formula.op == "integer"
+            and law.o in formula.variables
+            and (k := formula.args[0]) in subterms(term)
+        ):
+            bounds = [x.conclusion.args for x in law.here if x.conclusion.op == "le"]
+            lows, highs = [a for a, b in bounds if b is k], [b for a, b in bounds if a is k]
+            t = var("#round")
+            if lows and highs and any(x.args[1:2] == (k,) for x in subterms(term)):
+                each = abstract(t, substitute(term, {k: t}), "t")
+                law.note(required(law.point.evident(make("le", lows[0], highs[0]))))
+                within = make("and", formula, make("le", lows[0], k), make("le", k, highs[0]))
+                return k, make("sum", each, lows[0], highs[0]), rules.propagate(law.here, within)
+    return None
+
+
+def below_its_sum(law: Law, term: Term) -> Theorem:
+    """At the outcome, of a term at a random index."""
+    (k, total, within), t = required(chosen_round(law, term)), law.fixed.unused("t")
+    sign = required(law.surely(make("ge", apply(total.args[0], t), ZERO)))
+    signs = rules.generalise(rules.discharge(sign, between(t, *total.args[1:])), t)
+    return cite(law.point, lemmas.term_below, [*total.args[1:], total.args[0], k], within, signs)
+
+
+def _by_its_sum(law: Law, monomial: Monomial) -> Theorem | None:
+    below = below_its_sum(law, term := monomial_term(monomial))
+    total, sign = below.conclusion.args[1], required(law.surely(make("ge", term, ZERO)))
+    small = law.everywhere(cite(law.point, lemmas.small_size, [term, total], sign, below))
+    values = law.over(term), law.over(total)
+    return law.cite_here(lemmas.dominated, values, law.shown_finite(total), small)
+
+
 def _of_conditional(law: Law, monomial: Monomial) -> Theorem | None:
     """A conditional mean of what has a finite mean."""
     (atom, *others) = monomial
@@ -455,5 +491,6 @@ BOUNDS = (
     _as_a_rest,
     _by_pieces,
     _of_conditional,
+    _by_its_sum,
     _below_a_written_one,
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from ....kernel.binders import abstract, apply, substitute
@@ -27,6 +27,7 @@ from ....notation.writing.chance import OTHER, OUTCOME
 from ....prover.work import step
 from ...comparisons import sum_equal
 from ...library.conditioning import conditional_known
+from ...library.positivity import sum_nonnegative, sum_positive
 from ...library.reals import within
 from ...offers import Stage
 from ...reasons import definition
@@ -37,7 +38,7 @@ from ...solver.matching import ground_terms, match
 from ..cases import condition_of, decide_piece
 from ..core import refute
 from ..denials import by_denial
-from ..instances import met
+from ..instances import conclude, met
 from ..knowledge import Knowledge, Line
 from ..numbers import symbols
 from ..shapes import between, gap_of, head_of, offset_of
@@ -50,6 +51,7 @@ from .steps import (
     leaves,
     name_of,
     on_the_right,
+    outermost,
     required,
 )
 
@@ -66,6 +68,14 @@ def is_sure(formula: Term) -> bool:
         body = formula.args[0].args[0] if formula.args[0].op == "lambda" else TRUE
         formula = body.args[1] if body.op == "implies" else body
     return False
+
+
+def sign_sums(known: Knowledge, formula: Term, is_wanted: Callable[[Term], bool]) -> None:
+    """Such as a sum of variances, by which a bound may divide, or one under a root."""
+    for total in outermost(normal(formula), lambda x: x.op == "sum" and is_wanted(x)):
+        signs = (conclude(known, lemma, *total.args) for lemma in (sum_positive, sum_nonnegative))
+        if total.args[2] is not known.size and (sign := next(filter(None, signs), None)):
+            known.add(Line(sign))
 
 
 def _relates_two(formula: Term) -> bool:
@@ -230,6 +240,7 @@ class Outcome:
             return rules.propagate([], formula)
         if key not in self._settled:
             self.freeze(formula)
+            sign_sums(self.point, formula, lambda total: self.o in total.variables)
             known = self.point
             cases = [
                 x
@@ -385,7 +396,7 @@ def _split(known: Knowledge, goal: Term) -> Theorem | None:
 
 
 def _leaf(known: Knowledge, goal: Term) -> Theorem | None:
-    if not any(_is_of_vectors(x, known.size) for x in symbols(goal)):
+    if not any(names_vectors(x, known.size) for x in symbols(goal)):
         return met(known, goal)
     if goal.op == "eq":
         parts = [required(_leaf(known, make(op, *goal.args))) for op in ("le", "ge")]
@@ -394,7 +405,7 @@ def _leaf(known: Knowledge, goal: Term) -> Theorem | None:
     return found.theorem if found else None
 
 
-def _is_of_vectors(symbol: Term, size: Term) -> bool:
+def names_vectors(symbol: Term, size: Term) -> bool:
     """An inner product, a norm, or the value of a function. A mean is a plain number here."""
     if symbol.op == "sum":
         return symbol.args[2] is size

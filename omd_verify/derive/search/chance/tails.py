@@ -1,6 +1,6 @@
 """Bounds on moment generating functions, and Chernoff's method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from ..instances import met
 from ..knowledge import Line
 from ..shapes import coefficient, factors, gap_of
 from .means import Law
+from .moments import chosen_round
 from .outcomes import unfolded
 from .steps import (
     attempted,
@@ -38,6 +39,9 @@ from .steps import (
     required,
     transported,
 )
+
+# Of a term: it less a constant, bounds on that and on its second moment, and the latter's theorem.
+Spread = Callable[[Law, Term], tuple[Term, Term, Term, Theorem]]
 
 
 class Bound(NamedTuple):
@@ -62,10 +66,10 @@ def _evaluated(law: Law, term: Term, theorem: Theorem) -> Bound:
 
 
 class Generating:
-    """Bounds the mean of exp(scale * term). With `by_variance`, as Bernstein does."""
+    """Bounds the mean of exp(scale * term). With a `spread`, as Bernstein does."""
 
-    def __init__(self, scale: Term, by_variance: bool = False) -> None:
-        self.scale, self.by_variance = scale, by_variance
+    def __init__(self, scale: Term, spread: Spread | None = None) -> None:
+        self.scale, self.spread = scale, spread
 
     def bound(self, law: Law, term: Term) -> Bound | None:
         return attempted(lambda: self._bound(law, term))
@@ -198,8 +202,8 @@ class Generating:
         return Bound(normal(_exponent(theorem)), theorem)
 
     def _of_bounded(self, law: Law, term: Term) -> Bound | None:
-        if self.by_variance:
-            x, limit, variance, small = required(_spread(law, term))
+        if self.spread:
+            x, limit, variance, small = self.spread(law, term)
             above = rules.generalise(required(law.surely(make("le", x, limit))), law.o)
             moments = [required(law.finite(y)) for y in (x, x * x)]
             values = law.over(x), self.scale, limit, variance
@@ -240,8 +244,17 @@ def _at_scale(law: Law, scale: Term) -> Iterator[Theorem]:
                 yield rules.propagate([one, guard], one.conclusion.args[1])
 
 
-def _spread(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
-    """The centred term, a bound above it, one on its variance, and the theorem of that."""
+def by_range(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
+    """As in Chernoff's bounds relative to the mean, the square lies below its chord."""
+    x = normal(term - by_monomials(term, law.o).get((), ZERO))
+    low, high = map(required, law.ends(x))
+    second, chord = required(law.mean(x * x)), (low + high) * x - low * high
+    row, limit = required(law.integrated(make("le", x * x, chord))), required(law.mean(chord)).value
+    small = linearly(law.fixed, make("le", law.raw(x * x), limit), second.theorem, row)
+    return x, high, limit, small
+
+
+def by_variance(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
     x = normal(term - required(law.mean(term)).value)
     limit, second = required(law.ends(x)[1]), required(law.mean(x * x))
     rows, variance = [*map(law.rewritten, law.hypotheses)], normal(second.value)
@@ -254,7 +267,7 @@ def _spread(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
     return x, limit, variance, small
 
 
-def _limit_and_variance(law: Law, term: Term) -> tuple[Term, Term]:
+def _limit_and_variance(law: Law, term: Term, spread: Spread) -> tuple[Term, Term]:
     """Of each term of a sum, and of the whole."""
     total, inner = summed(law, term), law
     if total:
@@ -262,7 +275,7 @@ def _limit_and_variance(law: Law, term: Term) -> tuple[Term, Term]:
         term = law.moved(apply(total.args[0], t), inner)
     for fact in inner.conditionals() if not inner.stating("Independent") else ():
         inner, term = inner.given(fact), inner.moved(term, inner.given(fact))
-    _, limit, variance, _ = required(_spread(inner, term))
+    _, limit, variance, _ = spread(inner, term)
     if total:
         variance = law.evaluated(
             make("sum", abstract(t, variance, "t"), *total.args[1:])
@@ -281,14 +294,15 @@ def _sides(law: Law, event: Term) -> list[Term]:
     return [normal(substitute(gap, {sizes[0]: x})) for x in (sizes[0].args[0], -sizes[0].args[0])]
 
 
-def _chernoff(law: Law, gap: Term, by_variance: bool) -> Theorem:
+def _chernoff(law: Law, gap: Term, spread: Spread | None) -> Theorem:
     """A bound on the chance that the gap is at least 0, at the best scale."""
     c = law.fixed.unused("c")
-    if by_variance:
-        (limit, variance), excess = _limit_and_variance(law, gap), -required(law.mean(gap)).value
+    if spread:
+        limit, variance = _limit_and_variance(law, gap, spread)
+        excess = -required(law.mean(gap)).value
         width = variance + limit * excess / 3
         best, exponent = cancelled(law.fixed, excess / width, -(excess**2) / (2 * width))
-        theorem = required(Generating(best, True).bound(law, gap)).theorem
+        theorem = required(Generating(best, spread).bound(law, gap)).theorem
     else:
         signed = law.assuming([rules.assume(sign := make("ge", c, ZERO))], c, *law.about)
         bound = required(Generating(c).bound(signed, law.moved(gap, signed)))
@@ -310,11 +324,11 @@ def _shown(law: Law, formula: Term) -> Theorem:
     return required(met(law.fixed, formula) or shown(law.fixed, formula, seconds=1))
 
 
-def tail_rows(law: Law, integrands: Sequence[Term], by_variance: bool = False) -> Iterator[Line]:
-    says = "Bernstein's inequality" if by_variance else "Chernoff's bound at the best scale"
+def tail_rows(law: Law, integrands: Sequence[Term], spread: Spread | None = None) -> Iterator[Line]:
+    says = "Bernstein's inequality" if spread else "Chernoff's bound at the best scale"
     for term in integrands:
         if term.op == "if" and (gaps := _sides(law, term.args[0])):
-            bounds = [attempted(_chernoff, law, gap, by_variance) for gap in gaps]
+            bounds = [attempted(_chernoff, law, gap, spread) for gap in gaps]
             parts = sum((indicator(make("ge", gap, ZERO)) for gap in gaps), ZERO)
             if all(bounds) and (union := law.integrated(make("le", term, parts))):
                 rows = [law.rewritten(required(x)) for x in bounds]
@@ -322,34 +336,12 @@ def tail_rows(law: Law, integrands: Sequence[Term], by_variance: bool = False) -
                 goal = make("le", required(law.mean(term)).value, total)
                 yield Line(linearly(law.fixed, goal, union, *rows), says)
         elif (
-            term.op == "exp"
-            and not by_variance
-            and (bound := Generating(ONE).bound(law, term.args[0]))
+            term.op == "exp" and not spread and (bound := Generating(ONE).bound(law, term.args[0]))
         ):
             law.written.setdefault(term, bound.theorem)
             yield Line(law.rewritten(part_of(bound.theorem, 1)), "the moment generating function")
-        elif not by_variance and (row := attempted(_maximal, law, term)):
+        elif not spread and (row := attempted(_maximal, law, term)):
             yield Line(law.rewritten(row), "the maximal inequality")
-
-
-def chosen_round(law: Law, term: Term) -> tuple[Term, Term, Theorem] | None:
-    """A random index in it, the sum of the term over that index's range, and that it lies there."""
-    for fact in law.here:
-        formula = fact.conclusion
-        if (
-            formula.op == "integer"
-            and law.o in formula.variables
-            and (k := formula.args[0]) in subterms(term)
-        ):
-            bounds = [x.conclusion.args for x in law.here if x.conclusion.op == "le"]
-            lows, highs = [a for a, b in bounds if b is k], [b for a, b in bounds if a is k]
-            t = var("#round")
-            if lows and highs and any(x.args[1:2] == (k,) for x in subterms(term)):
-                each = abstract(t, substitute(term, {k: t}), "t")
-                law.note(required(law.point.evident(make("le", lows[0], highs[0]))))
-                within = make("and", formula, make("le", lows[0], k), make("le", k, highs[0]))
-                return k, make("sum", each, lows[0], highs[0]), rules.propagate(law.here, within)
-    return None
 
 
 def _maximal(law: Law, term: Term) -> Theorem | None:

@@ -120,6 +120,8 @@ class Builder(building.Builder):
         if body.type == REAL:
             if body.op != "if" or body.args[1:] != (ONE, ZERO):
                 self._finite(law, variable)
+                if not self._is_assuming and OUTCOME in law.variables and len(law.args) == 2:
+                    self._finite(self.law, variable)  # or it would have no conditional mean
             return apply(law, variable)
         i = var("i#")
         with self.binding(i, between(i, ONE, self.size)):
