@@ -41,6 +41,7 @@ TWINS = {
     "paley_zygmund": ("(P(X) - u)^2", "P(X)^2"),
     "cantelli": ("u > P(X)", "u > P(X) - 1"),
     "some_below_count": (") <= sum", ") >= sum"),
+    "none_by_product": ("not A(t)", "A(t)"),
     "term_below": ("f(t) >= 0", "f(t) >= -1"),
     "square_of_sum": ("- M(t)^2", "+ M(t)^2"),
     "norm_of_sum": ("- dot(d, M(t), M(t))", ""),

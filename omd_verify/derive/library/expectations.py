@@ -5,6 +5,7 @@ from ..axioms import sum_empty, sum_last
 from .averages import dot_of_sum, induction_from
 from .euclidean import square_nonnegative
 from .norms import norm_convex, norm_local
+from .products import prod_empty, prod_last
 from .sums import term_below_sum
 
 FINITE = {"finite": "fun X in vec: Integrable(P, X)"}
@@ -380,6 +381,35 @@ def some_below_count(proof: Proof) -> None:
         proof.qed(proof.apply(term_below(f="I")), proof.have("I(k) = 1"))
     with proof.case("not (exists t in a..b: A(t))"):
         proof.qed(proof.have("sum(I(t), t, a, b) >= 0", termwise))
+
+
+@lemma(
+    "a b, A in (real -> bool)",
+    where={
+        "f": "fun t: 1 - (if A(t) then 1 else 0)",
+        "none": "fun m: forall t in a..m: not A(t)",
+        "holds": "fun m: (if none(m) then 1 else 0) = prod(f, a, m)",
+    },
+    limits="integer(a) and integer(b) and a <= b + 1",
+    show="holds(b)",
+)
+def none_by_product(proof: Proof) -> None:
+    proof.have("holds(a - 1)", proof.have("none(a - 1)"), prod_empty(b="a - 1"))
+    with proof.claim(ONWARD) as step:
+        last = proof.apply(prod_last(b="m + 1"))
+        with proof.case("none(m) and not A(m + 1)") as both:
+            with proof.claim("none(m + 1)") as never:
+                proof.case("t <= m").by(both)
+                with proof.case("t > m") as late:
+                    proof.qed(proof.have("t = m + 1", late, "t >= m + 1"), both)
+            proof.qed(never, last, proof.have("f(m + 1) = 1"), "holds(m)")
+        with proof.claim("not none(m + 1)") as once:
+            with proof.case("none(m + 1)") as never:
+                proof.qed(proof.have("none(m)", never), never("m + 1"))
+            proof.qed()
+        proof.case("A(m + 1)").by(once, last)
+        proof.qed(once, last, proof.have("prod(f, a, m) = 0", "holds(m)"))
+    proof.qed(proof.apply(by_rounds, step))
 
 
 @lemma(

@@ -74,7 +74,7 @@ def ways(law: Law, goal: Term, prove: Prover) -> Iterator[Attempt]:
         problem = Problem(law, goal, prove)
         yield problem.as_it_stands
         if goal.op == "eq":
-            yield partial(_by_parts, law, goal, prove)
+            yield from (partial(_by_parts, law, goal, prove), problem.by_rounds)
         else:
             yield from problem.attempts()
 
@@ -156,7 +156,7 @@ class Problem:
         law = self.law
         runs: list[Attempt] = [
             partial(horizons.by_potential, law, self.goal, self.prove),
-            partial(horizons.by_rounds, law, self.goal),
+            self.by_rounds,
         ]
         runs.append(partial(self._combined, STAGES[0]))
         yield from runs if self.has_vectors else [self._directly]
@@ -171,6 +171,9 @@ class Problem:
 
     def as_it_stands(self) -> Refutation | None:
         return self._closed(self.hypotheses, seconds=0.2)
+
+    def by_rounds(self) -> Refutation | None:
+        return horizons.by_rounds(self.law, self.goal, partial(first_of, prove=self.prove))
 
     def _with_signs(self) -> Refutation | None:
         return self._closed(self.basic)

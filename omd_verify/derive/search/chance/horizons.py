@@ -1,6 +1,6 @@
 """Claims about a whole run of a stochastic method, from one step in the mean."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import product
 from typing import NamedTuple
@@ -10,9 +10,10 @@ from ....kernel.logic import rules
 from ....kernel.logic.normal import expand, normal
 from ....kernel.logic.polynomial import to_term
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import ONE, REAL, VECTOR, ZERO, Term, make, num, var
+from ....kernel.terms import ONE, REAL, VECTOR, ZERO, Term, make, num, subterms, var
 from ...library import expectations as lemmas
-from ...library.averages import always_from
+from ...library.averages import always_from, induction_from
+from ...library.products import prod_empty, prod_last
 from ...solver.equality import replaced
 from ...solver.formulas import restate
 from ..cases import Refutation
@@ -20,13 +21,26 @@ from ..core import refute
 from ..denials import by_denial
 from ..instances import met
 from ..jensen import means as values_at_means
-from ..shapes import between, coefficient, gap_of, is_euclidean, offset_of
+from ..shapes import between, coefficient, defined, gap_of, is_euclidean, offset_of
 from ..subjects import Prover
 from .combination import STAGES, Combination, integrand, split
 from .means import Law
-from .steps import cite, itself, leaves, linearly, on_the_right, outermost, required, together
+from .steps import (
+    cite,
+    indicator,
+    itself,
+    leaves,
+    linearly,
+    name_of,
+    on_the_right,
+    outermost,
+    over_rounds,
+    required,
+    together,
+)
 
 _T = var("#round")
+Show = Callable[[Law, Term], Refutation | None]
 
 
 class Potential(NamedTuple):
@@ -251,43 +265,62 @@ def _linked(law: Law, goal: Term, run: Run, small: Theorem, prove: Prover) -> Th
     return linearly(law.fixed, goal, small, same, gaps)
 
 
-def by_rounds(law: Law, goal: Term) -> Refutation | None:
-    """A bound on the mean of the last iterate, by induction on the round."""
-    parts, _ = split(law, gap := gap_of(goal))
-    for c, term in parts:
-        indices = [offset_of(x.args[1]) for x in leaves(term, law.o) if len(x.args) == 3]
-        if c is not num(-1) or not indices or (n := indices[0][0]).op != "var":
+def by_rounds(law: Law, goal: Term, show: Show) -> Refutation | None:
+    """A claim about the mean of a last entry or of a product, by induction on its horizon."""
+    for _, term in split(law, gap_of(goal))[0] if not law.depth else ():
+        lasts = [x.args[-1] for x in map(_as_a_product, outermost(term, _as_a_product)) if x]
+        ends = [x.args[1] for x in leaves(term, law.o) if len(x.args) == 3]
+        n, offset = offset_of([*lasts, *ends, ONE][0])
+        if n.op != "var":
             continue
         lows = (num(k) for k in (2, 1, 0) if law.fixed.evident(make("le", num(k), n)))
-        low, t = required(next(lows, None)), law.fixed.unused("t")
-        bound = normal(gap + law.raw(term))
-        claim = abstract(n, make("and", law.finiteness(term), make("le", law.raw(term), bound)))
-        within, found = make("and", make("integer", t), make("le", low, t)), []
-        for given, rounds in (([], [low]), ([within, apply(claim, t)], [t, t + 1])):
-            inner = _at_rounds(law, given, *(x + indices[0][1] for x in rounds))
-            now, limit = (substitute(x, {n: rounds[-1]}) for x in (law.moved(term, inner), bound))
-            own = split(inner, limit) if not given else ([], limit)
-            attempts = (
-                Combination(inner, x).prove(
-                    [(-ONE, now), *own[0]], own[1], [(now, _sign(inner, now))]
-                )
-                for x in STAGES
-            )
-            one = required(next(filter(None, attempts), None))
-            theorem = rules.propagate([one.theorem, inner.written[now]], apply(claim, rounds[-1]))
-            for formula in reversed(given):
-                theorem = rules.discharge(theorem, formula)
-            found.append(
-                one.under(
-                    theorem, "From {} to the next round:" if given else "In round {}:", rounds[0]
-                )
-            )
-        always = cite(
-            law.fixed,
-            always_from,
-            [claim, low, n],
-            found[0].theorem,
-            rules.generalise(found[1].theorem, t),
-        )
+        low, t = ZERO if lasts else required(next(lows, None)), law.fixed.unused("t")
+        claim, found = abstract(n, make("and", law.finiteness(term), goal)), []
+        for given, last in (([], low), ([between(t, low, n - 1), apply(claim, t)], t + 1)):
+            inner = _at_rounds(law, given, last + offset - 1, last + offset)
+            now, wanted = (substitute(x, {n: last}) for x in (law.moved(term, inner), goal))
+            one = required(_in_one_round(inner, now, wanted, bool(given), show))
+            theorem = rules.propagate([one.theorem, inner.shown_finite(now)], apply(claim, last))
+            theorem = reduce(rules.discharge, reversed(given), theorem)
+            heading = "From {} to the next round:" if given else "In round {}:"
+            found.append(one.under(theorem, heading, t if given else low))
+        steps = found[0].theorem, rules.generalise(found[1].theorem, t)
+        always = cite(law.fixed, induction_from, [claim, low, n], *steps)
         return Refutation(restate(always, goal), "By induction on {}.", [n], steps=found)
     return None
+
+
+def _in_one_round(law: Law, term: Term, goal: Term, is_step: bool, show: Show) -> Refutation | None:
+    """It also shows that the term has a finite mean."""
+    if all(x.type != VECTOR for x in leaves(term, law.o)):
+        for part in (x for y in (term, *law.written) for x in outermost(y, _as_a_product)):
+            same = _unrolled(law, part, is_last=part in subterms(term))
+            if same.conclusion.args[1] is not part:
+                law.point.equate(same)
+        return show(law, goal)
+    bound = normal(gap_of(goal) + law.raw(term))
+    parts, rest = ([], bound) if is_step else split(law, bound)
+    signs = [(term, _sign(law, term))]
+    found = (Combination(law, x).prove([(-ONE, term), *parts], rest, signs) for x in STAGES)
+    return next(filter(None, found), None)
+
+
+def _as_a_product(term: Term) -> Term | None:
+    """The indicator of an event in every round is one, and that in some round is 1 less one."""
+    if found := over_rounds(term):
+        low, high, occurs = found
+        return defined("prod", abstract(_T, 1 - indicator(apply(occurs, _T)), "t"), low, high)
+    return term if name_of(term) == "prod" else None
+
+
+def _unrolled(law: Law, term: Term, is_last: bool) -> Theorem:
+    """An equation that gives it by a product, from which the last round is taken off."""
+    same, values = itself(term), required(_as_a_product(term)).args[1:]
+    if found := over_rounds(term):
+        none = cite(law.fixed, lemmas.none_by_product, found)
+        whole = none.conclusion.args[1]
+        same = restate(none, make("eq", term, whole if term.args[0].op == "forall" else 1 - whole))
+    if not is_last:
+        return same
+    is_empty = law.fixed.evident(make("lt", values[2], values[1]))
+    return on_the_right(same, [cite(law.fixed, prod_empty if is_empty else prod_last, values)])

@@ -21,7 +21,17 @@ from ..shapes import defined, factors, gap_of, is_euclidean
 from .means import Law
 from .moments import below_its_sum, chosen_round, squared
 from .outcomes import atomic_conditions
-from .steps import attempted, by_monomials, cite, indicator, leaves, outermost, required, together
+from .steps import (
+    attempted,
+    by_monomials,
+    cite,
+    indicator,
+    leaves,
+    outermost,
+    over_rounds,
+    required,
+    together,
+)
 
 _Y, _MOST_CONDITIONS = var("#y"), 4
 
@@ -125,14 +135,8 @@ def events(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
 
 def unions(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     for term in integrands:
-        if term.op == "if" and term.args[0].op in ("exists", "forall"):
-            t = var("#round")
-            body = apply(term.args[0].args[0], t)
-            if body.op == "not":  # a normal form, which is there as written too
-                continue
-            each = body.args[1] if body.op == "and" else negation(body.args[1])
-            limits = body.args[0].args[1].args[0], body.args[0].args[2].args[1]
-            sure = cite(law.fixed, lemmas.some_below_count, [*limits, abstract(t, each, "t")])
+        if found := over_rounds(term):
+            sure = cite(law.fixed, lemmas.some_below_count, found)
         else:
             sure = attempted(below_its_sum, law, term)
         yield from _integrated(law, "the union bound", sure)

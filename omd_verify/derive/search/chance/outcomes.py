@@ -28,6 +28,7 @@ from ....prover.work import step
 from ...comparisons import sum_equal
 from ...library.conditioning import conditional_known
 from ...library.positivity import sum_nonnegative, sum_positive
+from ...library.products import prod_equal
 from ...library.reals import within
 from ...offers import Stage
 from ...reasons import definition
@@ -436,7 +437,7 @@ class Sameness:
             return restate(
                 on_the_right(itself(other), [self._of_entry(apply(*term.args[:end]))]), goal
             )
-        if term.op in ("sum", "lambda"):
+        if term.op in ("sum", "lambda") or name_of(term) == "prod":
             return restate(self._of_binder(term, other), goal)
         equations = [self._same(arg) for arg in term.args if self.o in arg.variables]
         return restate(
@@ -444,10 +445,11 @@ class Sameness:
         )
 
     def _of_binder(self, term: Term, other: Term) -> Theorem:
-        function, saved = term.args[0] if term.op == "sum" else term, self.known
+        function, *limits = [term] if term.op == "lambda" else term.args[-3:]
+        saved = self.known
         self.known = saved.fork()
         x = self.known.declare("s", function.type[0])
-        guard = between(x, *term.args[1:]) if term.op == "sum" else TRUE
+        guard = between(x, *limits) if limits else TRUE
         self.known = self.known.assuming(guard)
         try:
             each = rules.generalise(rules.discharge(self._same(apply(function, x)), guard), x)
@@ -455,7 +457,9 @@ class Sameness:
             self.known = saved
         if term.op == "lambda":
             return each
-        return cite(saved, sum_equal, [*term.args[1:], other.args[0], function], each)
+        if term.op == "sum":
+            return cite(saved, sum_equal, [*limits, other.args[0], function], each)
+        return cite(saved, prod_equal, [other.args[1], *limits, function], each)
 
     def _of_mean(self, term: Term, end: int) -> Theorem:
         """A conditional mean is known given its own information."""

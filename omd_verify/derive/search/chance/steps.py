@@ -16,7 +16,7 @@ from ....prover.work import step
 from ...names import bare
 from ...reasons import Assumed
 from ...solver.equality import replaced
-from ...solver.formulas import conjuncts, restate
+from ...solver.formulas import conjuncts, negation, restate
 from ..conditions import nonzero
 from ..instances import met
 from ..knowledge import Knowledge
@@ -115,6 +115,18 @@ def in_normal_form(equation: Theorem) -> Theorem:
 
 def indicator(condition: Term) -> Term:
     return make("if", condition, ONE, ZERO)
+
+
+def over_rounds(term: Term) -> tuple[Term, Term, Term] | None:
+    """Of the indicator that an event occurs in some round, or in none: the limits and the event."""
+    if term.op != "if" or term.args[0].op not in ("exists", "forall"):
+        return None
+    body = apply(term.args[0].args[0], t := var("#round"))
+    if body.op == "not":  # a normal form, which is there as written too
+        return None
+    (_, above, below), each = body.args[0].args, body.args[1]
+    occurs = abstract(t, each if body.op == "and" else negation(each), "t")
+    return above.args[0], below.args[1], occurs
 
 
 def name_of(formula: Term) -> str:
