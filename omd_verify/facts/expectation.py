@@ -2,7 +2,10 @@
 
 An outcome is a real, and a random variable is a function of it. A law is given by its expectation
 P, so the mean of X^2 is `P(fun o: X(o)^2)`. What is known at some time is a relation F between
-outcomes: F(o, r) says that it does not tell o from r. Every function counts as measurable.
+outcomes: F(o, r) says that it does not tell o from r.
+
+The logic speaks of all functions, measurable or not. So P is only finitely additive, as an integral
+is once extended to them all. What needs countable additivity is `Faithful`, said of one variable.
 """
 
 from ..notation.writing.vocabulary import Wording
@@ -21,12 +24,18 @@ ENTRIES: list[Entry] = [
             and (forall X Y in vec, a b: Integrable(P, X) and Integrable(P, Y) implies
                 Integrable(P, a*X + b*Y) and P(a*X + b*Y) = a*P(X) + b*P(Y))
             and (forall X Y in vec: Integrable(P, Y) and (forall o: abs(X(o)) <= Y(o))
-                implies Integrable(P, X))
-            and (forall X in vec: (forall o: X(o) >= 0) and P(X) = 0
-                implies P(fun o: if X(o) > 0 then 1 else 0) = 0)""",
+                implies Integrable(P, X))""",
         "P(X) is the mean of X under some law. It keeps constants and is linear. What an "
-        "integrable variable dominates is integrable. If |X| has the mean 0, X is almost surely 0.",
+        "integrable variable dominates is integrable.",
         wording=Wording("$@P$ is an expectation", ("expectation", "expectations"), standard=True),
+    ),
+    Definition(
+        "Faithful",
+        """fun P in fn, X in vec: forall a b: P(fun o: max(a*X(o) + b, 0)) = 0
+            implies P(fun o: if a*X(o) + b > 0 then 1 else 0) = 0""",
+        "X almost surely does not pass a level if its excess over that level has the mean 0. "
+        "Every measurable X is so, under every countably additive law.",
+        wording=Wording("$@P$ is faithful to $@X$", sequences=("X",)),
     ),
     Definition(
         "centre",
@@ -112,9 +121,10 @@ ENTRIES: list[Entry] = [
                 fun o r: Z(t, r) = Z(t, o))
             and (kind(t) = 0 implies Gaussian(P, Z(t), m(t), v(t)))
             and (kind(t) != 0 implies Uniform(P, Z(t), a(t), b(t)))""",
-        "There are independent variables with any given normal and uniform laws, and on the unit "
-        "interval at that. Kallenberg, Foundations of Modern Probability, the existence theorem of "
-        "Borel. The book was not opened for its number. It speaks only of measurable functions: "
-        "to read it for all functions assumes more than the usual axioms of set theory give.",
+        "There are independent variables with any given normal and uniform laws. The Hahn-Banach "
+        "theorem, in Kantorovich's form for positive functionals, extends each integral to all "
+        "the functions that an integrable one dominates. Iterate these integrals, extend once "
+        "more, and number the sequences of values by the reals. Aliprantis and Border, Infinite "
+        "Dimensional Analysis, has the theorem. The book was not opened for its number.",
     ),
 ]

@@ -22,7 +22,7 @@ TWINS = {
     "dominated": ("abs(X(o)) <= Y(o)", "X(o) <= Y(o)"),
     "nonnegative": ("P(X) >= 0", "P(X) > 0"),
     "vanishes": ("P(X) <= 0", "P(X) <= 1"),
-    "positive": ("implies X(o) > 0", "implies X(o) >= 0"),
+    "positive": ("Faithful(P, Y)", "true"),
     "below_finite": ("abs(X(o)) <= Y(o)", "X(o) <= Y(o)"),
     "monotone": ("P(X) <= P(Y)", "P(X) < P(Y)"),
     "affine": ("a*P(X) + b", "a*P(X)"),

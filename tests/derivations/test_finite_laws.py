@@ -7,7 +7,7 @@ from omd_verify.derive.library import finite_laws, small_matrices
 
 TWINS = {
     "integrable/signed-weights": (finite_laws.finite_integrable, "w(k) >= 0", "w(k) >= -1"),
-    "null/signed-variable": (finite_laws.finite_null, "X(o) >= 0", "X(o) >= -1"),
+    "faithful/signed-weights": (finite_laws.finite_faithful, "w(k) >= 0", "w(k) >= -1"),
     "expectation/mass": (finite_laws.finite_expectation, "m) = c", "m) = 2*c"),
     "class/not-symmetric": (finite_laws.same_class, "implies F(r, o)", "implies F(o, o)"),
     "conditional/null-outcome": (finite_laws.finite_conditional, "w(k) > 0", "w(k) >= 0"),

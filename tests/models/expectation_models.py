@@ -17,6 +17,7 @@ _OPERATORS = {
     **{name: getattr(np, name) for name in ("abs", "exp", "sqrt")},
     **{"div": operator.truediv, "ne": operator.ne, "erfc": math.erfc, "pi": lambda: math.pi},
     **{"le": lambda a, b: a <= b + 1e-9, "ge": lambda a, b: a + 1e-9 >= b, "if": np.where},
+    **{"max": np.maximum},
     **{"not": operator.not_, "true": lambda: True, "integer": lambda x: x == int(x)},
 }
 
@@ -101,6 +102,11 @@ def _cases(name):
             for weights in (*laws, [0.5, 0.5, 0, 0], [0.5] * 4, [-0.1, 0.3, 0.4, 0.4]):
                 yield _SMALL, (_law(weights),), min(weights) >= 0 and sum(weights) < 1.1
             yield _SMALL, (lambda f: np.max(f(np.arange(4))),), False
+        case "Faithful":
+            for weights, values in product((*laws, [0.5, 0.5, 0, 0]), _VALUES):
+                yield _SMALL, (_law(weights), _variable(values)), True
+            for x, is_faithful in ((lambda o: 1 / o, False), (lambda o: 3 + 1 / o, True)):
+                yield _SMALL, (lambda f: f(1e12), x), is_faithful  # the limit at infinity
         case "centre":
             for weights, i in product(laws, (1, 2)):
                 yield (
@@ -167,6 +173,7 @@ def mistakes(name, term):
 TWINS = {
     "Integrable": (">= 0", ">= -1"),
     "Expectation": ("P(fun o: c) = c", "P(fun o: c) = 2*c"),
+    "Faithful": ("+ b > 0", "+ b >= 0"),
     "centre": ("g(o, i)", "g(i, o)"),
     "Determined": ("X(r) = X(o)", "X(r) >= X(r)"),
     "Independent": ("= P(X)*P(Y)", ">= P(X)*P(Y) - 9"),

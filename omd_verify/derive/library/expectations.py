@@ -97,24 +97,31 @@ def nonnegative(proof: Proof, support: Known, signed: Known) -> None:
     proof.qed(definition("Integrable")())
 
 
-@SUPPORTED.lemma(
+FAITHFUL = SUPPORTED.extended("Y in vec, a b", faithful="Faithful(P, Y)")
+
+
+@FAITHFUL.lemma(
     "X in vec",
     given="finite(X)",
-    signed="forall o: S(o) implies X(o) >= 0",
+    excess="forall o: S(o) implies X(o) = max(a*Y(o) + b, 0)",
     null="P(X) <= 0",
     show="Pr(fun o: X(o) > 0) = 0",
 )
-def vanishes(proof: Proof, support: Known, signed: Known) -> None:
-    proof.apply(nonnegative, support, signed)
-    proof.apply(support("X", "fun o: abs(X(o))"), signed)
-    proof.apply(_axioms(proof)[3]("fun o: abs(X(o))"))
-    events = (f"fun o: if {x} > 0 then 1 else 0" for x in ("X(o)", "abs(X(o))"))
-    proof.apply(support(*events), signed)
+def vanishes(proof: Proof, support: Known, excess: Known) -> None:
+    proof.apply(nonnegative, support, excess)
+    proof.apply(support("X", "fun o: max(a*Y(o) + b, 0)"), excess)
+    meaning = definition("Faithful")("P", "Y")
+    proof.apply(proof.claim(proof.apply(meaning).theorem.conclusion.args[1]).by(meaning)("a", "b"))
+    events = (f"fun o: if {x} > 0 then 1 else 0" for x in ("X(o)", "a*Y(o) + b"))
+    proof.apply(support(*events), excess)
     proof.qed()
 
 
-@SUPPORTED.lemma(
-    "X in vec", given="finite(X)", signed="forall o: S(o) implies X(o) > 0", show="P(X) > 0"
+@FAITHFUL.lemma(
+    where={"X": "fun o: a*Y(o) + b"},
+    given="finite(X)",
+    signed="forall o: S(o) implies X(o) > 0",
+    show="P(X) > 0",
 )
 def positive(proof: Proof, support: Known, signed: Known) -> None:
     proof.contradiction()

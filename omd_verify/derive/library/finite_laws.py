@@ -17,33 +17,29 @@ def finite_integrable(proof: Proof, signs: Known, mean: Known) -> None:
     proof.qed(unfold("Integrable"), mean("fun o: abs(X(o))"), total)
 
 
-@WEIGHTED.lemma(
-    "X in vec",
-    nonnegative="forall o: X(o) >= 0",
-    null="P(X) = 0",
-    show="P(fun o: if X(o) > 0 then 1 else 0) = 0",
-)
-def finite_null(proof: Proof, signs: Known, mean: Known, nonnegative: Known) -> None:
-    proof.have("sum(w(k)*X(k), k, 1, m) = 0", mean("X"))
-    terms = proof.have("forall k in 1..m: w(k)*X(k) >= 0", signs, nonnegative)
-    with proof.claim("forall k in 1..m: w(k)*(if X(k) > 0 then 1 else 0) = 0") as each:
-        proof.apply(term_below_sum(n="m", f="w*X"), terms)
-        proof.qed(signs("k"), proof.have("w(k)*X(k) <= 0"))
-    none = proof.have("sum(w(k)*(if X(k) > 0 then 1 else 0), k, 1, m) = 0", termwise, each())
-    proof.qed(none, mean("fun o: if X(o) > 0 then 1 else 0"))
+@WEIGHTED.lemma("X in vec", show="Faithful(P, X)")
+def finite_faithful(proof: Proof, signs: Known, mean: Known) -> None:
+    proof.unfold("Faithful")
+    proof.let(Y="fun o: max(a*X(o) + b, 0)", I="fun o: if a*X(o) + b > 0 then 1 else 0")
+    proof.have("sum(w(k)*Y(k), k, 1, m) = 0", mean("Y"))
+    terms = proof.have("forall k in 1..m: w(k)*Y(k) >= 0", signs)
+    with proof.claim("forall k in 1..m: w(k)*I(k) = 0") as each:
+        proof.apply(term_below_sum(n="m", f="w*Y"), terms)
+        proof.case("w(k) > 0").by(proof.have("w(k)*Y(k) <= 0"))
+        proof.case("w(k) <= 0").by(signs("k"))
+    proof.qed(proof.have("sum(w(k)*I(k), k, 1, m) = 0", termwise, each()), mean("I"))
 
 
 @WEIGHTED.lemma(show="Expectation(P)")
 def finite_expectation(proof: Proof, signs: Known, total: Known, mean: Known) -> None:
     finite = proof.have("forall X in vec: Integrable(P, X)", finite_integrable(X=...), signs, mean)
     proof.unfold("Expectation")
-    constant, linear, dominated, null = proof.split()
+    constant, linear, dominated = proof.split()
     with proof.claim("forall a: P(fun o: a) = a") as same:
         proof.qed(mean("fun o: a"), total)
     constant.by(same)
     linear.by(finite("a*X + b*Y"), mean("a*X + b*Y"), mean("X"), mean("Y"))
     dominated.by(finite("X"))
-    null.by(finite_null(), signs, mean)
 
 
 CLASSES = Setting(

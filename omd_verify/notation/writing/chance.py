@@ -144,7 +144,7 @@ class Surface:
     def _own(self, term: Term, depth: int) -> Term | None:
         head, *args = term.args
         name = _name(term)
-        if name in ("Expectation", "Conditional", "Integrable"):
+        if name in ("Expectation", "Conditional", "Integrable", "Faithful"):
             return TRUE
         if name == "Independent":
             return _said("is independent", BOOL, *(self._information(x, depth) for x in args[1:]))

@@ -144,7 +144,7 @@ class Law:
         names = constants()
         found = {
             names[name]: function(*arguments(names[name]), TRUE)
-            for name in ("Integrable", "Expectation", "Conditional", "Independent")
+            for name in ("Integrable", "Faithful", "Expectation", "Conditional", "Independent")
         }
         p, x, v = arguments(names["SubGaussian"])
 

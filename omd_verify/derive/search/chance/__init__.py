@@ -128,8 +128,10 @@ def _by_null_events(law: Law, goal: Term, sure: Term, prove: Prover) -> Refutati
         small = linearly(
             law.fixed, make("le", law.raw(excess.of), ZERO), excess.theorem, found.theorem
         )
-        sign = law.everywhere(required(law.surely(make("ge", excess.of, ZERO))))
-        null = law.cite_here(vanishes, [law.over(excess.of)], excess.theorem, sign, small)
+        values, faithful = required(law.faithful(-gap))
+        part = law.everywhere(required(law.surely(make("eq", excess.of, make("max", -gap, ZERO)))))
+        values.append(law.over(excess.of))
+        null = law.cite_here(vanishes, values, faithful, excess.theorem, part, small)
         rows.append(law.whole(law.at(null.conclusion.args[0].args[-1]), null))
         steps.append(
             found.under(found.theorem, "Where {}, the gap has a mean of at least 0:", fails.args[0])

@@ -40,6 +40,7 @@ from .steps import (
     in_normal_form,
     indicator,
     itself,
+    linearly,
     name_of,
     on_the_right,
     outermost,
@@ -243,9 +244,28 @@ class Law(Outcome):
         found = super().surely(same.conclusion.args[1])
         return found and rules.propagate([found, same], formula)
 
+    def faithful(self, term: Term) -> tuple[list[Term], Theorem] | None:
+        """Y, a and b for which the term is a Y + b, and that the law is faithful to Y."""
+        wanted = by_monomials(term, self.o)
+        for fact in filter(self.owns, self.stating("Faithful")):
+            y = self.at(fact.conclusion.args[2])
+            ratios = (wanted[m] / c for m, c in by_monomials(y, self.o).items() if m in wanted)
+            for a in (ONE, -ONE, *ratios):
+                if self.o not in (b := normal(term - a * y)).variables:
+                    return [self.over(y), a, b], fact
+        return None
+
     def signed(self, mean: Mean, sure: Theorem, is_strict: bool = False) -> Theorem:
-        lemma, op = (lemmas.positive, "gt") if is_strict else (lemmas.nonnegative, "ge")
-        sign = self.cite_here(lemma, [self.over(mean.of)], mean.theorem, self.everywhere(sure))
+        """The mean is positive only if the law is faithful to the term."""
+        if is_strict and (found := self.faithful(mean.of)):
+            op, (values, fact) = "gt", found
+            sign = self.cite_here(
+                lemmas.positive, values, fact, mean.theorem, self.everywhere(sure)
+            )
+        else:
+            sure = linearly(self.fixed, make("ge", mean.of, ZERO), sure) if is_strict else sure
+            op, values = "ge", [self.over(mean.of)]
+            sign = self.cite_here(lemmas.nonnegative, values, mean.theorem, self.everywhere(sure))
         return transported(lambda x: make(op, x, ZERO), self.equation(mean), sign)
 
     # Working out

@@ -57,7 +57,7 @@ from .steps import (
 )
 
 _CONNECTIVES = ("and", "not")
-_OF_LAWS = ("Integrable", "SubGaussian", "Gaussian", "Uniform", "Conditional")
+_OF_LAWS = ("Integrable", "Faithful", "SubGaussian", "Gaussian", "Uniform", "Conditional")
 _UNKNOWN = var("?t")
 
 
@@ -202,7 +202,9 @@ class Outcome:
         for theorem in (
             x for x in self.general if is_sure(x.conclusion) and not _relates_two(x.conclusion)
         ):
-            if not any(name_of(x) == "Integrable" for x in subterms(theorem.conclusion)):
+            if not any(
+                name_of(x) in ("Integrable", "Faithful") for x in subterms(theorem.conclusion)
+            ):
                 known.add(Line(self._at_this_one(theorem), "the hypothesis"))
         return known
 

@@ -30,6 +30,7 @@ from ..vectors.building import between, for_all
 from ..vectors.marks import EXTREMA, below_and_above, marked, parts_of, symbol_of, written
 from ..vectors.shapes import NUMBER, VECTOR
 from .declarations import PLAIN, shifted
+from .faithfulness import faithfulness
 from .randomness import HISTORY, Randomness
 
 _MEAN, _RELATION = (VEC, REAL), (REAL, (REAL, BOOL))
@@ -275,6 +276,7 @@ class Assembly(problem.Assembly):
             given = given[1:]
         given += self._conditionally_finite(given, law)
         found = Claim(goal, (apply(self.constants["Expectation"], law), *given))
+        found = Claim(goal, (*found.given, *faithfulness(found, claim.goal, law, self.constants)))
         variables = sorted(found.variables, key=lambda x: x is not self.size)
         return replace(
             claim, goal=goal, given=found.given, declared=tuple((x, None) for x in variables)

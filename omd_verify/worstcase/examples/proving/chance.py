@@ -23,9 +23,10 @@ class Chance(Statements):
         match name_of(formula), formula.args[1:]:
             case "Expectation", (mean,):
                 return rules.propagate([self._finite(mean)], formula)
-            case "Integrable", (mean, x):
+            case (("Integrable" | "Faithful") as name, (mean, x)):
                 law = self._finite(mean)
-                return rules.specialise(rules.propagate([law], law.conclusion.args[1]), x)
+                every = law.conclusion.args[1 if name == "Integrable" else 2]
+                return rules.specialise(rules.propagate([law], every), x)
             case "Independent", (_, *known):
                 return self.opened(formula, partial(self._independent, known=known))
             case "Conditional", (mean, known, given) if is_random:
@@ -40,15 +41,20 @@ class Chance(Statements):
         return super().by_name(formula)
 
     def _finite(self, mean: Term) -> Theorem:
-        """It is an expectation, under which everything is integrable."""
-        from ....derive.library.finite_laws import finite_expectation, finite_integrable
+        """It is an expectation, under which everything is integrable and faithful."""
+        from ....derive.library.finite_laws import (
+            finite_expectation,
+            finite_faithful,
+            finite_integrable,
+        )
 
         def derive(prover: Statements) -> Theorem:
             weights, mass = weights_of(mean)
             values = num(len(weights)), vector_term(weights), mass, mean
-            finite = rules.generalise(prover.by_lemma(finite_integrable, *values, _X), _X)
-            both = prover.by_lemma(finite_expectation, *values), finite
-            return rules.propagate(both, make("and", *(x.conclusion for x in both)))
+            parts = [prover.by_lemma(finite_expectation, *values)]
+            for lemma in (finite_integrable, finite_faithful):
+                parts.append(rules.generalise(prover.by_lemma(lemma, *values, _X), _X))
+            return rules.propagate(parts, make("and", *(x.conclusion for x in parts)))
 
         if mean.variables:
             return derive(self)
