@@ -410,12 +410,14 @@ def none_by_product(proof: Proof) -> None:
                 with proof.case("t > m") as late:
                     proof.qed(proof.have("t = m + 1", late, "t >= m + 1"), both)
             proof.qed(never, last, proof.have("f(m + 1) = 1"), "holds(m)")
-        with proof.claim("not none(m + 1)") as once:
+        with proof.claim("not none(m + 1) or (none(m) and not A(m + 1))") as down:
             with proof.case("none(m + 1)") as never:
                 proof.qed(proof.have("none(m)", never), never("m + 1"))
             proof.qed()
-        proof.case("A(m + 1)").by(once, last)
-        proof.qed(once, last, proof.have("prod(f, a, m) = 0", "holds(m)"))
+        with proof.case("A(m + 1)"):
+            proof.qed(down, last, proof.have("f(m + 1) = 0"))
+        with proof.case("not none(m)") as once:
+            proof.qed(down, last, proof.have("prod(f, a, m) = 0", "holds(m)", once))
     proof.qed(proof.apply(by_rounds, step))
 
 

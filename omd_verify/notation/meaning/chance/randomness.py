@@ -23,7 +23,7 @@ from ..vectors.sketches import Sketches
 from .declarations import PLAIN, guessed, mean, shifted
 
 HISTORY, USUAL = const("history", REAL), const("the filtration", REAL)  # of E_t, and of `adapted`
-_SCALES = ("lambda", "eta", "theta", "s", "t")  # the usual letters in exp(λX)
+_IN_EXPONENTS = ("lambda", "eta", "theta", "s", "t")  # the usual letters in exp(λX)
 _VARIABLES, _HORIZONS = ("X", "Y", "Z"), ("H", "K", "M", "N")
 _ESTIMATES = ("_hat", "_bar", "_tilde")
 
@@ -302,7 +302,7 @@ class Randomness:
         bodies = (body for body, _ in marked(self.links, "mean"))
         scales = _symbols(*(x.args[-1] for x in subterms(*bodies) if x.op in ("exp", "pow")))
         for x in sorted(scales - self.symbols - self._counts(), key=written):
-            if x not in self.read.goal.variables and written(x) in _SCALES:
+            if x not in self.read.goal.variables and written(x) in _IN_EXPONENTS:
                 yield f"the condition may be meant for all {written(x)}: if so, say it"
 
     def resolved(self, sketches: Sequence[Term]) -> dict[Term, Term]:
