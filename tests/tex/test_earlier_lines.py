@@ -62,3 +62,21 @@ def test_a_run_one_test_and_a_merge_agree(loaded, tmp_path):
     assert [(x.verdict, x.premises) for x in merged.values()] == [
         (x.verdict, x.premises) for x in audited.values()
     ]
+
+
+@pytest.mark.parametrize(
+    ("false", "then"),
+    [
+        (r"e^x \le 1 + x", r"e^x \le 1 + x + x^4"),
+        (r"2ab \le a^2 + b^2/8", r"2ab \le a^2 + b^2/4"),
+        (r"x(1-x) \le 1/5", r"x(1-x) \le 2/9"),
+    ],
+)
+def test_a_claim_for_all_values_is_not_taken_on_trust(loaded, false, then):
+    assert last_of(loaded(f"\\[ {false} \\]\n% omd: check\n\\[ {then} \\]")).verdict == "refuted"
+
+
+def test_a_definition_before_it_helps(loaded):
+    found = last_of(loaded("Let $a = b + 1$." + LAST))
+    assert (found.verdict, found.premises[0].kind, found.remarks) == ("proved", "definition", [])
+    assert last_of(loaded("Let $a = b + 2$." + LAST)).verdict == "undecided"

@@ -138,8 +138,10 @@ def test_a_file_in_utf_16_is_reported(omd, write):
     ("before", "comment", "after", "verdict"),
     [
         ("", "given x > 0", "", "refuted"),
-        ("Let $c = 2x$.", "given x > 0", "", "undecided"),
-        ("", "given x > 0", "where $c = 2x$.", "undecided"),
+        ("Let $c = 4x$.", "given x > 0", "", "undecided"),
+        ("", "given x > 0", "where $c = 4x$.", "undecided"),
+        ("Let $c = 2x$.", "given x > 0", "", "proved"),
+        ("Let $c = 2x$.", "given x > 0, c = 1", "", "refuted"),
         ("Recall $c := 2$.", "given x > 0", "", "undecided"),
         ("It is tight at $c = 0$.", "given x > 0", "", "refuted"),
         ("Let $c = 2x$.", "given x > 0, c is arbitrary", "", "refuted"),

@@ -303,6 +303,7 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
         (r"<P>We get LAST This is achieved by setting $y = x^2$.</P>", "y = x^2"),
         ("<P>There exists $y$ such that $x + 1 > y^2$. Hence LAST</P>", "x + 1 > y^2"),
         ("<T>Let $y$ be $g(x)$, and let $x$ be the step size. Then LAST</T>", "y = g(x);x > 0"),
+        ("<T>Assume $x > 1$. LAST</T>", "x > 1"),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (
@@ -321,6 +322,11 @@ def test_just_these_premises(last, text, premises):
     step = last(text)
     found = {x.text for x in step.premises if not x.provided and x.kind != "result"}
     assert found == {*premises.split(";")} - {""} and not (step.is_assumed or step.unread)
+
+
+def test_a_chain_is_argued_whatever_word_is_left_before_it(steps):
+    found = steps(proof(r"Take $w$ such that $w > 0$ \[ x + y = y + x < 2x + y < 3x + y. \]"))
+    assert len(found) == 4 and not any(x.is_assumed for x in found.values())
 
 
 def test_a_reason_after_its_link_must_hold_itself(last):

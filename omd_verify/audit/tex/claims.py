@@ -13,7 +13,7 @@ from pathlib import Path
 from ...errors import InputError
 from ...facts import constants
 from ...kernel.claim import Claim
-from ...notation.meaning.displays import Link, read_links
+from ...notation.meaning.displays import Link, letters_in, read_links
 from ...notation.meaning.salvage import salvaged
 from ...notation.readings import Readings
 from ...notation.syntax.source import FormulaError, Unsupported, sources
@@ -64,6 +64,8 @@ def _readings(link: Link) -> Readings:
 def _given(link: Link, read: _Read, lines: Sequence[str]) -> Scalar | Typed | None:
     """The same link with more conditions, if it can be read so."""
     with suppress(InputError):
+        if any(link.arbitrary & letters_in(x) for x in lines):
+            return None
         for readings in (_readings(x) for x in read(lines) if x.position == link.position):
             return _subject(readings) if readings.scalar or readings.typed else None
     return None

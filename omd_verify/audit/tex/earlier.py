@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..findings import Finding
-from ..paper import FALSE_VERDICTS, TRUE_VERDICTS, AuditedClaim
+from ..paper import TRUE_VERDICTS, AuditedClaim
 from ..proofreading.steps import Premise
 from ..sources import Source
 from ..subjects import Subject
@@ -52,22 +52,30 @@ class Lines:
         parts = Walk(self.transcript.pieces, source_of).parts if self.transcript.pieces else []
         return {(x.source.file, x.offset): x for part in parts for x in part.drafts}
 
-    def before(self, place: Token) -> Iterator[tuple[Premise, Earlier | None]]:
-        """Those in scope that have no condition that is lacking here, the nearest first."""
-        from .unmarked.names import INDICES, symbols_of
+    def before(self, place: Token) -> Iterator[tuple[Premise, Earlier | None, bool]]:
+        """Those in scope that have no condition that is lacking here, the nearest first.
+
+        Each comes with its mark, and with whether it may be taken on trust.
+        """
+        from .unmarked.names import INDICES, is_about_a_quantity, symbols_of
 
         if not (draft := self._drafts.get((place.file.path, place.offset))):
             return
         here = {x.text for x in draft.entries if x.kind != "line"}
         own = self.conditions[draft.source.file, draft.source.line]
-        for x in (x for x in reversed(draft.entries) if x.kind == "line" and len(x.links) == 1):
+        stated = (x for x in reversed(draft.entries) if not (x.is_declared or x.must_hold))
+        for x in (x for x in stated if x.key or (x.kind == "line" and len(x.links) == 1)):
             # A condition on a sequence is read as one for all its entries.
-            is_apt = symbols_of(x.text).indices & INDICES <= x.general and not x.must_hold
-            is_apt &= x.text != draft.text and bool(x.stems & symbols_of(draft.text).stems)
+            is_apt = symbols_of(x.text).indices & INDICES <= x.general
+            is_apt &= x.text != draft.text and bool(x.ties & symbols_of(draft.text).stems)
             commented = self.conditions.get((x.source.file, x.source.line), set())
             if is_apt and here.issuperset(x.provided) and commented <= own:
-                marked = self.marked.get((x.source.file, x.links[0].offset))
-                yield Premise(x.text, x.source, "line", marked.claim.id if marked else ""), marked
+                marked = self.marked.get((x.source.file, x.links[0].offset)) if x.links else None
+                is_skipped = not marked and (x.source.file, x.source.line) in self.conditions
+                is_trusted = bool(x.key) or is_skipped or is_about_a_quantity(x.text)
+                line = Premise(x.text, x.source, "definition" if x.key else "line")
+                if marked or is_trusted:
+                    yield replace(line, claim=marked.claim.id if marked else ""), marked, is_trusted
 
 
 class Earlier:
@@ -93,7 +101,7 @@ class Earlier:
         return self.found or self.helped(settle(self.claim), settle)
 
     def _from_lines(self, settle: Settle) -> Finding | None:
-        lines = dict(islice(self.lines.before(self.place), MAX_LINES))
+        lines = [*islice(self.lines.before(self.place), MAX_LINES)]
 
         def given(some: Sequence[Premise]) -> Finding | None:
             subject = self.given([x.text for x in some]) if some else None
@@ -102,18 +110,21 @@ class Earlier:
             found = settle(replace(self.claim, subject=subject))
             return replace(found, reading=found.reading or subject.statement)
 
-        used = [x for x in lines if self.given([x.text])]
+        used = [x for x, *_ in lines if self.given([x.text])]
         if not (found := given(used)) or found.verdict in ("refuted", "undecided"):
             return None
-        outcomes = {x: other._outcome(settle) for x in used if (other := lines[x])}
-        used = [x for x in used if x not in outcomes or outcomes[x].verdict not in FALSE_VERDICTS]
+        held = [x for x in used if x.kind == "definition"]
+        for line, marked, is_trusted in (x for x in lines if x[0] in used):
+            own = marked._outcome(settle) if marked else Finding("undecided", "")
+            held += [line] * (own.verdict in TRUE_VERDICTS and not own.remarks)
+            if own.verdict not in (*TRUE_VERDICTS, *["undecided"] * is_trusted):
+                used.remove(line)
         if not (found := given(used)) or found.verdict not in TRUE_VERDICTS:
             return None
         for line in used[::-1]:
             fewer = given(rest := [x for x in used if x is not line])
             if fewer and fewer.verdict in TRUE_VERDICTS:
                 found, used = fewer, rest
-        held = [x for x, y in outcomes.items() if y.verdict in TRUE_VERDICTS and not y.remarks]
         unchecked = ", ".join(str(x.source) for x in used if x not in held)
         remarks = [f"It rests on what is unchecked, at {unchecked}."] * bool(unchecked)
         said = f"It follows from what is at {', '.join(str(x.source) for x in used)}."

@@ -172,7 +172,10 @@ class Macros:
         """With `mistakes`, a macro that we cannot know is noted there, and left unreadable."""
         stream, result, spent = Stream(tokens), [], 0
         while token := stream.take():
-            if token.kind != "command" or token.text not in self.known:
+            if token.text == r"\mathpalette":  # it calls the next macro with a style
+                empty = token._replace(kind="{", text="{"), token._replace(kind="}", text="}")
+                stream.put_back([*stream.argument(token), *empty])
+            elif token.kind != "command" or token.text not in self.known:
                 result.append(token)
             elif mistakes is not None and (trouble := self.known[token.text].trouble):
                 result.append(token._replace(kind="frozen", text=r"\unreadable"))

@@ -22,10 +22,12 @@ _ATOM = re.compile(r"(\s*)(:=|=:|<=|>=|\.\.\.|\\operatorname\{\w+\}|\S|$)")
 _UNSEEN = symbols.IGNORED - {*SPACES, "$", r"\(", r"\)", r"\rm", r"\square"} | commands(
     """MoveEqLeft xspace protect relax scriptsize tiny smash normalsize scriptscriptstyle delimsize
     allowdisplaybreaks hfil centering / IEEEnonumber IEEEyesnumber numberthis nolinebreak mathord
-    eqno negthinspace negmedspace negthickspace medspace thickspace"""
+    eqno negthinspace negmedspace negthickspace medspace thickspace mathopen mathclose bgroup
+    egroup aftergroup scriptstyle"""
 )
 _UNWRAPPED = commands("ensuremath boxed lefteqn mathrel mathbin mathop smash shoveleft shoveright")
 _UNWRAPPED |= commands("mathclap mathrlap mathllap")
+_WRAPPERS = {r"\textcolor": 2, r"\raisebox": 2, r"\mathchoice": 4}  # of their last argument
 _DROPPED = symbols.DROPPED - {r"\label"} | commands("addtocounter stepcounter index")
 _TEXT = commands("text textrm textnormal textup textit textmd textbf textsf emph mathrm mbox hbox")
 _TEXT |= commands("intertext shortintertext")
@@ -38,6 +40,7 @@ _RESPELT |= dict.fromkeys((r"\defeq", r"\eqdef", r"\colonequals", r"\Coloneqq", 
 _RESPELT |= {rf"\sym{font}": rf"\math{font}" for font in ("bb", "bf", "cal", "rm")}
 _RESPELT |= {"≤": r"\le", "≥": r"\ge", "∈": r"\in", "≠": r"\ne", r"\newline": "\\\\"}
 _RESPELT[r"\gls"] = r"\operatorname"
+_A_CONDITION = re.compile(r"\W*?(?:(for|if|when|since|because) \$|\$ ?[ijktn] ?(\\ge|>))")
 _BY_DEFINITION = re.compile(r"(\\[a-z]+|\W)*(de?fn?|\\Delta|\\(var)?triangle)\W*", re.IGNORECASE)
 _RELATIONS = {sign for sign, (kind, _) in symbols.SIGNS.items() if kind == "relation"}
 _RELATIONS |= commands("ni supset supseteq subsetneq cong perp preccurlyeq succcurlyeq")
@@ -137,9 +140,9 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
             kept.append(atom)
         elif following == "{" and (text in _UNWRAPPED or _is_a_font_only(atom, rest[-1])):
             rest += argument()[::-1]
-        elif text == r"\textcolor":
-            argument()
-            rest += argument()[::-1]
+        elif text in _WRAPPERS:
+            *_, shown = (argument() for _ in range(_WRAPPERS[text]))
+            rest += [x for x in shown[::-1] if x.text != "$"]
         elif text in _DROPPED or text == r"\hspace":
             wide = re.match(r"[1-9][\d.]* ?[ec]m|\d\d", written(argument()))
             kept += [atom._replace(text=r"\quad")] * bool(wide and text == r"\hspace")
@@ -269,8 +272,9 @@ def plain(atoms: Iterable[Atom]) -> str:
 
 def _remark(inside: Iterable[Atom], command: Atom) -> list[Atom]:
     cleaned = _cleaned(inside)
-    if command.text == r"\tag" and re.match(r"\W*(for|if|when|since|because) \$", written(cleaned)):
-        return [Atom("remark", "", command.token, False, (*_prose(cleaned, command),))]
+    if command.text == r"\tag" and (found := _A_CONDITION.match(written(cleaned))):
+        word = [Atom("words", "for", command.token, True)] * (not found[1])
+        return [Atom("remark", "", command.token, False, (*word, *_prose(cleaned, command)))]
     text = "a citation" if CITATION.fullmatch(command.text) else plain(cleaned)
     return [Atom("remark", text, command.token), *notes(cleaned)]
 

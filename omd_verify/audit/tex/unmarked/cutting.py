@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from ....notation.syntax import symbols
 from ..tokens import Token
 from .atoms import GAPS, SPACES, Atom, atoms_of, depths, notes, plain, written
+from .names import NAME, NAMES
 
 _LAYOUT = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|gathered|multlined)\*?\}")
 _TABLE = re.compile(r"\\(begin|end)\{(array|d?cases)\*?\}")
@@ -21,10 +22,11 @@ _AS_WORDS |= {r"\because": "since", r"\land": "and", r"\lor": "or"}
 _CONNECTS = re.compile(
     r"\W*(for|if|iff|when|whenever|where|with|and|or|provided|assum\w+|then|so|thus|hence|such|s\.t"
     r"|subject|therefore|otherwise|w\.[ph]|i\.e|which|there|a\.s|almost|whereas|while|since"
-    r"|because|as$|implies|gives|yields)\b|<\w+>|;|\W*$",
+    r"|let|define|set|find|m..imi[sz]e|because|as$|implies|gives|yields)\b|<\w+>|;|\W*$",
     re.IGNORECASE,
 )
 _A_FACTOR = re.compile(r"[(\[A-Za-z]|\\(?!q+uad|hfill)[A-Za-z]")
+_IN_A_RANGE = re.compile(rf"(?:{NAME}|\\\w?dots) ?(?:$|\\in\b|(?:[<>]|\\[lg]eq?) ?\w$)")
 _TAG = re.compile(r"[(\[]\s*(\d+|[ivx]+|[a-z]|(\*|\\star|\\ast|\\dagger)+)\s*[)\]]")
 
 
@@ -33,9 +35,7 @@ class Link:
     left: str
     relation: Atom
     right: str
-    notes: list[Atom] = field(
-        default_factory=list
-    )  # the remarks, labels and references of its rows
+    notes: list[Atom] = field(default_factory=list)  # of its rows
     defines: bool = False  # as with `:=`. Its relation is then `=`, and the name is on the left
     is_listed: bool = False
 
@@ -44,6 +44,9 @@ class Link:
             self.left, self.right = self.right, self.left
         if self.relation.text in (*symbols.DEFINING, r"\gets", r"\leftarrow", r"\longleftarrow"):
             self.relation, self.defines = self.relation._replace(text="="), True
+
+    def noted(self, kind: str) -> list[str]:
+        return [x.text for x in self.notes if x.kind == kind]
 
     @property
     def text(self) -> str:
@@ -76,9 +79,10 @@ class Maths:
         sides = [
             written(self.atoms[a + 1 : b]) for a, b in pairwise([-1, *places, len(self.atoms)])
         ]
-        links = [
-            Link(a, self.atoms[at], b) for at, (a, b) in zip(places, pairwise(sides), strict=True)
-        ]
+        for k in range(len(places) - 1, 0, -1):  # `a < \dots < b` says no more than `a < b`
+            if sides[k] in _DOTS and len({self.atoms[x].text for x in places[k - 1 : k + 1]}) == 1:
+                del sides[k], places[k - 1]
+        links = [Link(sides[k], self.atoms[at], sides[k + 1]) for k, at in enumerate(places)]
         for end, found in self.rows if links else ():
             links[max(sum(at < end for at in places) - 1, 0)].notes += found
         return links
@@ -105,7 +109,7 @@ def cut(tokens: list[Token], is_display: bool) -> list[Maths | Atom]:
             if is_first and main and _continues_row(main, cell, is_closed):
                 current = main
                 main.is_ambiguous |= cell[0].text == "-" and _has_relation(cell)
-            elif current and _continues(current, before, [x for _, x in cells[place:]]):
+            elif current and _continues(current, before, [x for _, x in cells[place:]], found[-2:]):
                 current.atoms += [cell[0]._replace(kind="sign", text=",", spaced=False)] * (
                     before == ","
                 )
@@ -136,9 +140,7 @@ def _without_layout(atoms: list[Atom]) -> list[Atom]:
     seen = [at for at, atom in enumerate(atoms) if _is_seen(atom)]
     braced = [atoms[at].text for at in seen[:2]] == [r"\left", r"\{"]
     first = seen[2 * braced] if len(seen) > 2 * braced else 0
-    is_table = bool(atoms) and bool(
-        _TABLE.match(atoms[first].text) or _LAYOUT.match(atoms[first].text)
-    )
+    is_table = bool(atoms) and any(x.match(atoms[first].text) for x in (_TABLE, _LAYOUT))
     kept, level, skip = list(notes(atoms[: first * is_table])), 0, ""
     for atom in atoms[first * is_table :]:
         layout = _LAYOUT.match(atom.text) or (_TABLE.match(atom.text) if is_table else None)
@@ -189,9 +191,8 @@ def _cells(row: list[Atom], remarks: list[Atom]) -> Iterator[tuple[str, list[Ato
             remarks[-1] = remarks[-1]._replace(text=f"{remarks[-1].text} {plain([atom])}")
             continue
         in_remark = False
-        ends_range = (
-            quantified and text in (*SPACES, ":") and bool(cell) and not cell[-1].is_relation
-        )
+        ends_range = quantified and text in (*SPACES, ":") and bool(cell)
+        ends_range = ends_range and not cell[-1].is_relation
         ends_range &= text == ":" or (_has_relation(cell) and at + 1 < len(row))
         following = row[at + 1] if text == "." and row[at + 1 :] else None
         is_stop = text == "." and not (following and following.text.isdigit())
@@ -207,7 +208,7 @@ def _cells(row: list[Atom], remarks: list[Atom]) -> Iterator[tuple[str, list[Ato
             before = "column" if text == "&" and before == "gap" else before
             continue
         if words or text in (*GAPS, ",") or ends_range or is_stop:
-            is_a_tag = words and _TAG.fullmatch(written(cell))
+            is_a_tag = (words or (text in GAPS[:2] and at < 6)) and _TAG.fullmatch(written(cell))
             yield from [(before, cell)] * bool(cell and not is_a_tag)
             before = "," if text == "," or (before == "," and not cell) else "gap"
             cell, quantified = [], text == r"\forall" or (quantified and not ends_range)
@@ -226,20 +227,14 @@ def _cells(row: list[Atom], remarks: list[Atom]) -> Iterator[tuple[str, list[Ato
 
 def _without_brackets(row: list[Atom], remarks: list[Atom]) -> list[Atom]:
     """Brackets at either end of a row may hold a remark, or a condition."""
-    runs = [
-        (inner, [x for x, _ in run])
-        for inner, run in groupby(zip(row, depths(row), strict=True), key=lambda x: bool(x[1]))
-    ]
+    grouped = groupby(zip(row, depths(row), strict=True), key=lambda x: bool(x[1]))
+    runs = [(inner, [x for x, _ in run]) for inner, run in grouped]
     kept: list[Atom] = []
     for place, (inner, run) in enumerate(runs):
-        after = [
-            x for _, later in runs[place + 1 :] for x in later if _is_seen(x) or x.kind != "sign"
-        ]
+        after = [x for _, xs in runs[place + 1 :] for x in xs if _is_seen(x) or x.kind != "sign"]
         ends = all(x.text in ",." for x in after)
         leads = not any(map(_is_seen, kept)) and bool(after) and after[0].is_relation
-        inside = (
-            [x for x in run if x.text not in (r"\left", r"\right")][1:-1] if ends or leads else []
-        )
+        inside = [x for x in run if x.text not in (r"\left", r"\right")][1:-1] * (ends or leads)
         apart = bool(kept) and kept[-1].text in (*GAPS, *SPACES, ",") and _has_relation(kept)
         words = [x for x in inside if x.kind == "words"]
         opens = inner and re.match(r"(\\left)?[(\[]", written(run[:2]))
@@ -265,17 +260,18 @@ def _is_open(maths: Maths) -> bool:
 
 
 def _continues_row(main: Maths, cell: list[Atom], is_closed: bool) -> bool:
-    if (
-        cell[0].is_relation
-        or _is_open(main)
-        or (cell[0].text in _OPERATORS and cell[0].text != "-")
-    ):
+    if cell[0].is_relation or _is_open(main) or cell[0].text in {*_OPERATORS} - {"-"}:
         return True
     return not is_closed and not (_has_relation(cell) and _has_relation(main.atoms))
 
 
-def _continues(current: Maths, before: str, cells: list[list[Atom]]) -> bool:
+def _continues(
+    current: Maths, before: str, cells: list[list[Atom]], latest: list[Maths | Atom]
+) -> bool:
     cell = cells[0]
+    is_quantified = isinstance(latest[0], Atom) and latest[0].text == "for all"
+    if is_quantified and NAMES.fullmatch(written(current.atoms)) and not cell[0].is_relation:
+        return before == "," and bool(_IN_A_RANGE.match(written(cell)))
     if cell[0].is_relation or _is_open(current) or not _has_relation(current.atoms):
         return True
     if before != ",":

@@ -1,6 +1,7 @@
 """The symbols of a formula, told from its text alone, since much of a paper cannot be parsed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -28,6 +29,7 @@ _BINDER = re.compile(
     rf"(?:\{{\s*(?:\w\s*(?:\\leq?|<)\s*(?=\w\s*(?:\\leq?|<)))?)?({NAMES.pattern})"
 )
 _WORDS = re.compile(r" (?:is|are) |(?<![\\\w{])(?:[A-Za-z]{3,}|an?|to|on|of|be)(?=[\s,-]|$)")
+_A_LETTER = re.compile(r"(?<![A-Za-z\\])[a-z](?![A-Za-z_])")
 _KNOWN = re.compile(r"([RNZEP]_bb|[EP]_bold|arg\w+|Var|Cov|Tr|tr|KL|prox|dom|diag|sign)_?")
 
 
@@ -39,8 +41,8 @@ class Symbols(NamedTuple):
     indices: frozenset[str]
 
 
-def _symbols(text: str) -> Iterator[tuple[str, list[str]]]:
-    """Each with the letters in its index."""
+def _symbols(text: str) -> Iterator[tuple[str, str]]:
+    """Each with its index."""
     for match in (x for x in _SYMBOL.finditer(text) if x["word"] or x["letter"]):
         accents = [ACCENT_COMMANDS[x] for x in re.findall(_ACCENT, match["accents"] or "")]
         letter = re.sub(r".*\{|[}\\]|var(?=eps)", "", match["word"] or match["letter"])
@@ -55,7 +57,7 @@ def _symbols(text: str) -> Iterator[tuple[str, list[str]]]:
         )
         name = "_".join([letter, *reversed(accents)]) + mark
         if " " not in name and not _KNOWN.fullmatch(name):
-            yield name, re.findall(r"(?<![A-Za-z\\])[a-z](?![A-Za-z_])", counting)
+            yield name, counting
 
 
 @lru_cache(maxsize=8192)
@@ -63,9 +65,16 @@ def symbols_of(text: str) -> Symbols:
     is_in_words = re.search(r" (is|are|random|minimises)\b|[a-z]-[a-zL]{4}| convex", text)
     found = list(_symbols(text := _WORDS.sub(" ", text) if is_in_words else text))
     bound = {x for names in _BINDER.findall(text) for x in subjects_of(names)}
-    indices = frozenset(x for _, letters in found for x in letters) - bound
+    indices = frozenset(x for _, index in found for x in _A_LETTER.findall(index)) - bound
     names = frozenset(name for name, _ in found)
     return Symbols(names - bound, frozenset(map(stem_of, names)), indices)
+
+
+def is_about_a_quantity(text: str) -> bool:
+    """As `a < b + 1` is. `e^x < 1 + x` and `2ab < a^2 + b^2` read as claims for all values."""
+    free = symbols_of(text).free - {"e", "pi"} - symbols_of(text).indices
+    counts = Counter(x for x in _symbols(text) if x[0] in free)
+    return len(counts) > 1 and 1 in counts.values()
 
 
 def stem_of(symbol: str) -> str:

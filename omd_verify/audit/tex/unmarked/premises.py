@@ -39,9 +39,7 @@ class Premises:
                 self.definitions[symbol].append(entry)
         # An assumption that some result cites is a standing one only if all that cite any do.
         cited = [{*map(walk.part_of, x.cites)} for x in walk.parts if x.kind == "result"]
-        own = [
-            some for parts in cited if (some := {x for x in parts if x and x.kind == "assumption"})
-        ]
+        own = [*filter(None, ({x for x in xs if x and x.kind == "assumption"} for xs in cited))]
         standing = set.intersection(*own) if own[1:] else set()
         self.optional = {x for some in own for x in some} - standing
 
@@ -52,9 +50,8 @@ class Premises:
             return step
         entries, gaps, part = [*self.in_force(draft), *draft.proof], list(draft.gaps), draft.part
         cited, results = list[Entry](), list[Entry]()
-        for label in dict.fromkeys(
-            [*draft.cited, *part.cites * bool(part.scope), *draft.mentioned]
-        ):
+        others = [*part.cites * bool(part.scope), *draft.mentioned]
+        for label in dict.fromkeys([*draft.cited, *others]):
             found = list(self._cited(label, draft, entries))
             found = [x for x in found if x.kind != "gap" or label in draft.cited or x.subjects]
             cited += found * (label in draft.cited)
@@ -80,19 +77,14 @@ class Premises:
         """The assumptions and algorithms that a result names replace the standing ones."""
         part, walk = draft.part, self.walk
         borrowed = [x for x in map(walk.part_of, part.borrows) if x and x.scope]
-        labels = [*part.cites, *part.uses] * bool(part.scope) + [
-            y for x in borrowed for y in x.cites
-        ]
+        labels = [*part.cites, *part.uses] * bool(part.scope)
+        labels += (y for x in borrowed for y in x.cites)
         found = [walk.labelled[x] for x in labels if x in walk.labelled]
         found = [x for x in found if x[0].kind in ("assumption", "algorithm")]
         named = [entry for _, entries in found for entry in entries]
-        named += [
-            x for other in borrowed if other.scope for x in other.scope.entries if x.part is other
-        ]
-        keys, own = (
-            {x.key for x in some if x.key}
-            for some in (named, (x for x in draft.entries if x.part is part))
-        )
+        named += (x for other in borrowed for x in other.setting if x.part is other)
+        keys = {x.key for x in named if x.key}
+        own = {x.key for x in draft.entries if x.key and x.part is part}
         kinds, entries = {x.kind for x, _ in found}, [x for x in named if x.key not in own]
         for x in draft.entries:
             is_replaced = x.key in keys or (x.part.kind == "algorithm" and "algorithm" in kinds)
@@ -116,10 +108,8 @@ class Premises:
             elif is_later or is_a_goal or (is_own and entry.kind != "line"):
                 continue
             elif entry.kind == "line":
-                is_circular = part.position > draft.part.position and self._rests_on(
-                    part, draft.part
-                )
-                yield from () if is_circular else self._as_a_result(entry, here)
+                if part.position <= draft.part.position or not self._rests_on(part, draft.part):
+                    yield from self._as_a_result(entry, here)
             # The hypothesis of another result counts only where this one's statement takes it over.
             elif not part.scope or (not is_whole and (entry.key or label in draft.part.cites)):
                 yield entry
@@ -138,32 +128,21 @@ class Premises:
         context = _bearing(" ".join((line.text, *line.provided)), there, [], len(there))
         gaps = (x for x in lacking if x.kind == "gap" and x.part is line.part)
         is_vague = any(not x.subjects or x.subjects & line.free for x in gaps)
-        own = {
-            y
-            for x in context
-            if x in lacking and x.part is line.part and not (x.key and x.general)
-            for y in x.subjects
-        }
-        own |= (line.free & set("abuvwxyz")).difference(
-            *(x.subjects for x in there if x.kind == "gap" and x.part is line.part)
-        )
-        own = {
-            x
-            for x in own
-            if x[-1] not in "*_" and not any(y.pins([x]) for y in context if y not in lacking)
-        }
-        known = {(x.text, x.general, x.provided) for x in here}
-        needed = [x for x in context if x in lacking and x.text]
-        texts = {
-            x.as_a_condition: x.text for x in needed if (x.text, x.general, x.provided) in known
-        }
+        needed, shared = ([x for x in context if (x in lacking) == y] for y in (True, False))
+        stated = (x for x in needed if x.part is line.part and not (x.key and x.general))
+        described = (x.subjects for x in there if x.kind == "gap" and x.part is line.part)
+        own = (line.free & set("abuvwxyz")).difference(*described)
+        own = own.union(*(x.subjects for x in stated))
+        own -= {x for x in own if x[-1] in "*_" or any(y.pins([x]) for y in shared)}
+        known = {x.as_a_condition for x in here}
+        needed = [x for x in needed if x.text]
+        texts = {x.as_a_condition: x.text for x in needed if x.as_a_condition in known}
         provided = (texts.get(x, x) for x in (*line.provided, *(x.as_a_condition for x in needed)))
         general = line.general if is_vague else line.general | own
         yield replace(line, general=general, provided=(*dict.fromkeys(provided),))
         if is_vague:
-            yield Entry(
-                "gap", f"not all of the result at {line.source} was read", line.source, line.part
-            )
+            why = f"not all of the result at {line.source} was read"
+            yield Entry("gap", why, line.source, line.part)
 
     def _gaps(self, draft: Draft, entries: list[Entry], chosen: list[Entry]) -> Iterator[str]:
         own = symbols_of(draft.text).free

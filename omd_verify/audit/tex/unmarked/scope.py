@@ -39,6 +39,11 @@ class Part:
     particular: frozenset[str] = frozenset()  # the indices that it singles out, as by `for some`
 
     @property
+    def setting(self) -> list[Entry]:
+        """What is in force where its proof begins."""
+        return self.scope.entries if self.scope else []
+
+    @property
     def conclusions(self) -> list[Draft]:
         return [draft for draft in self.drafts if draft.is_conclusion]
 
@@ -187,9 +192,8 @@ class Scope:
 
     def inside(self, keeps_lines: bool) -> Scope:
         """For an environment that begins here."""
-        kept = (
-            x for x in self.entries if keeps_lines or x.kind not in ("line", "gap") or not x.links
-        )
+        argued = () if keeps_lines else ("line", "gap")
+        kept = (x for x in self.entries if x.kind not in argued or not x.links)
         return Scope(x.as_gap("is said in passing") if x.span == "text" else x for x in kept)
 
     def end_section(self) -> None:

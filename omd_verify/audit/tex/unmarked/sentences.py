@@ -58,6 +58,7 @@ def sentences(pieces: list[Piece]) -> Iterator[list[Piece]]:
         parts = words.FULL_STOP.split(text) if key is True else [text]
         for place, part in enumerate(parts):
             is_new = not any(x.is_display for x in (piece, *sentence[-1:]))
+            is_new |= piece.is_display and bool(words.SUPPOSES.match(prose_of(sentence)))
             is_new = bool(re.match(r"\W*(\w+\) )?[A-Z]", part)) if key is True else is_new
             if (is_over := is_over or place > 0) and is_new and not words.EXPLAINS.match(part):
                 yield sentence
@@ -178,14 +179,10 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
             mood.is_open &= said.role in ("all", "for") or not (
                 said.maths or said.declarations or said.unknown
             )
-            mood.follows |= said.role in ("", "then", "let", "suppose") or piece.is_display
-        if (
-            mood.resumes
-            and found
-            and found[-1].maths
-            and found[-1].role == "if"
-            and tail is not None
-        ):
+            mood.follows |= said.role in ("", "then", "let", "suppose")
+            mood.follows |= piece.is_display and said.role != "all"
+        follows_an_if = found and found[-1].maths and found[-1].role == "if"
+        if mood.resumes and follows_an_if and tail is not None:
             found[-1].ranges, mood.resumes, mood.role = saids, "", "if"
         else:
             found += saids
@@ -227,12 +224,10 @@ def _ends_clause(
     """Whether the main clause begins or goes on here, as after `for all x > 0,`."""
     role, after = mood.role, prose_of(rest)
     is_set_apart = maths.is_display and not maths.is_aside
-    if (
-        role == "let"
-        and is_set_apart
-        and maths.links
-        and not re.search("such|satisf|so that", before)
-    ):
+    is_told = (is_set_apart or before.endswith(" is")) and not re.search(
+        "such|satisf|so th", before
+    )
+    if role == "let" and is_told and maths.links:
         first = maths.links[0]
         names = first.relation.text in ("=", r"\in") and defined_by(first.left)
         return not (_is_simple(maths) or first.defines or names)
@@ -264,11 +259,8 @@ def _described(sentence: list[Piece], at: int, role: str, lead: str) -> Iterator
     name, *kind = re.split(r"\s*(?::|\\colon)\s*", maths.links[0].left if maths.links else text)
     name = re.sub(r"\(\\cdot ?\)$", "", name)
     is_name = NAMES.fullmatch(name.removeprefix(r"\nabla ")) or defined_by(name)
-    if (
-        maths.links[1:]
-        or (maths.is_display and maths.links)
-        or not (is_name or re.match(r"\W*(l?Vert)?\W*cdot", name))
-    ):
+    is_a_norm = re.match(r"\W*(l?Vert)?\W*cdot", name)
+    if maths.links[1:] or (maths.is_display and maths.links) or not (is_name or is_a_norm):
         return
     before = prose_of(sentence[max(at - 8, 0) : at]) + " "
     after = prose_of(list(takewhile(lambda x: not x.is_display, sentence[at + 1 : at + 24]))) + " "

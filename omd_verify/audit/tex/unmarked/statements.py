@@ -20,7 +20,7 @@ from .sentences import CONDITIONS, INTRODUCING, Said
 _LISTED = re.compile(rf"(?:\\\{{)? ?(\w+) ?,(?:[\w ]+,){{0,2}} ?{DOTS} ?,? ?([^,]*?) ?(?:\\\}})?")
 _ENDS = {"": "=", "le": r"\le", "lt": "<", "lelt": "<", "ge": r"\ge", "gt": ">", "gegt": ">"}
 _ENDS |= {"preceq": r"\preceq", "succeq": r"\succeq"}
-_A_TAG = re.compile(r"(?:^|[-+=] ?)\{?(\[\d\]|\((?:\d|[iI]+|\*+|\\star)\))")
+_A_TAG = re.compile(r"(?:^|(?<![_^])[-+=] ?)\{?(\[\d\]|\((?:\d|[iI]+|\*+|\\star)\))")
 _COUNTS = re.compile(r"([ijkmnt]) = (\d|\1 ?\+ ?1)")
 _DUMMIES = frozenset("abuvxyz")
 _MARK_IT = "to have it checked, mark it with `% omd: given` and its conditions"
@@ -44,11 +44,8 @@ class Sentence:
         self._settle_roles(saids)
         governed = self._governed(saids)
         for said in saids:  # a displayed condition that qualifies nothing is still a link
-            if (
-                said.maths
-                and said.maths.is_display
-                and all(said is not x and said not in y for x, y in governed)
-            ):
+            is_idle = all(said is not x and said not in y for x, y in governed)
+            if said.maths and said.maths.is_display and is_idle:
                 replace(self, scope=Scope(), stated=[])._assume(said, [])
         for (said, conditions), (following, _) in pairwise([*governed, *governed[-1:]]):
             if said.role in INTRODUCING:
@@ -88,16 +85,16 @@ class Sentence:
         )
         if role == "where" and kind == "proof" and (is_known or not (named or is_small)):
             return "since"
+        is_a_chain = is_display and not named and len(links) > 1 + (is_small or role == "suppose")
+        if is_a_chain and kind != "result" and role in INTRODUCING:
+            return "then"  # whatever word has come before it
         is_a_rule = named and "•" in named[0] and not links[1:] and words.A_RULE.match(self.prose)
         if (role == "for" and named and links[0].defines) or (role == "goal" and is_a_rule):
             return "where"
         if role in (*INTRODUCING, "goal"):
             return role
-        if (
-            kind == "result"
-            and not is_display
-            and (role == "since" or not (role or links or is_last))
-        ):
+        is_a_remark = role == "since" or not (role or links or is_last)
+        if kind == "result" and not is_display and is_a_remark:
             return "where"
         if not named:
             return "where" if kind in ("text", "aside") and not (role or links) else role
@@ -151,20 +148,14 @@ class Sentence:
         is_heading = not found and re.search(r"^\W*case|\$\W*$|\bconsider|:\s*$", self.prose, re.I)
         kept = [x for x in leading if is_heading or (is_argued and _is_arbitrary(x))]
         # A letter of the theorem is lent to one sentence only.
-        fixed = [x for x in self._fixed if x.part is self.part and not x.is_range]
+        fixed = [x for x in self.part.setting if x.part is self.part and not x.is_range]
         taken = frozenset[str]().union(*(x.subjects for x in fixed if x.kind == "hypothesis"))
         kept *= not any(x.role == "all" and _about(x) & taken - INDICES for x in kept)
         kept *= self.kind in ("proof", "result") and bool(
             is_argued or re.match(r"(?i)\W*(for|if|when)", self.prose)
         )
-        return [(x, x.ranges) for x in kept] + [
-            (x, [y for y in ys if y not in kept]) for x, ys in found
-        ]
-
-    @property
-    def _fixed(self) -> list[Entry]:
-        """What was in force where this proof began."""
-        return self.part.scope.entries if self.part.scope else []
+        found = [(x, [y for y in ys if y not in kept]) for x, ys in found]
+        return [*((x, x.ranges) for x in kept), *found]
 
     @property
     def _names_a_witness(self) -> bool:
@@ -195,15 +186,12 @@ class Sentence:
             self.scope.introduce(subjects, said.role == "all" and is_plain)
         # Under a condition in words, or of what is chosen anew each time, it says less.
         hedge = words.HEDGE if ranges and re.search(r"all.*exist", self.prose) else words.BY_CHANCE
-        is_vague = any(x.unknown for x in limits) or (
-            said.role == "suppose" and hedge.search(self.prose)
-        )
+        is_vague = said.is_unsure or any(x.unknown for x in limits)
+        is_vague |= said.role == "suppose" and bool(hedge.search(self.prose))
         if said.role != "all" and not limits:
             self._end_rivals(said, is_new and bool(said.maths))
         for entry in self._defined(said, model) if said.maths else self._described(said, model):
-            self._state(
-                entry.as_gap("may not always hold") if is_vague or said.is_unsure else entry
-            )
+            self._state(entry.as_gap("may not always hold") if is_vague else entry)
 
     def _end_rivals(self, said: Said, is_new: bool) -> None:
         """An earlier `let` ends with one that does not go with it. That of a theorem does not."""
@@ -216,7 +204,7 @@ class Sentence:
         is_set = bool(link and link.relation.text == "=" and _definition(link))
         is_set &= said.role in ("let", "where") and not said.is_trailing
         is_set &= bool(words.A_TRIAL.search(self.prose))
-        fixed = () if is_set and link and re.fullmatch(NAME, link.right) else self._fixed
+        fixed = () if is_set and link and re.fullmatch(NAME, link.right) else self.part.setting
 
         def is_ended(old: Entry) -> bool:
             if any(are_rivals(old.text, x, is_firm) for x in texts):
@@ -298,9 +286,8 @@ class Sentence:
         return found
 
     def _claim(self, said: Said, conditions: list[Entry]) -> None:
-        hedge = words.BY_CHANCE.search(self.prose) or words.HEDGE.search(
-            self.prose.split(" then ")[-1]
-        )
+        conclusion = self.prose.split(" then ")[-1]
+        hedge = words.BY_CHANCE.search(self.prose) or words.HEDGE.search(conclusion)
         doubt = f"it is qualified by `{hedge[0].strip('$, ')}`" if hedge else ""
         doubt = "it is a goal, not a step" if said.role == "goal" else doubt
         if said.maths:
@@ -339,6 +326,7 @@ class Sentence:
         dummies: frozenset[str] = frozenset(),
     ) -> None:
         lines, whole, start = list[Entry](), list[Entry](), len(drafts)
+        is_claimed = words.IS_CLAIMED.search(self.prose)
         reasons = reasons_of(links, self.prose, self.cited)
         for at, link in enumerate(links):
             if not link.left and maths.is_display and self.last_side:
@@ -347,22 +335,18 @@ class Sentence:
             draft = self._draft(link, drafts, is_listed, *reasons[at])
             draft.entries += (*lines, *whole) if self.kind != "result" and not doubt else ()
             draft.is_conclusion = self.kind == "result"
-            if link.defines and (named := _definition(link)):
+            if link.defines and link.left not in link.right:
                 draft.is_assumed, draft.is_conclusion = True, False
-                entry = Entry(
-                    "definition", draft.text, draft.source, self.part, subjects_of(link.left)
-                )
-                self._state(replace(entry, general=named[1], key=named[0], links=(draft,)))
+                entry = Entry("definition", draft.text, draft.source, self.part, links=(draft,))
+                entry.key, entry.general = _definition(link) or ("", frozenset())
+                entry.subjects = subjects_of(link.left)
+                self._state(entry)
                 continue
             if not link.left or not link.right or maths.is_ambiguous:
                 draft.unread = "it is not clear what its two sides are: give each relation a row"
             elif _A_TAG.search(draft.text):
                 draft.unread = "a tag stands for a term in it: give that term a name"
-            elif (
-                doubt
-                and len(links) == 1
-                and not words.IS_CLAIMED.search(self.prose * ("goal" in doubt))
-            ):
+            elif doubt and len(links) == 1 and not ("goal" in doubt and is_claimed):
                 draft.unread = f"{doubt}: {_MARK_IT}"
             draft.gaps += [doubt] * bool(doubt)
             lines.append(self._line(draft.text, draft.source, [draft], conditions, dummies))
@@ -401,17 +385,14 @@ class Sentence:
     def _draft(
         self, link: Link, drafts: list[Draft], is_listed: bool, why: str = "", *cited: str
     ) -> Draft:
-        noted = {
-            x: [y.text for y in link.notes if y.kind == x] for x in ("remark", "label", "reference")
-        }
-        source, remarks = self.source(link.relation.token), noted["remark"]
+        source, remarks = self.source(link.relation.token), link.noted("remark")
         draft = Draft(link.text, source, self.part, (*self.scope.entries,), drafts)
         draft.reason = "; ".join([*(x for x in remarks if len(x) > 5), why])
-        draft.labels, draft.cited = noted["label"], [*noted["reference"], *cited]
+        draft.labels, draft.cited = link.noted("label"), [*link.noted("reference"), *cited]
         draft.offset = link.relation.token.offset
         draft.mentioned = [*self.cited, *self.part.uses[-6:]]
         unread = [x for x in remarks if re.search(r"[<>=]|\\[lg]e|\\in|citat", x)]
-        unread *= not noted["reference"]  # then its formulas only say how that is used
+        unread *= not link.noted("reference")  # then its formulas only say how that is used
         unread += [found[0] for found in words.UNRESOLVED.finditer(draft.reason)]
         draft.gaps = [f"its reason `{x}` is not resolved" for x in unread]
         drafts.append(draft)
@@ -455,8 +436,5 @@ def _texts(link: Link) -> list[str]:
 
 
 def _wording(said: Said) -> list[str]:
-    return (
-        [x for link in said.maths.links for x in _texts(link)]
-        if said.maths
-        else [*said.declarations]
-    )
+    links = said.maths.links if said.maths else []
+    return [*said.declarations, *(x for link in links for x in _texts(link))]

@@ -94,7 +94,7 @@ class Transcript(Document):
         formulas = (x for x in self.pieces if x.is_display)
         for _, run in groupby(formulas, key=lambda x: x.token):
             links = [x for y in run if y.maths for x in y.maths.links]
-            labels = [[y.text for y in x.notes if y.kind == "label"] for x in links]
+            labels = [x.noted("label") for x in links]
             for label in {x for some in labels for x in some}:
                 own = (
                     x for x, some in zip(links, labels, strict=True) if label in some or not some
@@ -177,6 +177,8 @@ class Transcript(Document):
             self._add("label", token.text, token)
         elif token[:2] == ("frozen", r"\par"):
             self._add("break", "title", token)
+        elif token.kind == "frozen" and re.fullmatch(r"\\((sub)*section|chapter)", token.text):
+            yield from super()._events(token._replace(kind="command"))
         elif token.kind == "frozen":  # its name may be a macro's by now
             self._own_command(token)
         elif not (token.kind == "command" and self._own_command(token)):
@@ -198,11 +200,8 @@ class Transcript(Document):
         """Whether it is one that bears on the prose, and has now been read."""
         name, stream = token.text, self.stream
         macro = self.macros.known.get(name)
-        if (
-            REFERENCE.fullmatch(name)
-            and not self.in_preamble
-            and (not macro or macro.trouble or len(name) < 7)
-        ):
+        is_followed = macro and not macro.trouble and len(name) >= 7
+        if REFERENCE.fullmatch(name) and not (self.in_preamble or is_followed):
             stream.accept("*")
             stream.optional_argument(token)
             for label in written(stream.argument(token)).split(","):

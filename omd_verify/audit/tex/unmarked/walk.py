@@ -98,12 +98,8 @@ class Walk:
         elif edge.text == "list":
             (mood := Mood()).hear(lead := prose_of(self.last_sentence))
             role = "suppose" * (mood.role in ("suppose", "if"))
-            role = (
-                "goal"
-                if words.ALTERNATIVES.search(lead)
-                and (role or "equiv" in lead or self._kind == "assumption")
-                else role
-            )
+            is_supposed = role or "equiv" in lead or self._kind == "assumption"
+            role = "goal" if is_supposed and words.ALTERNATIVES.search(lead) else role
             self.frames.append(_Frame("list", self._top.part, self._top.scope, role))
         elif edge.text == "proof":
             self._begin_proof(edge.token, title, at, edge.level < 0)
@@ -126,11 +122,8 @@ class Walk:
                 r"(?i)proof|append|supp", edge.token.text + text
             )
             self.level, outer = edge.level, self._top.scope
-            outer.without(
-                x
-                for x in outer.entries
-                if (self.levels[x] >= edge.level if x.is_declared else is_chapter)
-            )
+            outer.without(x for x, level in self.levels.items() if level >= edge.level)
+            outer.without(x for x in outer.entries if is_chapter and not x.is_declared)
             self.is_a_setting = bool(words.A_SETTING.search(text)) or (
                 self.is_a_setting and edge.level > 2
             )
@@ -145,13 +138,8 @@ class Walk:
             title = [x for x in opening if x.kind == "reference"][:1]
         cited = _to_be_proved(title, True) or _to_be_proved(self.last_sentence, False)
         named = [x for x in map(self.part_of, cited) if x and x.kind == "result"]
-        part = (
-            named[0]
-            if named
-            else None
-            if any(x not in self.labelled for x in cited)
-            else self._unproved(at)
-        )
+        is_unknown = any(x not in self.labelled for x in cited)
+        part = named[0] if named else None if is_unknown else self._unproved(at)
         if not named and (number := words.A_NAMED_RESULT.search(prose_of(title))):
             # We do not know the numbers, so it must be the only one of its kind that waits.
             kind = number[1].lower().replace("thm", "the")
@@ -175,26 +163,18 @@ class Walk:
     def _unproved(self, at: int) -> Part | None:
         """The latest, unless the proof cites it, or it is a corollary that is never met."""
         body = list(takewhile(lambda x: x[:2] != ("end", "proof"), self.pieces[at : at + 2000]))
-        used = [
-            x
-            for x in map(self.part_of, _references(body))
-            if x and set(x.labels) & {*_references(body)}
-        ]
         text = re.sub(r"\s", "", "".join(x.maths.text for x in body if x.maths))
         waiting = [x for x in self.results[-9:] if not x.is_proved]
-        is_met = [
-            re.sub(r"\s", "", x.conclusions[0].text)[:12] in text if x.conclusions else False
-            for x in waiting
+        if not waiting[1:]:
+            return waiting[0] if waiting else None
+        *_, other, last = waiting
+        met = [
+            x for x in waiting for y in x.conclusions[:1] if y.text.replace(" ", "")[:12] in text
         ]
-        if waiting[1:] and (
-            waiting[-1] in used or (waiting[-1].title[:3] == "Cor" and is_met[-2] > is_met[-1])
-        ):
-            return waiting[-2]
-        return (
-            waiting[-1]
-            if waiting and (waiting[-1] is self.results[-1] or not waiting[1:])
-            else None
-        )
+        is_never_met = last.title[:3] == "Cor" and other in met and last not in met
+        if is_never_met or {*last.labels} & {*_references(body)}:
+            return other
+        return last if last is self.results[-1] else None
 
     def _close(self) -> _Frame:
         frame, self.item = self.frames.pop(), None
@@ -229,10 +209,8 @@ class Walk:
                 self.last_sentence = sentence
             part, is_item = self._top.part, self.item is not None and self._kind != "proof"
             for label in (x.text for x in sentence if x.kind == "label"):
-                self.labelled[label] = (
-                    part,
-                    self.item if is_item and self.item is not None else part.stated,
-                )
+                meant = self.item if is_item and self.item is not None else part.stated
+                self.labelled[label] = part, meant
                 part.labels += [label] * (self._kind != "proof" and not is_item)
             if self._kind == "text" and any(x.kind == "break" for x in sentence):
                 self._end_cases("")  # an example ends with its paragraph
@@ -251,34 +229,17 @@ class Walk:
             opens = kind in ("result", "text", "aside")
         is_case = kind == "proof" and bool(words.NEW_CASE.search(prose) or in_a_case)
         if kind == "proof":
-            has_lines = any(
-                x.kind == "line" or x.links
-                for x in self._top.scope.entries[-1:]
-                if x.kind in ("line", "gap")
-            )
+            latest = self._top.scope.entries[-1:]
+            has_lines = any(x.kind == "line" or (x.kind == "gap" and x.links) for x in latest)
             if is_case or words.END_OF_A_CASE.search(prose) or (supposes and has_lines):
                 is_over = is_case and self._top.is_headed
                 self._end_cases("" if is_over else "may still be supposed, or its opposite")
-            opens = (
-                is_case
-                or supposes
-                or bool(words.FOR_A_CASE.match(prose))
-                or any(
-                    x.role in ("if", "for")
-                    for x in saids[:1]
-                    if all(y.role == x.role for y in saids)
-                )
-            )
+            is_a_heading = {x.role for x in saids} in ({"if"}, {"for"})
+            opens = is_case or supposes or is_a_heading or bool(words.FOR_A_CASE.match(prose))
         if (opens or words.MAY_NOT_EXIST.search(prose)) and len(self.frames) < 50:
-            self.frames.append(
-                replace(
-                    self._top,
-                    kind="case",
-                    scope=Scope(self._top.scope.entries),
-                    is_open_ended=False,
-                    is_headed=is_case,
-                )
-            )
+            top = self._top
+            case = _Frame("case", top.part, Scope(top.scope.entries), top.role, is_headed=is_case)
+            self.frames.append(case)
         top = self._top
         top.part.particular |= {*words.ONE_INDEX.findall(prose * (kind != "proof"))}
         if kind == "proof" and not supposes and words.UNWRITTEN.search(prose):
@@ -372,10 +333,8 @@ def _scope_of_proof(part: Part, scope: Scope) -> Scope:
         # Then its last display may be what it concludes, whatever the words before it.
         unsure = [x for x in scope.entries if not x.key and {*x.links} & {*part.drafts[-1:]}]
         for draft in (x.links[0] for x in unsure):
-            draft.is_assumed, draft.unread = (
-                False,
-                "it may be a hypothesis: say `then` before it if not",
-            )
+            draft.is_assumed = False
+            draft.unread = "it may be a hypothesis: say `then` before it if not"
         return Scope(x.as_gap("may be a hypothesis") if x in unsure else x for x in scope.entries)
     texts = set.intersection(*({x.text for x in draft.entries} for draft in conclusions))
     if any(re.search(r"iff\b|only if", x.reason) for x in conclusions):

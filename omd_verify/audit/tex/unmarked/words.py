@@ -19,7 +19,7 @@ CUE = phrases(
       |not (?:true|hold|have|necessarily)|<if>)
     |(?P<exists>there (?:\w+ )?(?:exists?|is|are)|for some|we can find)
     |(?P<such>such that|so that|s\.t\.|satisfying|for which|subject to)
-    |(?P<suppose>suppose|assume|(?:^|in the |first |second )case|w\.?l\.?o\.?g
+    |(?P<suppose>suppose|assume|(?:^|in the |first |second )case(?! of)|w\.?l\.?o\.?g
       |without loss of generality)
     |(?P<let>let(?! us| ?'s)|defined?s?|denoted?s?|(?<!the )(?<!a )(?<!convex )set|put|choose
       |(?<!can )(?<!may )write|take(?! the)|pick|fix|consider|introduce|initiali[sz]e|select|sample)
@@ -42,7 +42,8 @@ CUE = phrases(
       |(?:we|one|to|and) (?:(?!\w*not |never|would)\w+ ){0,2}?(?:gets?|obtains?|see|find
       |conclude|deduce|know
       |arrive|derive)|so|impl(?:y|ies|ying)|gives?|giving|yields?|yielding|leads? to|becomes
-      |(?<!what )(?<!as )follows|in which case|(?:means|shows|showing) that|<implies>)
+      |(?<!what )(?<!as )follows|in which case|can (?:be )?(?:re)?writ(?:e|ten)
+      |(?:means|shows|showing) that|<implies>)
     |(?P<same><iff>|if and only if|iff|equivalent(?:ly)?|i\.e\.|that is\W*$))(?![\w-])"""
 )
 BY_CHANCE = phrases(
@@ -83,6 +84,7 @@ EXPLAINS = phrases(
     ((first|second|third|last|final) (\w+ ){0,2}((in)?equalit|step|line)|\(\w\))
     |\W*this (is|was|can be) (achieved|attained|ensured) (by|with) (sett|choos|tak|pick)"""
 )
+SUPPOSES = phrases(r"\W*(let|suppose|assume)\b(?!.*(follow|below|\$…\$)).*\.$")
 NEW_CLAUSE = phrases(r"\b(and|but|while|whereas)\b|;")
 ONLY_JOINS = phrases(r"[\s,;:()]*((and|as well as|also|some|an?|all|any|that)\b[\s,]*)*")
 
