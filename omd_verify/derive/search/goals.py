@@ -121,7 +121,12 @@ def signs_of_arguments(known: Knowledge, goal: Term) -> Iterator[Theorem]:
         )
         if term.op not in ("sqrt", "log", "div") and not (is_root and "chance" in known.subjects):
             continue
-        if all(map(is_plain, symbols(argument := term.args[0 if is_root else -1]))):
+        argument = term.args[0 if is_root else -1]
+        is_by_means = "chance" in known.subjects and any(
+            _has_a_mean(row) and not argument.variables.isdisjoint(row.variables)
+            for row in known.rows
+        )
+        if all(map(is_plain, symbols(argument))) and (term.op == "div" or not is_by_means):
             continue
         sign = make("gt" if is_inverse or term.op in ("log", "div") else "ge", argument, ZERO)
         ways: list[Refuter] = [partial(refute, stages=_USUAL)]
@@ -130,7 +135,7 @@ def signs_of_arguments(known: Knowledge, goal: Term) -> Iterator[Theorem]:
             ways.append(partial(by_averaging, limits=(ONE, known.size), stages=each))
         results = (_tried(partial(by_denial, known, sign, way)) for way in ways)
         # The sign of a mean.
-        if "chance" in known.subjects and any(x.type == (VECTOR, REAL) for x in sign.variables):
+        if "chance" in known.subjects and (is_by_means or _has_a_mean(sign)):
             results = (_briefly(known, x) for x in islice(attempts(known, sign, prove), 8))
         if not known.evident(sign) and (found := next(filter(None, results), None)):
             known.add(Line(found.theorem))
@@ -143,6 +148,10 @@ def signs_of_arguments(known: Knowledge, goal: Term) -> Iterator[Theorem]:
         if any(x.op == "sum" and t in x.args[2].variables for x in subterms(*inside)):
             for one in signs_of_arguments(inner.assuming(guard), term):
                 yield rules.generalise(rules.discharge(one, guard), t)
+
+
+def _has_a_mean(formula: Term) -> bool:
+    return any(x.type == (VECTOR, REAL) for x in formula.variables)
 
 
 def _briefly(known: Knowledge, attempt: Attempt) -> Refutation | None:
