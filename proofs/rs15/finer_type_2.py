@@ -79,7 +79,6 @@ def offset_of_constants(proof: Proof) -> None:
     for member in ("fun i: 1", "fun i: -1"):
         proof.apply(upper(member))
         proof.apply(value(member))
-    proof.qed()
 
 
 @printed.disproof
@@ -129,7 +128,6 @@ def offset_of_zero_and_one(proof: Proof) -> None:
     for member in ("fun i: 1", "fun i: -1"):
         proof.apply(upper(member))
         proof.apply(value(member))
-    proof.qed()
 
 
 @intended.disproof

@@ -1,6 +1,7 @@
 """Inequality (1): projected gradient descent on the Euclidean ball has regret at most sqrt(n)."""
 
-from omd_verify.derive import Known, Lemma, Proof, Setting, algebra, lemma, termwise, unfold
+from omd_verify.derive import Known, Lemma, Proof, Setting, algebra, lemma, search, termwise, unfold
+from omd_verify.derive.library.euclidean import square_nonnegative
 from omd_verify.derive.library.reals import by_small_epsilon
 from omd_verify.derive.library.strategies import recursive_strategy
 from omd_verify.derive.library.sums import dot_sum, sum_constant, telescope
@@ -20,18 +21,9 @@ DESCENT = {
 }
 
 
-square_nonnegative = Lemma("d in nat, x in vec", where=EUCLID, show="square(x) >= 0").by(termwise)
-
-
-@lemma("d in nat, x in vec", where=EUCLID, show="Projects(x, x/max(1, sqrt(square(x))))")
-def projection(proof: Proof) -> None:
-    scale = proof.define("c", "1/max(1, sqrt(square(x)))")
-    proof.let(s="square(x)")
-    proof.apply(square_nonnegative)
-    proof.have("0 < c <= 1 and c^2*s <= 1 and (1 - c)*(c^2*s - 1) = 0", algebra, scale, "s >= 0")
-    with proof.claim("forall v in vec: B(v) implies square(c*x - x) <= square(v - x)") as nearest:
-        proof.have("c*square(c*x - x) <= c*square(v - x)", square_nonnegative(x="v - c*x"))
-    proof.qed(proof.have("Projects(x, c*x)", unfold("Minimises"), nearest), scale)
+projection = Lemma(
+    "d in nat, x in vec", where=EUCLID, show="Projects(x, x/max(1, sqrt(square(x))))"
+).by(search)
 
 
 @lemma(

@@ -114,7 +114,6 @@ def in_spirit(proof: Proof) -> None:
             smooth_bounds_mean(G="fun z in vec: t*G(z/t)", a="t*(2*V/3)", b="V*t^(1 - 2)"), scaled
         )
         proof.have("t^(1 - 2) = 1/t", algebra)
-        proof.qed("t^(1 - 2) = 1/t")
     best = proof.apply(_best_scale("mean(size)", "2*V/3", "V*mean(squares)"), every)
     proof.qed(algebra, best, "mean(squares) >= 0")
 

@@ -61,7 +61,6 @@ def _truncated(proof: Proof, small: Known) -> None:
         with proof.case("integer(u) and u >= J + 1"):
             proof.qed(small("u"), proof.have("2^(-u) <= 1/(J + 1)", algebra))
         proof.case("not (integer(u) and u >= 1)").by(small("u"))
-        proof.qed(outside)
 
 
 @lemma(
@@ -98,7 +97,6 @@ def _coordinates_stay_close(proof: Proof, weights: Known, small: Known) -> None:
         ("= n*total/(2*R)", sum_constant()),
         ("= total*R/2", algebra, root),
     )
-    proof.qed(root)
 
 
 _height_nonnegative = Lemma("j", where=HEIGHT, show="height(j) >= 0").by()
@@ -214,7 +212,6 @@ def _one_step(proof: Proof, toss: Known, widest: Known) -> None:
         with proof.case("u != v") as distinct:
             proof.have("height(u) >= 0 and height(v) >= 0")
             proof.have("height(u) + height(v) <= a", widest, distinct)
-            proof.qed(proof.have("low(u) = height(u) and low(v) = height(v)"))
     with proof.claim("forall j: abs(c(j)) <= height(j)") as small:
         proof.apply(_lowered(u="g(j)", c="height(j)"), toss, _height_nonnegative())
     proof.apply(_truncated_pair, small)
@@ -356,11 +353,9 @@ _apart = Lemma(
 )
 def _small_gap(proof: Proof) -> None:
     with proof.claim("forall g in vec: v(g) <= height(j)") as small:
-        proof.apply(_height_nonnegative)
         either = "forall toss: G(g, point(toss)) = (if toss = 1 then sign(g(j))*height(j) else 0)"
         with proof.claim(either) as value:
             proof.case("toss = 1").by("point(toss, 1) = j")
-            proof.case("toss != 1").by("point(toss, 1) = 0")
         proof.apply(
             _apart(b="G(g, point(b))", c="G(g, point(c))", u="sign(g(j))*height(j)", h="height(j)"),
             value("b"),
@@ -382,7 +377,6 @@ def no_type(proof: Proof) -> None:
     proof.let(**TOSSED, here="fun j t: if j = at(t) then 1 else 0")
     proof.let(S="fun s in vec, j: sum(s(t)*here(j, t), t, 1, n)")
     with proof.claim("forall j in 1..J: 9/16 <= E(2^(-j)*abs(S(s, j)), s, n)") as each_point:
-        proof.have("sum(here(j, t)^2, t, 1, n) = sum(here(j, t), t, 1, n)", termwise)
         far = proof.apply(khintchine(a="here(j)", v="(2^j)^2"), plan.visits())
         proof.have("9/16 <= 2^(-j)*E(abs(S(s, j)), s, n)", algebra, far)
     with proof.claim(

@@ -44,13 +44,11 @@ def from_tail(proof: Proof) -> None:
     term of a geometric series.
     """
     proof.let(total="sum(abs(X(k)), k, 1, m)")
-    large = proof.obtain("j", archimedes(x="total/sqrt(n)"))
-    proof.have("total <= (j + 1)*sqrt(n)", large)
+    proof.obtain("j", archimedes(x="total/sqrt(n)"))
     with proof.claim("forall k in 1..m: X(k) <= total") as bounded:
         proof.qed(proof.apply(term_below_sum("m", "abs(X)", "k")))
     proof.apply(mean_monotone(Y="fun k: min(X(k), (j + 1)*sqrt(n))"), bounded)
     proof.apply(_slice_by_slice)
-    proof.have("2^(-j)*sqrt(n) >= 0")
 
 
 @lemma(

@@ -1,12 +1,13 @@
 """Inequalities (2) and (3): a regret bound, played against a martingale, bounds its norm."""
 
 from omd_verify.derive import Known, Proof, Setting
+from omd_verify.derive.library.euclidean import square_nonnegative
 from omd_verify.derive.library.laws import PROCESS, mean_constant, mean_monotone
 from omd_verify.derive.library.martingales import WINNINGS, azuma, fair_total, winnings_are_fair
 from omd_verify.derive.library.strategies import plays_in_ball
 
 from . import paper
-from .gradient_descent import EUCLID, ROUNDS, norm_bound, runs_exist, square_nonnegative
+from .gradient_descent import EUCLID, ROUNDS, norm_bound, runs_exist
 
 FINITE = "Laws are finitely supported."
 SIZE = {**EUCLID, "size": "fun s in vec: sqrt(square(sum(Z(t, s), t, 1, n)))"}

@@ -70,7 +70,6 @@ def adaptive_sum(proof: Proof, bounded: Known, rounds: Known) -> None:
         grows = proof.have("V(t) = V(t - 1) + Z(t)^2", sum_step(n="t - 1", f="Z^2"))
         proof.have("V(t) >= V(t - 1)", grows)
         proof.have("root(t)^2 = V(t) and root(t - 1)^2 = V(t - 1)", algebra)
-        proof.have("Z(t)^2 = root(t)^2 - root(t - 1)^2")
         pays = potential_pays("R", "root(t - 1)", "root(t)", "gain(t)", "D(t)", "D(t + 1)")
         proof.apply(pays, bounded("t"), proof.apply(bounded("t + 1")), proof.apply(rounds("t")))
     proof.have("potential(0) >= 0", algebra, proof.apply(bounded(1)), sum_none(f="Z^2"))
@@ -166,7 +165,6 @@ def adaptive(proof: Proof) -> None:
     with bound:
         proof.have("V(z, n) >= 0", termwise)
         proof.apply(sharper, same_steps(eta="fun t: step(t, z)", other="eta(z)"))
-        proof.have("max(1, 2*sqrt(V(z, n))) <= 2*sqrt(V(z, n)) + 1")
 
 
 @REGULARISED.lemma(

@@ -128,7 +128,6 @@ def _one_range(proof: Proof) -> None:
             with remains as held:
                 proof.obtain("k", held)
                 proof.apply(power_monotone("h/2", "magnitude(F, x)", "p"))
-                proof.have("k < n", proof.have("(n - k)*(h/2)^p > 0"))
                 proof.obtain("y", T.onward)
 
 

@@ -157,7 +157,6 @@ def _best_is_steady(proof: Proof, steady: Known) -> None:
     with proof.claim("forall z in vec: mean(x, y, z) <= best(x, r) + 2*a"):
         for labels in "yr":
             proof.apply(signs_set(labels, "n + 1"))
-        proof.have("fits(place(n + 1, z, x, t), a)", proof.have("place(n + 1, z, x, t) = x(t)"))
         for c in (1, -1):
             signs = f"put(n + 1, {c}, y)", f"put(n + 1, {c}, r)"
             proof.apply(steady("t", "place(n + 1, z, x)", *signs), proof.given.others)

@@ -119,7 +119,6 @@ def _hedged(proof: Proof, mixes: Known, hedges: Known) -> None:
             spent = proof.have("spent(n, s) = spent(n, r)", termwise, tangent_known(l="n", g="c"))
             known = tangent_known(l="n", g="difference(g)")
             moved = proof.have("position(n, before, s) = position(n, before, r)", termwise, known)
-            proof.qed(moved)
         proof.witness("won")
         fair, adapted, kept = proof.split()
         with fair:
