@@ -304,6 +304,11 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
         ("<P>There exists $y$ such that $x + 1 > y^2$. Hence LAST</P>", "x + 1 > y^2"),
         ("<T>Let $y$ be $g(x)$, and let $x$ be the step size. Then LAST</T>", "y = g(x);x > 0"),
         ("<T>Assume $x > 1$. LAST</T>", "x > 1"),
+        ("<T>Then after $y = 2x$ steps, LAST</T>", "y = 2x"),
+        (
+            r"<T>Let $f$ be a function that attains its minimum at $w \in K$. Then LAST</T>",
+            "w minimises f;w \\in K",
+        ),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (
@@ -327,6 +332,26 @@ def test_just_these_premises(last, text, premises):
 def test_a_chain_is_argued_whatever_word_is_left_before_it(steps):
     found = steps(proof(r"Take $w$ such that $w > 0$ \[ x + y = y + x < 2x + y < 3x + y. \]"))
     assert len(found) == 4 and not any(x.is_assumed for x in found.values())
+
+
+def test_a_rule_of_a_long_course_lasts_through_the_next_section_only(last):
+    rule, section = r"\section{A} Let \[ x_{t+1} = x_t / 2. \]", r"\section{B} "
+    assert outright(last(rule + section + proof("LAST") + section * 20)) == {"x_{t+1} = x_t / 2"}
+    assert not outright(last(rule + section * 2 + proof("LAST") + section * 20))
+    assert outright(last(rule + section * 2 + proof("LAST"))) == {"x_{t+1} = x_t / 2"}
+
+
+def test_a_cited_result_needs_only_what_is_said_of_its_own_symbols(last):
+    lemma = r"<T>\label{t} Let $p > 1$. Then $p_1 x > x^2$.</T>"
+    step = last(
+        ALGORITHM % ("a", "x_t / 2") + lemma + ALGORITHM % ("b", "x_t") + proof(r"By \ref{t}, LAST")
+    )
+    assert [x.provided for x in step.premises if x.kind == "result"] == [("p > 1",)]
+
+
+def test_a_bracket_that_is_never_closed_is_reported(steps):
+    (step,) = steps(r"\[ f(x, y + 1 < 2 \]").values()
+    assert "close each bracket" in step.unread
 
 
 def test_a_reason_after_its_link_must_hold_itself(last):

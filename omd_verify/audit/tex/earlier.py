@@ -67,7 +67,7 @@ class Lines:
         for x in (x for x in stated if x.key or (x.kind == "line" and len(x.links) == 1)):
             # A condition on a sequence is read as one for all its entries.
             is_apt = symbols_of(x.text).indices & INDICES <= x.general
-            is_apt &= x.text != draft.text and bool(x.ties & symbols_of(draft.text).stems)
+            is_apt &= x.text != draft.text and x.is_tied(symbols_of(draft.text).stems)
             commented = self.conditions.get((x.source.file, x.source.line), set())
             if is_apt and here.issuperset(x.provided) and commented <= own:
                 marked = self.marked.get((x.source.file, x.links[0].offset)) if x.links else None

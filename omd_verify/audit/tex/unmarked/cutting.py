@@ -71,6 +71,10 @@ class Maths:
     def links(self) -> list[Link]:
         top = [at for at, depth in enumerate(depths(self.atoms)) if not depth]
         places = [at for at in top if self.atoms[at].is_relation]
+        is_unclosed = depths([*self.atoms, self.atoms[0]._replace(text="")])[-1]
+        if self.is_display and is_unclosed and not places:
+            self.is_ambiguous = True
+            places = [at for at, x in enumerate(self.atoms) if x.is_relation][:1]
         if any(self.atoms[at].text in (":", r"\colon", r"\mapsto") for at in top):
             signs = {symbols.SIGNS.get(self.atoms[at].text, ("", ""))[1] for at in places}
             self.is_ambiguous = self.is_display and bool(signs & {"le", "lt", "ge", "gt", "eq"})

@@ -27,6 +27,7 @@ _STOCK = {
     rf"{_M}[ -]*{_GRADED}{_NORM}{_ON}": r"@ is \1-\2 with respect to \3 on \4",
     rf"{_GRADED}{_CONSTANT}{_NORM}": r"@ is \2-\1 with respect to \3",
     rf"(?:global )?{_LEAST} (?:the function )?{_M}{_ON}": r"@ minimises \1 on \2",
+    r"attains its minimum at (?:\w+ ){0,2}\$([^$]+?) ?(?:\\in\b[^$]*)?\$": r"\1 minimises @",
     rf"upper bound (?:on|for|of) (?:[a-z]+ ){{0,2}}{_M}": r"\1 \\le @",
     rf"subgradients? of {_M} at {_M}": r"@ \\in \\partial \1(\2)",
     r"(?:symmetric,? )?(?:and )?positive[ -]definite": r"@ \\succ 0",
@@ -76,11 +77,8 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
         match = re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", rest, re.IGNORECASE)
         is_own = match and ("gradient" in pattern or not re.search(_ANOTHER, rest[: match.start()]))
         if match and is_own and ("@+" not in declaration or following != each):
-            text = (
-                match.expand(declaration.replace("; ", "\n"))
-                .replace("@+", following)
-                .replace("$", "")
-            )
+            text = match.expand(declaration.replace("; ", "\n"))
+            text = text.replace("@+", following).replace("$", "")
             text = re.sub(r" with respect to (?= on |$)| on $", "", text)
             found += text.replace("@", each if "@+" in declaration else subject).split("\n")
             rest = rest.replace(match[0], " ", 1)

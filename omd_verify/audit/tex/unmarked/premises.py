@@ -62,7 +62,7 @@ class Premises:
                 (results if entry.kind == "line" else entries).append(entry)
         before = (x for x in entries[::-1] if x.links and x.links[0].chain is not draft.chain)
         cited += takewhile(lambda x: x.must_hold, before)
-        chosen = _bearing(draft.text, entries, [*cited, *results[:MAX_LINES]], MAX_OTHERS)
+        chosen = _bearing(draft.text, entries, [*cited, *results[:MAX_LINES]])
         gaps += self._gaps(draft, entries, chosen)
         premises: dict[object, Premise] = {}
         for x in (x for x in chosen if x.text and x.kind != "gap"):
@@ -125,7 +125,7 @@ class Premises:
         """A line from elsewhere holds under what was in force there, and is not here."""
         there = [x for x in self.in_force(line.links[-1]) if x.kind != "line"]
         lacking = set(there) - set(here)
-        context = _bearing(" ".join((line.text, *line.provided)), there, [], len(there))
+        context = _context(line, there)
         gaps = (x for x in lacking if x.kind == "gap" and x.part is line.part)
         is_vague = any(not x.subjects or x.subjects & line.free for x in gaps)
         needed, shared = ([x for x in context if (x in lacking) == y] for y in (True, False))
@@ -162,7 +162,7 @@ class Premises:
         for symbol in sorted(own - introduced):
             earlier = bisect(self.definitions[symbol], draft.serial, key=lambda x: x.serial)
             found = self.definitions[symbol][earlier - 1] if earlier and symbol[1:] else None
-            if found and len(found.stems) > 1 and _is_named(found, draft.text):
+            if found and _may_be_meant(found, draft):
                 yield f"`{found.text}` at {found.source} may be meant"
             elif (_NEEDS_A_MEANING.search(symbol) and symbol.rstrip("_") not in GREEK) or (
                 symbol in named and symbol not in symbols_of(right).free
@@ -174,12 +174,30 @@ class Premises:
                 yield f"no premise was found for the reason `{word[0]}`"
 
 
-def _is_named(definition: Entry, text: str) -> bool:
-    """`T_{max}` is another symbol than `T_k`, but `x_t` may be `x_1`."""
-    return "•" in definition.key or definition.key in re.sub(r"[\s{}()]", "", text)
+def _context(line: Entry, entries: list[Entry]) -> list[Entry]:
+    """What is said of its symbols. That of p bears on p_i, but that of x_t not on x."""
+    reached, found = set(line.free), list[Entry]()
+    waiting = [x for x in entries if x.kind != "gap"]
+
+    def bears(x: Entry) -> bool:
+        own = x.subjects if x.key else x.free - x.general
+        wide = {*reached, *(y.rstrip("_") for y in reached)}
+        return not own or not wide.isdisjoint(own - TYING_NOTHING or own)
+
+    while more := [x for x in waiting if x not in found and bears(x)]:
+        found += more
+        reached.update(*(x.free - x.general for x in more))
+    return found
 
 
-def _bearing(text: str, entries: list[Entry], cited: list[Entry], limit: int) -> list[Entry]:
+def _may_be_meant(definition: Entry, draft: Draft) -> bool:
+    """Not a value, nor what is far off. `T_{max}` is another symbol than `T_k`."""
+    is_named = "•" in definition.key or definition.key in re.sub(r"[\s{}()]", "", draft.text)
+    is_near = draft.part.position - definition.part.position < 20
+    return is_named and is_near and len(definition.stems) > 1
+
+
+def _bearing(text: str, entries: list[Entry], cited: list[Entry]) -> list[Entry]:
     """The cited, the nearest lines that share a symbol, and what is said of all their symbols."""
     reached = set(symbols_of(text).stems)
     ties = reached - TYING_NOTHING or reached
@@ -190,11 +208,9 @@ def _bearing(text: str, entries: list[Entry], cited: list[Entry], limit: int) ->
     waiting = [x for x in waiting if x.kind != "line" or not x.links]
     for start in ((), chosen):  # what bears on the link itself comes first
         reached.update(*(x.stems for x in start))
-        while len(others) < limit and (
-            more := [x for x in waiting if x.ties & reached or not x.ties]
-        ):
+        while len(others) < MAX_OTHERS and (more := [x for x in waiting if x.is_tied(reached)]):
             others += more
-            waiting = [x for x in waiting if x.ties and not x.ties & reached]
+            waiting = [x for x in waiting if not x.is_tied(reached)]
             reached.update(*(x.stems - x.general for x in more))
     order = {entry: at for at, entry in enumerate(entries)}
-    return sorted([*chosen, *others[:limit]], key=lambda x: -order.get(x, len(order)))
+    return sorted([*chosen, *others[:MAX_OTHERS]], key=lambda x: -order.get(x, len(order)))

@@ -74,11 +74,10 @@ class Entry:
     def stems(self) -> frozenset[str]:
         return symbols_of(self.text).stems
 
-    @cached_property
-    def ties(self) -> frozenset[str]:
-        """It bears on a formula that has one of these."""
-        stems = frozenset(map(stem_of, self.subjects)) if self.key else self.stems - self.general
-        return stems - TYING_NOTHING or stems
+    def is_tied(self, stems: Collection[str]) -> bool:
+        """Whether it bears on a formula that has these."""
+        own = frozenset(map(stem_of, self.subjects)) if self.key else self.stems - self.general
+        return not own or not (own - TYING_NOTHING or own).isdisjoint(stems)
 
     @cached_property
     def free(self) -> frozenset[str]:
@@ -196,13 +195,13 @@ class Scope:
         kept = (x for x in self.entries if x.kind not in argued or not x.links)
         return Scope(x.as_gap("is said in passing") if x.span == "text" else x for x in kept)
 
-    def end_section(self) -> None:
+    def end_section(self, is_whole: bool) -> None:
         """Sorts, properties and rules go on. A value or a bound may have been for an example."""
         self.without(x for x in self.entries if x.span == "text")
         self.entries = self.inside(False).entries
         for at, x in enumerate(self.entries):
             x.is_stale |= x.span != "chapter"
-            is_rule = x.key and (x.general or len(x.stems) > 1) and not x.is_local
+            is_rule = x.key and (x.general or len(x.stems) > 1) and not (x.is_local and is_whole)
             if x.is_stale and x.text and not (is_rule or x.is_lasting):
                 self.entries[at] = x.as_gap("may still be meant")
 

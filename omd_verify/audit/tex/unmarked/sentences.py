@@ -163,7 +163,8 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
             saids[0].joint = (joint[1] or "iff") if joint else ""
             if re.fullmatch(r"\W*((holds )?only if|implies( that)?)\W*", before):
                 saids[0].joint = "entails"
-            saids[0].is_a_noun = bool(words.IS.match(prose_of(sentence[at + 1 : at + 2]) + " "))
+            following = prose_of(sentence[at + 1 : at + 2]) + " "
+            saids[0].is_a_noun = bool(words.IS.match(following) or words.IS_A_NOUN.match(following))
         after = prose_of(list(takewhile(lambda x: not x.maths, sentence[at + 1 : at + 9])))
         if found and saids and found[-1].role == saids[0].role and words.OR.search(before):
             has_rivals.add(saids[0].role)

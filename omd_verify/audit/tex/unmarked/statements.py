@@ -96,6 +96,8 @@ class Sentence:
         is_a_remark = role == "since" or not (role or links or is_last)
         if kind == "result" and not is_display and is_a_remark:
             return "where"
+        if not named and kind == "text" and not role and words.A_RULE.match(self.prose):
+            return "where"  # such a rule may be implicit
         if not named:
             return "where" if kind in ("text", "aside") and not (role or links) else role
         is_new = not links[1:] and all(x.key != named[0] for x in self.scope.entries)
@@ -271,7 +273,8 @@ class Sentence:
             is_assigned |= self.kind == "algorithm" and link.relation.text == "="
             is_unclear = is_assigned and not entry.key and said.role not in CONDITIONS
             # In `put x = y and z = x`, the second x is the old one.
-            is_swapped = any(x.key and x.text.startswith(f"{link.right} = ") for x in self.stated)
+            renaming = re.compile(rf"{re.escape(link.right)} = {NAME}")
+            is_swapped = any(renaming.fullmatch(x.text) for x in self.stated if x.key)
             if is_unclear := is_unclear or not link.left or (is_swapped and self.kind == "proof"):
                 self.scope.introduce(subjects_of(link.left), False)
             found += [x.as_gap("is not read") for x in own] if is_unclear else own
@@ -343,7 +346,9 @@ class Sentence:
                 self._state(entry)
                 continue
             if not link.left or not link.right or maths.is_ambiguous:
-                draft.unread = "it is not clear what its two sides are: give each relation a row"
+                draft.unread = (
+                    "it is not clear what its sides are: close each bracket, and give it a row"
+                )
             elif _A_TAG.search(draft.text):
                 draft.unread = "a tag stands for a term in it: give that term a name"
             elif doubt and len(links) == 1 and not ("goal" in doubt and is_claimed):

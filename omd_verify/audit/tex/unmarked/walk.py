@@ -14,6 +14,8 @@ from .sentences import Mood, parsed, prose_of, sentences
 from .statements import Sentence
 from .transcript import Piece
 
+MOST_SECTIONS = 15  # of one paper
+
 
 @dataclass
 class _Frame:
@@ -37,7 +39,9 @@ class Walk:
         self.level, self.levels = -1, dict[Entry, int]()  # of this section, and of each comment's
         self.item: list[Entry] | None = None
         self.last_side, self.is_a_setting, self.in_a_branch = "", False, False
-        start = 0
+        # In a course or a book, what one section says in its text lasts through the next only.
+        self.is_long = sum(x.kind == "section" and x.level == 2 for x in pieces) > MOST_SECTIONS
+        self.older, start = set[int](), 0
         for at, piece in enumerate([*pieces, pieces[0]._replace(kind="section", level=0)]):
             is_break = piece.kind == "break" and piece.text != "paragraph"
             if is_break or piece.kind in ("section", "begin", "end", "heading", "assume", "let"):
@@ -72,14 +76,11 @@ class Walk:
     def _edge(self, piece: Piece) -> None:
         if piece.kind in ("assume", "let"):
             if piece.text:
-                self._top.scope.add(
-                    entry := declaration(piece, self.source(piece.token), self._top.part)
-                )
+                entry = declaration(piece, self.source(piece.token), self._top.part)
+                self._top.scope.add(entry)
                 self.levels[entry] = self.level
             else:
-                self._top.scope.without(
-                    x for x, level in self.levels.items() if level >= self.level
-                )
+                self._top.scope.without(x for x, own in self.levels.items() if own >= self.level)
         elif piece.kind == "end":
             kinds = [x.kind for x in self.frames if x.is_open_ended or piece.level >= 0]
             while piece.text in kinds and self._close().kind != piece.text:
@@ -108,25 +109,25 @@ class Walk:
             name = edge.token.text.rstrip("*").capitalize()
             part = self._part(edge.text, edge.token, f"{name} ({text})" if text else name)
             part.borrows, self.item = cited, None  # a theorem that is restated cites the first
-            self.frames.append(
-                _Frame(edge.text, part, self._top.scope.inside(self._kind == "proof"))
-            )
+            scope = self._top.scope.inside(self._kind == "proof")
+            self.frames.append(_Frame(edge.text, part, scope))
         elif self._kind == "proof" and edge.level > 2:
             self._end_cases("")
         else:
             while self.frames[1:]:
                 self._close()
             self._top.part = self._part("text", edge.token, text)
-            self._top.scope.end_section()
-            is_chapter = edge.level < 2 and not re.search(
-                r"(?i)proof|append|supp", edge.token.text + text
-            )
+            self._top.scope.end_section(edge.level < 3)
+            is_an_appendix = re.search(r"(?i)proof|append|supp", edge.token.text + text)
+            is_chapter = edge.level < 2 and not is_an_appendix
             self.level, outer = edge.level, self._top.scope
             outer.without(x for x, level in self.levels.items() if level >= edge.level)
             outer.without(x for x in outer.entries if is_chapter and not x.is_declared)
-            self.is_a_setting = bool(words.A_SETTING.search(text)) or (
-                self.is_a_setting and edge.level > 2
-            )
+            if edge.level < 3 and self.is_long and not is_an_appendix:
+                outer.without(x for x in outer.entries if x.is_stale and x.serial in self.older)
+                self.older = {x.serial for x in outer.entries}
+            self.is_a_setting &= edge.level > 2
+            self.is_a_setting |= bool(words.A_SETTING.search(text))
             self.results, self.last_sentence = self.results * (edge.level > 2), title
             if cited and words.OF_A_PROOF.search(text):
                 self._begin_proof(edge.token, title, at, True)
@@ -151,9 +152,8 @@ class Walk:
         if part and part.scope:
             keys = {"", *(x.key for x in part.scope.entries)}
             later = [x for x in scope.entries if x.part.position > part.position]
-            scope = Scope(
-                [*part.scope.entries, *(x for x in later if x.key not in keys or x.is_declared)]
-            )
+            later = [x for x in later if x.key not in keys or x.is_declared]
+            scope = Scope([*part.setting, *later])
         own = part or self._part("proof", token, "Proof")
         self.frames.append(_Frame("proof", own, scope, "", is_open_ended))
         own.is_proved, self.last_sentence = True, []
@@ -246,9 +246,8 @@ class Walk:
             self._gap("supposes something in words", token)
             # This one keeps lines from being general.
             self._gap("supposes something in words", token, INDICES | {"n"})
-        if words.EARLIER_RESULT.search(prose) and (
-            earlier := [x for x in self.results[-2:] if x is not top.part]
-        ):
+        earlier = [x for x in self.results[-2:] if x is not top.part]
+        if earlier and words.EARLIER_RESULT.search(prose):
             cited.append(f"the result at {earlier[-1].source}")
             self.labelled[cited[-1]] = earlier[-1], earlier[-1].stated
         is_generic = kind in ("text", "aside") and words.A_CONCEPT.search(prose)
@@ -261,9 +260,7 @@ class Walk:
         sentence.take(saids)
         self._keep(sentence, count)
         self._note_references(pieces)
-        sides = [
-            x.maths.links[-1].right for x in pieces if x.maths and x.is_display and x.maths.links
-        ]
+        sides = [y.right for x in pieces if x.maths and x.is_display for y in x.maths.links]
         self.last_side = sides[-1] if sides else self.last_side
         if kind == "proof" and words.SETTLES_A_CASE.search(prose):
             self._end_cases("may be false from here on")
@@ -319,9 +316,7 @@ def _to_be_proved(pieces: list[Piece], is_a_title: bool) -> list[str]:
     """Not the lemma of `we use Lemma 2 to prove Theorem 1`."""
     found, is_meant = [], is_a_title
     for piece in pieces:
-        cues = re.findall(
-            r"(?i)\b(?:(proof of|prove|proving)|using|via|by|with|from)\b", piece.text
-        )
+        cues = words.PROVES_OR_USES.findall(piece.text)
         is_meant = bool(cues[-1]) if cues and piece.kind == "words" else is_meant
         found += [piece.text] * (is_meant and piece.kind == "reference")
     return found
@@ -340,16 +335,15 @@ def _scope_of_proof(part: Part, scope: Scope) -> Scope:
     if any(re.search(r"iff\b|only if", x.reason) for x in conclusions):
         texts &= {x.text for x in scope.entries}
     shared = [x for x in conclusions[0].entries if x.text in texts]
-    others = {x.text: x for draft in conclusions for x in draft.entries if x.text not in texts}
+    others = {
+        x.text: x for draft in conclusions for x in draft.entries if x.text not in {"", *texts}
+    }
     # An index that no conclusion has cannot be meant as one round.
     free = frozenset[str]().union(*(symbols_of(x.text).indices for x in conclusions))
-    for entry in (
-        x for x in shared if x.part is part and x.kind == "hypothesis" and not x.is_range
-    ):
-        entry.general |= (symbols_of(entry.text).indices & INDICES) - free - part.particular
-    rest = (
-        x if x.key else x.as_gap("is for a part of the result") for x in others.values() if x.text
-    )
+    for entry in (x for x in shared if x.part is part and x.kind == "hypothesis"):
+        indices = symbols_of(entry.text * (not entry.is_range)).indices & INDICES
+        entry.general |= indices - free - part.particular
+    rest = (x if x.key else x.as_gap("is for a part of the result") for x in others.values())
     return Scope([*shared, *rest])
 
 
@@ -358,12 +352,10 @@ def _conclude(part: Part, scope: Scope) -> None:
     assert part.scope
     own = [x for x in scope.entries if x not in part.scope.entries]
     for draft in part.conclusions:
-        named = symbols_of(draft.text).free.union(
-            *(x.free for x in draft.entries if x.part is part)
-        )
-        named = named.union(
-            *(x.free - x.general for x in draft.entries if x.key and x.subjects & named)
-        )
+        stated = (x.free for x in draft.entries if x.part is part)
+        named = symbols_of(draft.text).free.union(*stated)
+        unfolded = [x.free - x.general for x in draft.entries if x.key and x.subjects & named]
+        named = named.union(*unfolded)
         known, supposed = {x.text for x in draft.entries}, list[str]()
         for entry in (x for x in own if x.text not in known):
             if entry.kind == "line":

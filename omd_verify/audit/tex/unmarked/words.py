@@ -93,8 +93,10 @@ IS = phrases(
     r"""(,? ?(and )?\$[^$=<>]{1,30}\$(?= are| be))*\s*(to )?
     (be|is|are|denotes?|(?=has |have |minimi[sz]es ))\b\s*((defined|given) (as|by|to be) )?"""
 )
+IS_A_NOUN = phrases(r"(satisfies|steps|iterations|rounds)\b")
 END_OF_A_PHRASE = phrases(
-    r"""[.;:]\s|\(|,? \b(?:such that|so that|satisfying|then|where|we|for|if|since|i\.e|defined)\b
+    r"""(?<!\.[td])[.;:]\s|\(|,? \b(?:such that|so that|satisfying|then|where|we|for|if|since|i\.e
+    |defined)\b
     |(?:,| and)+ (?:that |let |suppose |assume |the |it |this |\$[^$]*\$(?![ -]*(?:str|smo|Lip)))"""
 )
 NOUN = phrases(
@@ -116,6 +118,7 @@ NAMES_A_RULE = phrases(r"iterat|generated|produced|output|updates?\b|given (in|b
 # Of a proof.
 A_PROOF = phrases(r"\W*proof( of\b.{0,40})?\W*([.:]|$)")
 A_TITLE = phrases(r"\W*([(\[]|(proof )?of )(\w+ ){0,3}\(ref\) ?[)\].:]")
+PROVES_OR_USES = phrases(r"\b(?:(proof of|prove|proving)|using|via|by|with|from)\b")
 OF_A_PROOF = phrases(r"\bproof of|\bprov(e|ing)\b")
 A_NAMED_RESULT = phrases(r"\bof (?:the )?(?:main )?(the|thm|lem|pro|cor|cla)\w*\.? ?[A-Z]?\.?\d")
 AN_ITEM = phrases(r"\W*(i+|iv|[a-e]|\d)\) (suppose|assume|let)")
@@ -146,7 +149,7 @@ A_TRIAL = phrases(r"\b(tak(e|ing)|set(ting)?|pick(ing)?|if|when|case|with|say|be
 EARLIER_RESULT = phrases(r"(previous|preceding|above|last) (lemma|theorem|prop|claim)|lemma above")
 UNRESOLVED = phrases(
     r"""\[citation\]|<unread>|(lemma|theorem|tion|corollary|\beq\w*\.?) \(?\d[\d.]*
-    |(by|from) \(\d+\)|\b(if|when)\b(?! we| and)[^$,]{4,60},"""
+    |(by|from) \(\d+\)|\b(if|when)\b(?! we| and| \w+ing)[^$,]{4,60},"""
 )
 
 # Of how long a statement holds.
