@@ -10,8 +10,8 @@ paper = Paper(
     "On Equivalence of Martingale Tail Bounds and Deterministic Regret Inequalities",
     authors="Rakhlin, slides of 16 December 2015, joint work with Sridharan",
     note="We audit a text transcription, not the slides' images or the paper behind them, "
-    "so a fault may be the transcription's. Laws are finitely supported, and statements "
-    "about vectors are checked in every finite dimension.",
+    "so a fault may be the transcription's. Laws are finitely supported, except in the variants "
+    "for every law. Statements about vectors are checked in every finite dimension.",
     timeout=60,
     scripts=True,
     attacks=ATTACKS,

@@ -1,6 +1,7 @@
 """Instances of the slides' hypotheses, where sampling would miss them or could not be sure."""
 
 from math import log, sqrt
+from statistics import fmean
 from typing import Any
 
 from omd_verify.worstcase.models.draws import Draw
@@ -24,11 +25,22 @@ def gradient_descent(d: float, n: float) -> Any:
     return lambda t: lambda z: play(t, z)
 
 
-def independent_signs(draw: Draw) -> Any:
+def signs(t: float) -> Any:
     """Outcome k has the binary digits of k as its signs."""
-    return lambda t: (
-        lambda k: lambda i: draw[t, i].real() * (1 if (k - 1) // 2 ** (t - 1) % 2 else -1)
-    )
+    return lambda k: lambda i: 1 if (k - 1) // 2 ** (t - 1) % 2 else -1
+
+
+def independent_signs(draw: Draw) -> Any:
+    return lambda t: lambda k: lambda i: draw[t, i].real() * signs(t)(k)(i)
+
+
+def agree_before(t: float) -> Any:
+    return lambda o: lambda r: (o // 1 - r // 1) % 2 ** (t - 1) == 0
+
+
+def mean_given(t: float) -> Any:
+    """Of two fair signs, when those before round t are known."""
+    return lambda o: lambda X: fmean(X(k) for k in indices(4) if agree_before(t)(o)(k))
 
 
 def largest_moment(m: float, Z: Vector) -> float:
@@ -50,7 +62,14 @@ ONE_FUNCTION = Hints(
     note="a class of one function, with no offset",
 )
 
+TWO_SIGNS = {"n": 2, "P": mean_given(1)(1), "Z": Recipe(independent_signs)}
+FILTERED = {**TWO_SIGNS, "d": 1, "Z": signs, "F": agree_before, "K": mean_given}
+
 ATTACKS = {
+    "orthogonality/every-law": Hints(TWO_SIGNS, effort=0.1),
+    "massart-rossignol/every-law": Hints(TWO_SIGNS, effort=0.1),
+    "expectation/every-law": Hints(FILTERED, effort=0.1),
+    "tail/every-law": Hints({**FILTERED, "u": 1 / 4}, effort=0.1),
     "orthogonality": Hints(
         {
             "n": Recipe(lambda draw: draw.choice(2, 3)),

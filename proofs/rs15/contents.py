@@ -11,7 +11,7 @@ entry(
     "Pinelis's tail bound",
     "pinelis",
     reason="For every finite horizon. The infinite one is their limit, which needs a law that is "
-    "not finitely supported, and the logic has none.",
+    "not finitely supported, and the quoted fact covers none.",
 )
 entry("Introduction", "Can σ depend on the sequence?", "self-normalised")
 entry("Baby version", "Projected gradient descent", reason=DEFINITION)

@@ -3,12 +3,12 @@
 import pytest
 
 from omd_verify.derive import StepFailed, lemma, unfold
-from omd_verify.derive.library import martingales, random_signs, samples
+from omd_verify.derive.library import fair_games, martingales, random_signs, samples
 from omd_verify.derive.library.samples import iid_none, iid_step
 from omd_verify.derive.library.sums import sum_two
 from omd_verify.facts import theory
 from omd_verify.kernel.certificate import check
-from proofs.rs15 import massart_rossignol, minimax, orthogonality, tail
+from proofs.rs15 import every_law, massart_rossignol, minimax, orthogonality, tail
 from proofs.rs15 import self_normalised as normalised_tail
 from proofs.sst11.prop_16 import statement as prop_16
 
@@ -18,6 +18,14 @@ TWINS = {
     "tail/negative-u": (tail.tail, "u >= 0", "u >= -1"),
     "tail/large-steps": (tail.regret_gives_tail, "h(k))) <= 1", "h(k))) <= 9"),
     "expectation": (tail.expectation, "<= sqrt(n)", "<= 0.99*sqrt(n)"),
+    "every-law/supermartingale": (fair_games.supermartingale, "l in 1..t - 1", "l in 1..t - 2"),
+    "every-law/fair-winnings": (fair_games.fair_winnings, "Strategy(N, A)", "true"),
+    "every-law/bounded-step": (fair_games.bounded_step, "c^2/2", "c^2/3"),
+    "every-law/tail": (every_law.tail, "Z(t, r, i)) = 0", "Z(t, r, i)) >= 0"),
+    "every-law/tail/negative-u": (every_law.tail, "u >= 0", "u >= -1"),
+    "every-law/expectation": (every_law.expectation, "<= sqrt(n)", "<= 0.99*sqrt(n)"),
+    "every-law/orthogonality": (every_law.orthogonality, "i)) = 0", "i)) >= 0"),
+    "every-law/massart-rossignol": (massart_rossignol.every_law, "log(2*d)", "log(d)"),
     "minimax": (minimax.minimax, "t, 1, n) <= c", "t, 1, n) <= 0.99*c"),
     "massart": (random_signs.massart, "sqrt(2*log", "sqrt(1.9*log"),
     "massart-rossignol": (massart_rossignol.massart_rossignol, "log(2*d)", "log(d)"),

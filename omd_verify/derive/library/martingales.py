@@ -138,7 +138,7 @@ def exponential_supermartingale(proof: Proof, adapted: Known, shrinks: Known) ->
         )
 
 
-_exp_below_chord = Lemma("c, -1 <= x <= 1", show="exp(c*x) <= cosh(c) + x*sinh(c)").by(algebra)
+exp_below_chord = Lemma("c, -1 <= x <= 1", show="exp(c*x) <= cosh(c) + x*sinh(c)").by(algebra)
 
 
 @REAL_STEPS.lemma(
@@ -162,7 +162,7 @@ def azuma(proof: Proof, adapted: Known, fair: Known, bounded: Known) -> None:
         proof.let(chord="fun s in vec: 1 + exp(-c^2/2)*sinh(c)*X(t, s)")
         with proof.claim("forall j in 1..m: exp(T(t, h(j))) <= chord(h(j))") as below:
             proof.let(x="X(t, h(j))")
-            proof.apply(_exp_below_chord, bounded(k="j"))
+            proof.apply(exp_below_chord, bounded(k="j"))
             proof.qed(
                 algebra, proof.have("exp(c*x) <= exp(c^2/2) + x*sinh(c)", cosh_below_gaussian())
             )
