@@ -69,6 +69,9 @@ ATTACKS = {
     "orthogonality/every-law": Hints(TWO_SIGNS, effort=0.1),
     "massart-rossignol/every-law": Hints(TWO_SIGNS, effort=0.1),
     "expectation/every-law": Hints(FILTERED, effort=0.1),
+    "self-normalised/every-law": Hints(
+        {**FILTERED, **EUCLIDEAN_BALL.values, "u": 1 / 2, "y": 2}, effort=0.1
+    ),
     "tail/every-law": Hints({**FILTERED, "u": 1 / 4}, effort=0.1),
     "orthogonality": Hints(
         {

@@ -52,33 +52,43 @@ MARTINGALE = REGULARISED.extended(
 )
 
 
-@MARTINGALE.lemma(
-    show="""exists A in (real -> seq -> vec):
-        let X = (fun t, s in vec: -dot(d, A(t, fun k: Z(k, s)), Z(t, s))): Strategy(dual(d, N), A)
-        and (covers: forall s in vec: excess(s) <= sum(X(t, s), t, 1, n))
-        and (forall t in 1..n, s in vec: X(t, s)^2 <= Q(t, s))
-        and (forall t in 1..n: Local(t, Q(t)))"""
+@REGULARISED.lemma(
+    where={"squares": "fun z in seq: sum(N(z(t))^2, t, 1, n)"},
+    show="""exists A in (real -> seq -> vec): Strategy(dual(d, N), A)
+        and (covers: forall z in seq: N(sum(z(t), t, 1, n)) - 2.5*R*(sqrt(squares(z)) + 1)
+            <= sum(-dot(d, A(t, z), z(t)), t, 1, n))
+        and (small: forall t in 1..n, z in seq: dot(d, A(t, z), z(t))^2 <= N(z(t))^2)""",
 )
 def winnings_cover_excess(proof: Proof) -> None:
     regret = proof.obtain("A", adaptive_strategy)
     proof.apply(dual_is_norm)
-    proof.apply(differences_adapted)
     proof.witness("A")
-    strategy, covers, small, known = proof.split()
+    strategy, covers, small = proof.split()
     strategy.by()
     with covers:
-        proof.let(z="fun t: Z(t, s)")
         proof.obtain("g", norming_functional(x="sum(z(t), t, 1, n)"))
         proof.qed(dot_sum(x="z", w="g"), regret(u="-g"), norm_negate(N="dual(d, N)", x="g"))
     with small:
-        proof.let(y="A(t, fun k: Z(k, s))", z="Z(t, s)")
-        proof.apply(plays_in_ball(NW="dual(d, N)", g="fun k: Z(k, s)"))
-        proof.apply(norm_nonnegative(x="z"))
-        proof.apply(norm_negate(x="z"))
-        proof.have("-N(z) <= dot(d, y, z) <= N(z)", holder(x="y", w="z"), holder(x="y", w="-z"))
-    with known:
+        proof.let(y="A(t, z)", x="z(t)")
+        proof.apply(plays_in_ball(NW="dual(d, N)", g="z"))
+        proof.apply(norm_nonnegative())
+        proof.apply(norm_negate())
+        proof.have("-N(x) <= dot(d, y, x) <= N(x)", holder(x="y", w="x"), holder(x="y", w="-x"))
+
+
+def _played(proof: Proof) -> tuple[Known, Known]:
+    """The winnings X of that strategy cover the excess, and are fair."""
+    played = proof.obtain("A", winnings_cover_excess)
+    proof.let(X=WINNINGS["X"])
+    proof.apply(differences_adapted)
+    with proof.claim("forall t in 1..n: Local(t, Q(t))"):
         proof.suffices("forall s r in vec: Agree(t, s, r) implies Q(t, s) = Q(t, r)", known_at)
         proof.qed(proof.apply(adapted_at(l="t")))
+    with proof.claim("forall t in 1..n, s in vec: X(t, s)^2 <= Q(t, s)"):
+        proof.apply(played.small("t", "fun k: Z(k, s)"))
+    with proof.claim("forall s in vec: excess(s) <= sum(X(t, s), t, 1, n)") as covers:
+        proof.apply(played.covers("fun k: Z(k, s)"))
+    return covers, proof.apply(winnings_are_fair(N="dual(d, N)"))
 
 
 @MARTINGALE.lemma("u", u_positive="u > 0", show="far(u, V + W) <= sqrt(2)*exp(-u^2/4)")
@@ -86,13 +96,12 @@ def sharper(proof: Proof) -> None:
     """The adaptive lemma bounds the excess by the winnings of a strategy. These form a canonical
     pair with V + W, and the method of mixtures gives the tail.
     """
-    played = proof.obtain("A", winnings_cover_excess)
-    proof.let(X=WINNINGS["X"], U="fun k: V(h(k)) + W(h(k))")
-    fair = proof.apply(winnings_are_fair(N="dual(d, N)"))
+    covers, fair = _played(proof)
+    proof.let(U="fun k: V(h(k)) + W(h(k))")
     with proof.claim("forall k in 1..m: U(k) >= 0") as nonnegative:
         proof.qed(termwise, cond_nonnegative(t="t - 1", F="Q(t)", s="h(k)"))
     canonical = proof.apply(fair_steps_canonical(c=...), fair)
-    proof.apply(canonical_tail(V="U", **PAIR), nonnegative, canonical, played.covers)
+    proof.apply(canonical_tail(V="U", **PAIR), nonnegative, canonical, covers)
 
 
 @MARTINGALE.lemma(
@@ -100,9 +109,8 @@ def sharper(proof: Proof) -> None:
 )
 def sharper_symmetric(proof: Proof, symmetric: Known) -> None:
     """Under symmetry, cosh(x) <= exp(x^2/2) makes the winnings a canonical pair with V alone."""
-    played = proof.obtain("A", winnings_cover_excess)
-    proof.let(X=WINNINGS["X"], Y="fun t, s in vec: A(t, fun l: Z(l, s))")
-    proof.apply(winnings_are_fair(N="dual(d, N)"))
+    covers, _ = _played(proof)
+    proof.let(Y="fun t, s in vec: A(t, fun l: Z(l, s))")
     proof.apply(strategy_predictable(N="dual(d, N)"), differences_adapted())
     with proof.claim("forall c: mean(exp(c*sum(X(t), t, 1, n) - c^2*V/2)) <= 1") as canonical:
         proof.let(tilt="fun b t: exp(b*X(t) - c^2*Q(t)/2)")
@@ -123,7 +131,7 @@ def sharper_symmetric(proof: Proof, symmetric: Known) -> None:
             proof.qed(symmetric())
         proof.apply(symmetric_steps_canonical, even)
     nonnegative = proof.have("forall k: V(h(k)) >= 0", termwise)
-    proof.apply(canonical_tail(V="fun k: V(h(k))", **PAIR), nonnegative, canonical, played.covers)
+    proof.apply(canonical_tail(V="fun k: V(h(k))", **PAIR), nonnegative, canonical, covers)
 
 
 room = Lemma("u", show="sqrt(2)*exp(-u^2/4) <= sqrt(2)*exp(-u^2/16)").by(algebra)

@@ -3,7 +3,7 @@
 import pytest
 
 from omd_verify.derive import StepFailed, lemma, unfold
-from omd_verify.derive.library import fair_games, martingales, random_signs, samples
+from omd_verify.derive.library import fair_games, martingales, peeling, random_signs, samples
 from omd_verify.derive.library.samples import iid_none, iid_step
 from omd_verify.derive.library.sums import sum_two
 from omd_verify.facts import theory
@@ -24,8 +24,13 @@ TWINS = {
     "every-law/tail": (every_law.tail, "Z(t, r, i)) = 0", "Z(t, r, i)) >= 0"),
     "every-law/tail/negative-u": (every_law.tail, "u >= 0", "u >= -1"),
     "every-law/expectation": (every_law.expectation, "<= sqrt(n)", "<= 0.99*sqrt(n)"),
-    "every-law/orthogonality": (every_law.orthogonality, "i)) = 0", "i)) >= 0"),
+    "every-law/orthogonality": (every_law.orthogonality, "= sum(P", "< sum(P"),
     "every-law/massart-rossignol": (massart_rossignol.every_law, "log(2*d)", "log(d)"),
+    "every-law/normalised-step": (fair_games.normalised_step, "c^2*P(Q)/2", "-c^2*P(Q)"),
+    "every-law/either": (peeling.either, "Pr(B) + Pr(C)", "Pr(B)"),
+    "every-law/peeling": (peeling.peeling, "exp(-3*u^2/8)", "exp(-3*u^2)"),
+    "every-law/canonical-tail": (peeling.canonical_tail, "exp(-u^2/16)", "exp(-4*u^2)"),
+    "every-law/self-normalised": (every_law.self_normalised, "- 2.5*R", "+ 2.5*R"),
     "minimax": (minimax.minimax, "t, 1, n) <= c", "t, 1, n) <= 0.99*c"),
     "massart": (random_signs.massart, "sqrt(2*log", "sqrt(1.9*log"),
     "massart-rossignol": (massart_rossignol.massart_rossignol, "log(2*d)", "log(d)"),

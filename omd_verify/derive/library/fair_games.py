@@ -1,10 +1,10 @@
 """Martingale differences under every law: exponential bounds, and a strategy's winnings."""
 
-from .. import Known, Proof, termwise, unfold
+from .. import Known, Proof, algebra, termwise, unfold
 from .concentration import BELOW, MOMENTS, chain, conditional_step
 from .conditioning import conditional_law, conditional_support
-from .expectations import LAW, affine, alike, below_finite, bounded, mean_of_dot, monotone
-from .martingales import exp_below_chord
+from .expectations import LAW, affine, alike, below_finite, bounded, linear, mean_of_dot, monotone
+from .martingales import exp_below_chord, exp_below_parabola
 from .reals import cosh_below_gaussian
 from .strategies import plays_from_the_past
 
@@ -87,3 +87,22 @@ def bounded_step(proof: Proof, within: Known) -> None:
     proof.apply(below_finite("P", "raised(c*X)", "chord"), under)
     proof.apply(monotone("P", "raised(c*X)", "chord"), under)
     proof.qed(cosh_below_gaussian(), proof.have("sinh(c)*P(X) = 0", "P(X) = 0"))
+
+
+@MOMENTS.lemma(
+    "X Q in vec, c",
+    moments="finite(X) and finite(Q) and P(X) = 0",
+    square="forall o: X(o)^2 <= Q(o)",
+    show="below(c*X - c^2*Q/2, c^2*P(Q)/2)",
+)
+def normalised_step(proof: Proof, square: Known) -> None:
+    proof.let(U="raised(c*X - c^2*Q/2)", curve="fun o: c*X(o) + c^2*Q(o)/2 + 1")
+    with proof.claim("forall o: 0 <= U(o) <= curve(o)") as under:
+        proof.let(x="c*X(o)")
+        gap = proof.have("x^2 <= c^2*Q(o)", square("o"), "c^2 >= 0")
+        proof.qed(proof.have("0 <= U(o) <= exp(x - x^2/2)", algebra, gap), exp_below_parabola())
+    proof.apply(linear("P", "X", "Q", "c", "c^2/2"))
+    proof.apply(affine(X="c*X + c^2*Q/2", a=1, b=1))
+    proof.apply(below_finite("P", "U", "curve"), under)
+    proof.apply(monotone("P", "U", "curve"), under)
+    proof.have("c*P(X) = 0 and 1 + c^2*P(Q)/2 <= exp(c^2*P(Q)/2)", algebra, "P(X) = 0")

@@ -250,7 +250,7 @@ def canonical_tail(proof: Proof, nonnegative: Known, below: Known) -> None:
         proof.qed(algebra, scaled)
 
 
-_exp_below_parabola = Lemma("x", show="exp(x - x^2/2) <= 1 + x + x^2/2").by(algebra)
+exp_below_parabola = Lemma("x", show="exp(x - x^2/2) <= 1 + x + x^2/2").by(algebra)
 
 
 SQUARES = REAL_STEPS.extended(
@@ -290,7 +290,7 @@ def fair_steps_canonical(
             proof.calc(
                 "exp(T(t, s))",
                 ("<= exp(x - x^2/2)*exp(-c^2*K/2)", algebra, gap, same),
-                ("<= G(s)", _exp_below_parabola(), gap),
+                ("<= G(s)", exp_below_parabola(), gap),
             )
         proof.calc(
             "cond(t - 1, exp(T(t)), h(k))",
