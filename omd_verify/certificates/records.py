@@ -96,7 +96,7 @@ def _of_evidence(claim: Record, checked: Mapping[str, Checked | None]) -> Iterat
         yield f"its certificate is {'rejected' if path in checked else 'missing'}"
         return
     judgement, statement = found.judgement, found.judgement.statement
-    if claim["verdict"] == "suspect":
+    if claim["verdict"] == "suspect" and claim["edited"]:
         mended = checked.get(f"{path.removesuffix('.json')}.mended.json")
         if not mended or _verdict(mended) not in _TRUE:
             yield "no certificate shows that it holds once it is changed"
