@@ -237,6 +237,9 @@ def _by_search(context: Context, condition: Term) -> Theorem:
     shown = import_module(f"{__package__}.search.analysis").shown  # it can use x <= 1/e too
     if theorem := shown([*known], condition):
         return theorem
+    if "linear_algebra" in modules_of(*context.branch.known):  # aI ⪯ A ⪯ bI gives a <= b
+        with suppress(StepFailed):
+            return context.prove(condition, [import_module(f"{__package__}.search")])
     raise _Open(condition)
 
 
