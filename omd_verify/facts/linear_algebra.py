@@ -173,6 +173,12 @@ ENTRIES: list[Entry] = [
         f"Cauchy's formula for a rank-one perturbation of the identity. {_SOURCE}",
     ),
     Fact(
+        "determinant-of-swapped-product",
+        """forall d in nat, a b, A B in seq:
+            det(d, a*identity + b*matmul(d, A, B)) = det(d, a*identity + b*matmul(d, B, A))""",
+        f"AB and BA have the same characteristic polynomial. {_SOURCE}",
+    ),
+    Fact(
         "cramer",
         """forall d in nat, A in seq: det(d, A) != 0 implies
             SameMatrix(d, matmul(d, A, inverse(d, A, 1/det(d, A))), identity)

@@ -88,6 +88,7 @@ det_multiple | c^d | c*d
 eigmax_attained | form(A, x) <= | form(A, x) >=
 eigmin_attained | form(A, x) >= | form(A, x) <=
 below_trace | Semidefinite | Symmetric
+regular_by_form | Definite(d, A + transpose(A)) | Definite(d, A - A + identity)
 opnorm_attained | N(A)^2 = s(k) | N(A) = s(k)
 below_opnorm | N(A)^2 | N(A)
 by_logarithms | log(a) <= log(b) | log(a) <= b

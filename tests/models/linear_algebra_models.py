@@ -34,6 +34,7 @@ TWINS = {
     "determinant-of-eigenvalues": ("p*s(k)", "p*abs(s(k))"),
     "determinant-of-product": ("det(d, A)*det(d, B)", "det(d, A) + det(d, B)"),
     "determinant-of-rank-one-update": ("1 + dot", "1 - dot"),
+    "determinant-of-swapped-product": ("matmul(d, B, A)", "matmul(d, B, transpose(A))"),
     "cramer": ("det(d, A) != 0", "trace(d, A) != 0"),
 }
 TURN = np.array([[0.6, 0.8], [-0.8, 0.6]])
@@ -98,6 +99,9 @@ def _cases():
         "determinant-of-eigenvalues": [((d, A, *eigenbasis(A)), True) for d, A in each],
         "determinant-of-product": [((d, A, B, C), True) for d, A, B in pairs for C in (A @ B, A)],
         "determinant-of-rank-one-update": [((d, A[0], B[-1]), True) for d, A, B in pairs],
+        "determinant-of-swapped-product": [
+            ((d, a, -3, A, B), True) for d, A, B in pairs for a in (0, 2)
+        ],
         "cramer": [((d, A), True) for d, A in each],
     }
 

@@ -42,6 +42,7 @@ def verdict(row):
         (r"\int_1^2 dx/x = \log 2", r"\log 2", "1"),
         (r"\int_0^1\int_0^y x + y\,dx\,dy = 1/2", "1/2", "1/3"),
         (r"\sum_{t=1}^T 1/t \le 1 + \int_1^T \frac{dx}{x} ; T \in \mathbb{N}_+", "1 + ", ""),
+        (r"\sum_{t=2}^\infty 1/t^2 \le \int_1^\infty \frac{dx}{x^2}", "t=2", "t=1"),
         (r"\frac{\partial}{\partial q}(p\log\frac pq) = -p/q ; p, q > 0", "-p", "p"),
         (r"f''(x) \le 1/4 ; f(x) = \log(1 + e^x)", "1/4", "1/5"),
         (r"f''(1/4) \ge 4 ; f(p) = p\log p + (1-p)\log(1-p)", "ge 4", "ge 6"),

@@ -43,6 +43,22 @@ def test_it_is_derived_and_its_twin_is_refuted(name):
 
 
 @pytest.mark.parametrize(
+    ("row", "old", "new"),
+    [
+        (r"\det A \le \lambda_{\max}(A)^d ; A \succeq 0 ; SQUARE", ")^d", ")"),
+        (r"\det(I + XX^\top) = \det(I + X^\top X) ; OBLONG", r"X^\top X", r"2X^\top X"),
+        (r"\det(I - A) \ne 0 ; \|A\| < 1 ; SQUARE", "<", r"\le"),
+        (r"\|A^2 - B^2\| \le (\|A\| + \|B\|)\|A - B\| ; SQUARE", r" + \|B\|", ""),
+        (r"\|A^{-1/2} B A^{-1/2}\| \le 1 ; 0 \preceq B \preceq A ; A \succ 0", "le 1", "le 1/2"),
+        (r"\|A\|_F \le \|B\|_F ; 0 \preceq A \preceq B", r"0 \preceq ", ""),
+        (r"A^{-1} \preceq I ; A \succeq I", r"\succeq I", r"\succ 0"),
+    ],
+)
+def test_one_change_makes_it_false(row, old, new):
+    assert [answer(x).verdict for x in (row, row.replace(old, new))] == ["derived", "refuted"]
+
+
+@pytest.mark.parametrize(
     ("row", "verdict"),
     [
         (r"AB = BA ; SQUARE ; A, B symmetric", "refuted"),

@@ -1,20 +1,18 @@
 """From the partial sums of a series to its sum."""
 
-from .. import Known, Proof, Setting, algebra, definition, termwise
+from .. import Known, Proof, Setting, algebra, definition, termwise, unfold
 from .orders import large_integer
 
 CONVERGENT = Setting("f in vec, a", summable="Summable(f, a)")
-_SOME_SUM = "exists s: SumsTo(f, a, s)"
-
-
-@CONVERGENT.lemma(
-    "g in vec",
+ALIKE = Setting(
+    "f in vec, a, g in vec",
     whole="integer(a)",
     same="forall t: integer(t) and a <= t implies g(t) = f(t)",
-    show="Summable(g, a)",
 )
-def summable_alike(proof: Proof, summable: Known, same: Known) -> None:
-    limit = proof.obtain("s", _SOME_SUM, summable, definition("Summable")())
+
+
+@ALIKE.lemma("s", limit="SumsTo(f, a, s)", show="SumsTo(g, a, s)")
+def _same_sum(proof: Proof, limit: Known, same: Known) -> None:
     sums = "forall n: integer(n) implies sum(g(t), t, a, n) = sum(f(t), t, a, n)"
     alike = proof.have(sums, termwise, same)
     near = proof.have(_near("f", "s"), limit, definition("SumsTo")())
@@ -24,11 +22,16 @@ def summable_alike(proof: Proof, summable: Known, same: Known) -> None:
         with proof.claim(f"forall n: {_within('g', 's')}") as each:
             proof.qed(late("n"), alike("n"))
         proof.qed(each)
-    own = proof.have("SumsTo(g, a, s)", also, definition("SumsTo")(f="g"))
-    with proof.claim("exists s: SumsTo(g, a, s)") as some:
-        proof.witness("s")
-        proof.qed(own)
-    proof.qed(some, definition("Summable")(f="g"))
+    proof.qed(also, definition("SumsTo")(f="g"))
+
+
+@ALIKE.lemma(show="(Summable(g, a) iff Summable(f, a)) and series(g, a) = series(f, a)")
+def series_alike(proof: Proof, same: Known) -> None:
+    back = proof.have("forall t: integer(t) and a <= t implies f(t) = g(t)", same("t"))
+    with proof.claim("forall s: SumsTo(g, a, s) iff SumsTo(f, a, s)") as each:
+        proof.qed(_same_sum(), _same_sum(f="g", g="f"), same, back)
+    both = proof.have("(fun s: SumsTo(g, a, s)) = (fun s: SumsTo(f, a, s))", each)
+    proof.qed(unfold("Summable"), unfold("series"), both)
 
 
 def _within(f: str, s: str) -> str:

@@ -23,6 +23,7 @@ from .matrix_algebra import (
     acts_on_equals,
     adjoint,
     basis_picks,
+    definite_by_form,
     definite_semidefinite,
     dot_of_equals,
     form_nonnegative,
@@ -400,6 +401,38 @@ NORMS = Setting(
 )
 
 
+@NORMS.lemma("A in seq, x in vec", show="size(act(A, x)) = form(times(transpose(A), A), x)")
+def _gram_form(proof: Proof) -> None:
+    twice = "act(times(transpose(A), A), x) = act(transpose(A), act(A, x))"
+    moved = proof.have(twice, product_acts(A="transpose(A)", B="A", i=...))
+    proof.qed(moved, adjoint(y="act(A, x)"))
+
+
+@NORMS.lemma("x y in vec", show="size(x) >= 0 and dot(d, x, y)^2 <= size(x)*size(y)")
+def _cauchy_schwarz(proof: Proof) -> None:
+    proof.apply(square_nonnegative)
+    each = "forall c: 2*c*dot(d, x, y) - c^2*size(x) <= size(y)"
+    above = proof.have(each, square_nonnegative(x="y - c*x"))
+    proof.apply(discriminant("size(x)", "size(y)", "dot(d, x, y)"), above)
+
+
+@NORMS.lemma("A in seq", positive="Definite(d, A + transpose(A))", show="det(d, A) != 0")
+def regular_by_form(proof: Proof) -> None:
+    proof.let(G="times(transpose(A), A)")
+    proof.have("Symmetric(d, G)", unfold("Symmetric"), TIMES, FLIP)
+    each = proof.have(
+        "forall x in vec: form(G, x) >= 0", _gram_form(), square_nonnegative(x="act(A, x)")
+    )
+    proof.apply(semidefinite_by_form(A="G"), each)
+    with proof.claim("forall x in vec: size(x) > 0 implies form(G, x) > 0") as forms:
+        proof.apply(form_positive(A="A + transpose(A)"))
+        sign = proof.have("form(A, x) > 0", adjoint(y="x"), ACT)
+        small = proof.apply(_cauchy_schwarz(y="act(A, x)"))
+        proof.qed(proof.have("size(act(A, x)) > 0", algebra, sign, small), _gram_form())
+    proof.apply(definite_by_form(A="G"), forms)
+    proof.qed(proof.apply(det_positive(A="G")), det_product(A="transpose(A)", B="A"))
+
+
 @NORMS.lemma(
     "A U in seq, s in vec",
     basis="Eigenbasis(d, times(transpose(A), A), U, s)",
@@ -408,11 +441,7 @@ NORMS = Setting(
 )
 def opnorm_attained(proof: Proof) -> None:
     proof.let(G="times(transpose(A), A)")
-    with proof.claim("forall x in vec: size(act(A, x)) = form(G, x)") as gram:
-        moved = proof.have(
-            "act(G, x) = act(transpose(A), act(A, x))", product_acts(A="transpose(A)", B="A", i=...)
-        )
-        proof.qed(moved, adjoint(y="act(A, x)"))
+    gram = proof.have("forall x in vec: size(act(A, x)) = form(G, x)", _gram_form())
     below, attained = proof.apply(eigmax_attained(A="G", g=1))
     proof.obtain("k", attained)
     proof.apply(unit_eigenvector(A="G"))
@@ -485,10 +514,7 @@ by_squares = Lemma("a b", sign="b >= 0", squares="a^2 <= b^2", show="a <= b").by
 def form_below_opnorm(proof: Proof) -> None:
     proof.let(y="act(A, x)")
     sign = proof.apply(square_nonnegative)
-    above = proof.have(
-        "forall c: 2*c*dot(d, x, y) - c^2*size(x) <= size(y)", square_nonnegative(x="y - c*x")
-    )
-    proof.apply(discriminant("size(x)", "size(y)", "dot(d, x, y)"), above)
+    proof.apply(_cauchy_schwarz)
     proof.have("size(x)*size(y) <= N(A)^2*size(x)^2", proof.apply(below_opnorm)[1], sign)
     for side in ("form(A, x)", "-form(A, x)"):
         proof.apply(by_squares(side, "N(A)*size(x)"))
@@ -561,10 +587,7 @@ def opnorm_triangle(proof: Proof, first: Known, second: Known) -> None:
         proof.have(
             f"size({v}) <= N({X})^2", proof.apply(below_opnorm(A=X, x="u"))[1], "size(u) = 1"
         )
-    above = proof.have(
-        "forall c: 2*c*dot(d, x, y) - c^2*size(x) <= size(y)", square_nonnegative(x="y - c*x")
-    )
-    proof.apply(discriminant("size(x)", "size(y)", "dot(d, x, y)"), above)
+    proof.apply(_cauchy_schwarz)
     proof.apply(_triangle("N(A)", "N(B)", "a", "b", "size(x)", "size(y)", "dot(d, x, y)"))
     proof.apply(by_squares("N(C)", "abs(a)*N(A) + abs(b)*N(B)"))
     proof.have("abs(a)*N(A) <= abs(a)*p", first)

@@ -6,11 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ....kernel.binders import apply, substitute
-from ....kernel.terms import REAL, RELATIONS, Term, conjunction, make, subterms, var
+from ....kernel.binders import abstract, apply, substitute
+from ....kernel.terms import ONE, REAL, RELATIONS, Term, conjunction, make, subterms, var
 from ....prover.equations import roots
 from ....prover.libraries import Functions, with_library
 from ....prover.work import step
+from ..shapes import head_of
 from .shapes import OPTIMA, Interval, bounds_on, name_of
 
 Array: TypeAlias = Any
@@ -53,7 +54,9 @@ def value(term: Term, points: Points, fineness: int = 1) -> Array:
 def margin(formula: Term, points: Points, fineness: int = 1) -> Array:
     """By how much it holds, for the size of its sides. It is negative where it fails."""
     if formula.op in ("and", "true"):
-        parts = [margin(part, points, fineness) for part in formula.args]
+        parts = [
+            margin(x, points, fineness) for x in formula.args if head_of(x).value != "Summable"
+        ]
         return np.min([np.ones(np.shape(next(iter(points.values())))), *parts], axis=0)
     if formula.op not in (*RELATIONS, "integer") or formula.args[0].type != REAL:
         return np.full(np.shape(next(iter(points.values()))), math.nan)
@@ -96,6 +99,11 @@ class _Values:
             index = low + np.arange(count)
             total = np.where(index <= high, self.at(term.args[0], index), 0).sum(axis=-1)
             return np.where((high - low)[..., 0] < _LONGEST_SUM, total, math.nan)
+        if head_of(term).value == "series":  # its first terms, and an integral for the rest
+            each, low = apply(term.args[1], x := var("#x")), term.args[2]
+            f = abstract(x, each.args[1] if each.op == "if" else each)
+            rest = self._atom("Integral", Interval(low + 63 + ONE / 2, None).members(x), f)
+            return self.of(make("sum", f, low, low + 63)) + rest
         if name := name_of(term):
             return self._atom(name, *term.args[1:])
         is_known = term.op in _OPERATIONS

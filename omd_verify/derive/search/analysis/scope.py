@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple, TypeVar
 
-from ....facts import modules_of
 from ....kernel.claim import Claim
 from ....kernel.errors import Rejected
 from ....kernel.logic import rules
@@ -29,6 +28,7 @@ from ...reasons import Assumed
 from ...solver.branch import Branch
 from ...solver.formulas import conjuncts, fresh, restate, universal
 from ...solver.scalar import scalar_attempt
+from ..sums import is_about_numbers
 from . import floats
 from .shapes import atoms_in
 
@@ -224,14 +224,18 @@ class Scope:
         return rules.propagate([found, self.show(found.conclusion.args[0])], goal)
 
     def _of_sums(self, goal: Term) -> Theorem | None:
-        if not goal.variables or modules_of(goal) or any(x.op == "dot" for x in subterms(goal)):
+        if not is_about_numbers(goal):
             return None
-        from ...sums import sum_theorem
+        from ..growth import scene_of
 
         given = [x.conclusion for x in self.known.values() if x.conclusion.op == "forall"]
-        given = self.about(goal) + [x for x in given if not modules_of(x)]
-        found = sum_theorem(Claim(goal, tuple(given)), deadline_after(_FOR_A_SUM))
-        return found and rules.propagate([found, *map(self.show, given)], goal)
+        given = [*self.about(goal), *filter(is_about_numbers, given)]
+        scene = scene_of(Claim(goal, tuple(given)), deadline_after(_FOR_A_SUM))
+        scene.branch.names |= self.names
+        found = scene.briefly(1, lambda inner: inner.show(goal))
+        return found and rules.propagate(
+            [reduce(rules.discharge, given, found.theorem), *map(self.show, given)], goal
+        )
 
 
 def linearly(goal: Term, *theorems: Theorem) -> Theorem | None:

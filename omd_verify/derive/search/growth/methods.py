@@ -34,7 +34,7 @@ from .scene import (
     sums_entries,
     totals,
 )
-from .series import below_series, by_the_sums_prover, converges, in_the_limit
+from .series import below_series, by_the_sums_prover, in_the_limit, of_plain_series
 from .unfolding import Unfolding, replacing
 
 Method = Callable[..., Refutation | None]  # of a scene, a goal and a depth
@@ -56,7 +56,7 @@ def show(scene: Scene, goal: Term, depth: int = DEEPEST) -> Refutation | None:
     if goal.op == "and":
         return _each(scene, goal.args, goal, depth)
     if is_named(goal, "Summable"):
-        return converges(scene, goal)
+        return of_plain_series(scene, goal)
     plain, steps = Unfolding(scene).formula(goal)
     found = _relation(scene, plain, depth)
     return found and replace(found, theorem=rules.propagate([found.theorem, *steps], goal))
@@ -95,7 +95,8 @@ def _relation(scene: Scene, goal: Term, depth: int) -> Refutation | None:
         is_small = size in subterms(sides_of(goal)[0])
         return _by_any_of(scene, goal, [conjunction(*cases)] if is_small else cases, depth)
     if endless:
-        return in_the_limit(scene, goal, endless[0], depth)
+        found = scene.briefly(_SHARE, partial(of_plain_series, goal=goal))
+        return found or in_the_limit(scene, goal, endless[0], depth)
     return _by_methods(scene, goal, depth)
 
 

@@ -1,5 +1,6 @@
 """Infinite series, by their partial sums and by the prover for sums."""
 
+from dataclasses import replace
 from itertools import product
 
 from ....kernel.binders import abstract, apply, substitute
@@ -14,7 +15,7 @@ from ....kernel.terms import (
     make,
     subterms,
 )
-from ...library.series import limit_of_bounds, summable_alike
+from ...library.series import limit_of_bounds, series_alike
 from ...solver.formulas import restate
 from ..cases import Refutation
 from .leaves import leaf
@@ -24,19 +25,19 @@ from .scene import (
     constant,
     for_each,
     gap_of,
+    is_entry,
     is_named,
     is_product,
-    is_relation,
     parts,
     totals,
 )
-from .unfolding import Unfolding, without_test
+from .unfolding import Unfolding, replacing, without_test
 
 
 def by_the_sums_prover(scene: Scene, goal: Term, depth: int) -> Refutation | None:
     from ...sums import sum_theorem  # late, as it needs sympy
 
-    if (is_relation(goal) and not totals(goal)) or any(map(is_product, subterms(goal))):
+    if all(map(is_entry, atoms(goal))) or any(map(is_product, subterms(goal))):
         return None
     given = [x for x in scene.facts if all(y.op != "const" for y in subterms(x.conclusion))]
     claim = make("implies", conjunction(*(x.conclusion for x in given)), goal)
@@ -45,18 +46,21 @@ def by_the_sums_prover(scene: Scene, goal: Term, depth: int) -> Refutation | Non
     return Refutation(rules.propagate([found, *given], goal), said, [goal]) if found else None
 
 
-def converges(scene: Scene, goal: Term) -> Refutation | None:
-    """The prover for sums is asked about its terms without their test."""
-    (function, low), inner = goal.args[1:], scene.fork()
-    t = inner.declare("t")
-    inner.learn(rules.assume(guard := make("and", make("integer", t), make("le", low, t))))
-    if not (same := without_test(inner, apply(function, t))):
-        return by_the_sums_prover(scene, goal, 0)
-    plain = abstract(t, same.conclusion.args[1])
-    found = by_the_sums_prover(scene, apply(goal.args[0], plain, low), 0)
-    using = [found.theorem, for_each(same, t, guard)] if found else []
-    theorem = found and scene.cite(summable_alike, plain, low, function, using=using)
-    return Refutation(theorem, "By comparison, {}.", [goal]) if theorem else None
+def of_plain_series(scene: Scene, goal: Term) -> Refutation | None:
+    """The prover for sums is asked about each series without the test in its terms."""
+    plain, steps = goal, []
+    for series in (x for x in atoms(goal) if is_named(x, "series") or is_named(x, "Summable")):
+        (head, function, low), inner = series.args, scene.fork()
+        t = inner.declare("t")
+        inner.learn(rules.assume(guard := make("and", make("integer", t), make("le", low, t))))
+        if same := without_test(inner, apply(function, t)):
+            terms, using = abstract(t, same.conclusion.args[1]), [for_each(same, t, guard)]
+            if alike := scene.cite(series_alike, terms, low, function, using=using):
+                equation = restate(alike, make("eq", series, apply(head, terms, low)))
+                steps.append(replacing(plain, equation))
+                plain = steps[-1].conclusion.args[1]
+    found = by_the_sums_prover(scene, plain, 0)
+    return found and replace(found, theorem=rules.propagate([found.theorem, *steps], goal))
 
 
 def in_the_limit(scene: Scene, goal: Term, series: Term, depth: int) -> Refutation | None:

@@ -178,6 +178,7 @@ def without_test(scene: Scene, value: Term) -> Theorem | None:
 def replacing(formula: Term, equation: Theorem) -> Theorem:
     """The formula iff itself with the equation's right side where its left is written."""
     old, new = equation.conclusion.args
-    context = abstract(_HOLE, substitute(formula, {old: _HOLE}))
+    hole = var("#hole", old.type)
+    context = abstract(hole, substitute(formula, {old: hole}))
     premises = [rules.axiom("congruence", context, old, new), equation]
     return rules.propagate(premises, make("eq", formula, apply(context, new)))

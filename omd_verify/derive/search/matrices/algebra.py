@@ -17,6 +17,7 @@ from ...library import matrix_algebra as laws
 from ...library import spectra
 from ...library.lp_norms import l2_squared
 from ...library.tangents import log_of_one, log_of_ratio, root_squared
+from ...reasons import fact
 from ...solver.formulas import restate
 from ..conditions import nonzero, shown
 from ..instances import cite, conclude, met
@@ -274,6 +275,8 @@ class Algebra(Reduction):
                 return nonzero(self.known, self.det(matrix))
             same = self.equivalent(goal)
             found = self.known.stated(right(same)) or nonzero(self.known, right(same).args[0])
+            if not found and (sign := self.definite(plus(matrix, transposed(matrix)))):
+                return self.by(spectra.regular_by_form, matrix, using=[sign])
             return found and rules.propagate([found, same], goal)
 
         stated = self.known.stated(make("ne", self.det(matrix), ZERO))
@@ -400,7 +403,27 @@ class Algebra(Reduction):
             return part(self._same_det(matrix, tidy), 0)
         if sign := self.det_positive(matrix):
             self.known.add(Line(sign))
-        return None
+        return self._det_turned(matrix, parts)
+
+    def _det_turned(self, matrix: Term, parts: Parts) -> Theorem | None:
+        """Of aI + bW, to that with the earliest rotation of the word W."""
+        words = [x for x in parts if x is not IDENTITY]
+        if len(words) != 1 or IDENTITY not in parts:
+            return None
+        letters = letters_of(words[0])
+        turns = [(self.times(*letters[:k]), self.times(*letters[k:])) for k in range(len(letters))]
+        first, second = min(turns, key=lambda x: self._order_of(self.times(*x[::-1]), len(turns)))
+        if first is IDENTITY:
+            return None
+        values = parts[IDENTITY], parts[words[0]], first, second
+        rule = self.by(fact("determinant-of-swapped-product"), *values)  # type: ignore[arg-type]
+        return chained(part(self._same_det(matrix, rule.conclusion.args[0].args[2]), 0), rule)
+
+    def _order_of(self, word: Term, length: int) -> tuple[int, int]:
+        """One that no longer has this many letters comes first."""
+        parts = self.canonical(word)
+        sizes = [len(letters_of(x)) for x in parts]
+        return (1, poly.rank(*parts)) if is_single(parts) and sizes == [length] else (0, sum(sizes))
 
     def _same_det(self, first: Term, second: Term) -> Theorem:
         return self.by(dets.same_det, first, second, using=[self.surely_same(first, second)])
@@ -428,10 +451,7 @@ class Algebra(Reduction):
 
         def order(turn: tuple[int, bool]) -> tuple[int, int]:
             turned = self.times(*letters[turn[0] :], *letters[: turn[0]])
-            parts = self.canonical(transposed(turned) if turn[1] else turned)
-            sizes = [len(letters_of(x)) for x in parts]
-            is_alike = is_single(parts) and sizes == [len(letters)]
-            return (1, poly.rank(*parts)) if is_alike else (0, sum(sizes))
+            return self._order_of(transposed(turned) if turn[1] else turned, len(letters))
 
         cut, is_flipped = min(
             ((k, f) for k in range(len(letters)) for f in (False, True)), key=order

@@ -81,16 +81,18 @@ class Bounds(Problem):
 
     def _compare_ends(self) -> None:
         """If aI <= A <= bI, then a <= b."""
-        for one, two in combinations([x for x in self.stated if x.says == GIVEN], 2):
-            if list(self.canonical(plus(one.matrix, two.matrix))) == [IDENTITY]:
-                x = apply(IDENTITY, ONE)
+        x = apply(IDENTITY, ONE)
+        for pair in combinations([x for x in self.stated if x.says == GIVEN], 2):
+            if list(gap := self.canonical(plus(*(one.matrix for one in pair)))) == [IDENTITY]:
                 self.units[x] = self.by(laws.first_unit)
-                known = self.known.fork()
-                for each in (one, two):
-                    known.learn(self.simplified(self.nonnegative(each, x)))
-                gap = self.canonical(plus(one.matrix, two.matrix))[IDENTITY]
-                if theorem := known.evident(make("ge", gap, ZERO)):
-                    self.known.add(Line(theorem, "the two bounds on a matrix"))
+                self._note_sign(gap[IDENTITY], self.of_forms(pair, [x]))
+
+    def _note_sign(self, term: Term, lines: Iterable[Line]) -> None:
+        known = self.known.fork()
+        for line in lines:
+            known.learn(line.theorem)
+        if sign := known.evident(make("gt", term, ZERO)) or known.evident(make("ge", term, ZERO)):
+            self.known.add(Line(sign))
 
     def line(self, theorem: Theorem, says: str = "") -> Line:
         key = "line", theorem.conclusion
@@ -124,11 +126,8 @@ class Bounds(Problem):
             both = self.by(lemma, *own.conclusion.args[2:], term.args[3], using=[own])
             self._attain(term, basis, part(both, 1), "it is an eigenvalue")
             if sign := self.positive(matrix):
-                known, x = self.known.fork(), self.witnesses[term]
-                for line in (*self.attained[term], *self.of_forms([Positive(sign)], [x])):
-                    known.learn(line.theorem)
-                if positive := known.evident(make("gt" if is_strict(sign) else "ge", term, ZERO)):
-                    self.known.add(Line(positive))
+                forms = self.of_forms([Positive(sign)], [self.witnesses[term]])
+                self._note_sign(term, [*self.attained[term], *forms])
             gap = minus(scalar(term), matrix) if is_top else minus(matrix, scalar(term))
             yield self.by_forms(
                 gap, lambda x: rules.specialise(part(both, 0), x), "Rayleigh's bound"
@@ -233,16 +232,16 @@ class Bounds(Problem):
     def _combinations(
         self, whole: Term, others: Sequence[Term], is_own: bool
     ) -> Iterator[tuple[Term, ...]]:
-        """The a, b, X and Y with which it is aX + bY. X may be a product around another."""
+        """The a, b, X and Y with which it is aX + bY. Each may be a product around another."""
         letters = dict.fromkeys(x for word in self.canonical(whole) for x in letters_of(word))
         sides, signs = [[], *([x] for x in letters if is_own)], (ONE, num(-1))
-        for other, before, after, sign in product(others, sides, sides, signs):
-            word = self.times(*before, other, *after)
-            if normal(word) is not whole and self._is_alike(whole, combined({word: sign})):
-                yield sign, ZERO, word, word
-        for (one, two), a, b in product(combinations(others, 2), signs, signs):
-            if self._is_alike(whole, combined({one: a, two: b})):
-                yield a, b, one, two
+        flips = [*others, *map(transposed, others if is_own else ())]
+        words = [self.times(*a, x, *b) for x, a, b in product(flips, sides, sides)]
+        multiples = [(c, x) for x in words if normal(x) is not whole for c in signs]
+        by_form = {self._key(combined({x: c})): (c, x) for c, x in multiples[::-1]}
+        for b, y in [(ZERO, IDENTITY), *multiples]:
+            if first := by_form.get(self._key(plus(whole, y, -b))):
+                yield first[0], b, first[1], first[1] if b is ZERO else y
         parts = parts_of(whole)
         if not is_single(parts) and (len(parts) == 1 or len(self.generators(whole)) > 1):
             yield self._peeled(parts, IDENTITY)
@@ -256,8 +255,8 @@ class Bounds(Problem):
                 yield Line(self.by(spectra.opnorm_transposed, norm.args[2].args[1]))
             yield from self.of_forms([x for x in self.stated if x.says == GIVEN], [witness])
 
-    def _is_alike(self, first: Term, second: Term) -> bool:
-        return self.canonical(first) == self.canonical(second)
+    def _key(self, matrix: Term) -> tuple[tuple[Term, Term], ...]:
+        return tuple(self.canonical(matrix).items())
 
     # What is at hand
 
@@ -279,7 +278,7 @@ class Bounds(Problem):
             for matrix in dict.fromkeys(self.times(*word[k:], *word[:k]) for k in range(len(word))):
                 bound = self.remembered(("trace", matrix), partial(self._below_trace, matrix))
                 found += [bound] if bound else []
-        unique = {tuple(self.canonical(x.matrix).items()): x for x in (*found, *self.stated[::-1])}
+        unique = {self._key(x.matrix): x for x in (*found, *self.stated[::-1])}
         return [x for key, x in unique.items() if key]
 
     def _floors(self, matrix: Term) -> list[Term]:
@@ -324,7 +323,15 @@ class Bounds(Problem):
         """The combinations that the claim itself has in a form or a norm."""
         calls = (x for x in subterms(*self.written()) if not x.loose and x.args)
         vectors = (x.args[-1] for x in calls if name_of(x) in ("matvec", "lp"))
-        return [*dict.fromkeys(normal(x) for x in vectors if x.type == VECTOR and x.op == "lambda")]
+        return [*dict.fromkeys(self.vector(x) for x in vectors if x.type == VECTOR and x.args)]
+
+    def witness_points(self, terms: Sequence[Term]) -> list[Term]:
+        """Where these are attained, and where the factors of their matrices take that."""
+        forms = []
+        for term, x in ((term, self.witnesses[term]) for term in terms if term in self.witnesses):
+            images = [self.chain(letters_of(word), x) for word in self.canonical(term.args[2])]
+            forms += [self.dot(y if name_of(term) == "opnorm" else x, y) for y in (x, *images)]
+        return self.points(atoms_of(*forms))
 
     # Rows
 
@@ -467,18 +474,16 @@ class Bounds(Problem):
             for x in self._halves(words)
             for pair in ((x, transposed(x)), (transposed(x), x))
         ]
+        squares += [self.times(*[*x, *x][k + 2 : k + len(x)]) for x in words for k in range(len(x))]
         pool = [*pool, *(Positive(sign) for sign in map(self.positive, squares) if sign)]
-        pool = list({tuple(self.canonical(x.matrix).items()): x for x in pool[::-1]}.values())
+        pool = list({self._key(x.matrix): x for x in pool[::-1]}.values())
         longest, seen = max(map(len, words)), {_content(word) for word in words}
         for first, second in combinations_with_replacement(pool, 2):
             pairs = product(self.canonical(first.matrix), self.canonical(second.matrix))
             found = {_content([*letters_of(x), *letters_of(y)]) for x, y in pairs}
             new = [x for x in found - seen if not any(map(_may_cancel, x))]
-            if (
-                all(len(x) < longest for x in new)
-                and len(new) < max(len(found), 2)
-                and all(len(x) <= longest + 1 for x in found)
-            ):
+            is_short = all(len(x) <= longest + (x not in new) for x in found)
+            if is_short and len(new) < max(len(found), 2):
                 says = " and ".join(dict.fromkeys(filter(None, [first.says, second.says])))
                 theorem = self._trace_sign(first.theorem, second.theorem)
                 yield self.line(
@@ -495,7 +500,7 @@ class Bounds(Problem):
         halves = self._halves([letters_of(x.args[2]) for x in terms if name_of(x) == "trace"])
         halves += [x.args[2] for x in terms if name_of(x) == "frobenius"]
         halves += map(transposed, list(halves))
-        arrays = {tuple(self.canonical(x).items()): x for x in halves[::-1]}.values()
+        arrays = {self._key(x): x for x in halves[::-1]}.values()
         weights = [x for x in pool if is_single(parts_of(x.matrix))]
         for one, (x, y) in product(weights, combinations(arrays, 2)):
 

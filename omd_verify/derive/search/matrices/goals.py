@@ -23,7 +23,7 @@ from ..instances import cite, conclude
 from ..knowledge import Knowledge, Line
 from ..shapes import defined
 from ..subjects import Prover
-from .algebra import is_root
+from .algebra import is_root, is_strict
 from .bounds import Bounds, atoms_of
 from .equations import released, right
 from .horizon import over_rounds, sums_bounded
@@ -62,8 +62,25 @@ class Search:
         if goal.op in ("le", "ge") and (found := over_rounds(known, goal, self.prove)):
             return found
         bounds = Bounds(known, goal)
-        found = _giving(goal, self._within(bounds, goal))
+        found = _giving(goal, self._by_rank(bounds, goal) or self._within(bounds, goal))
         return found and replace(found, theorem=released(found.theorem, bounds.obtained))
+
+    def _by_rank(self, bounds: Bounds, goal: Term) -> Refutation | None:
+        """A semidefinite matrix is definite, or else its determinant is 0."""
+        for det in (x for x in atoms_of(goal) if name_of(x) == "det" and constraint(goal)):
+            sign, null = bounds.positive(det.args[2]), make("eq", det, ZERO)
+            if sign and not is_strict(sign) and not bounds.known.stated(null):
+                cases = null, make("ne", det, ZERO)
+                steps = [self.prove(bounds.outset.assuming(x, "this case"), goal) for x in cases]
+                told = [
+                    step.under(rules.discharge(step.theorem, x), "If {}:", x)
+                    for step, x in zip(steps, cases, strict=True)
+                    if step
+                ]
+                if told[1:]:
+                    return Refutation(rules.propagate([x.theorem for x in told], goal), steps=told)
+                break
+        return None
 
     def _within(self, bounds: Bounds, goal: Term) -> Refutation | None:
         match name_of(goal) or goal.op:

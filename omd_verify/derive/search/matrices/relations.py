@@ -78,13 +78,15 @@ class Relation:
         """With the rows that are linear in the forms and the traces."""
         bounds, terms = self.bounds, self.terms(*more)
         pool = bounds.pool(terms)
-        points = [*points, *bounds.points(terms), *bounds.written_points(), *self._witnesses(terms)]
+        points = [
+            *points,
+            *bounds.points(terms),
+            *bounds.written_points(),
+            *bounds.witness_points(terms),
+        ]
         rows = [*bounds.of_forms(pool, list(dict.fromkeys(points))), *bounds.of_traces(pool, terms)]
         attained = [line for x in terms for line in bounds.attained.get(x, ())]
         return [*self.given, *more, *attained, *rows, *bounds.of_signs(terms)]
-
-    def _witnesses(self, terms: Sequence[Term]) -> list[Term]:
-        return [self.bounds.witnesses[x] for x in terms if x in self.bounds.witnesses]
 
     def attempts(self, others: Sequence[Attempt]) -> Iterator[Attempt]:
         bounds, names = self.bounds, {name_of(x) for x in atoms_of(self.goal)}
@@ -114,6 +116,7 @@ class Relation:
             yield from [*spectral, *reals, self._by_gram]
         else:
             yield from [*reals, *spectral, self._by_gram]
+        yield lambda: self.closed(self.usual(*usual))
 
     def _with(
         self, rule: Callable[[Sequence[Term]], Iterable[Line]], is_brief: bool = False
@@ -133,7 +136,7 @@ class Relation:
             rows := [*bounds.between_roots(bounds.pool(terms), points, roots)] if points else []
         ):
             return None
-        known = self._knowing(x for x in (*self.given, *rows) if x.theorem.conclusion.op != "eq")
+        known = self._knowing(x for x in (*self.usual(), *rows) if x.theorem.conclusion.op != "eq")
         names = [x for x in roots if x.op == "sqrt"]
         found = self._with_names(known, names, partial(refute, stages=_USUAL))
         told = Combination([], [(None, [x]) for x in needed(self.goal, rows, bounds.size)])

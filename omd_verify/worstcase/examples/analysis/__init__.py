@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice, product
 from math import inf
 
 import numpy as np
@@ -14,32 +15,50 @@ from ....derive.search.analysis.scope import Scope, Stuck
 from ....derive.search.analysis.shapes import name_of
 from ....derive.search.analysis.showing import scope_of
 from ....derive.search.analysis.targets import near
+from ....derive.search.shapes import head_of
 from ....derive.solver.formulas import deny, negation
-from ....kernel.binders import substitute
+from ....kernel.binders import apply, substitute
 from ....kernel.certificate import Certificate
 from ....kernel.claim import Claim
 from ....kernel.errors import Rejected
 from ....kernel.logic import rules
 from ....kernel.logic.defined import definedness
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import FALSE, REAL, RELATIONS, TRUE, Term, conjuncts
+from ....kernel.terms import FALSE, REAL, RELATIONS, TRUE, VECTOR, Term, conjuncts, num
 from ....notation import to_text
 from ....prover.tidying import tidy
 from ....prover.work import until
 from .. import Example
 from .. import counterexample as small_example
+from ..growth.paths import SEQUENCES, texts_of
 
 _POINTS, _TRIES = (24, 200, 1200), (2, 3, 3)
+_MOST_SEQUENCES = 4
 
 
 def counterexample(claim: Claim, effort: int) -> Example | None:
-    if any(x.type != REAL for x, _ in claim.declared):
-        return small_example(claim, effort)
-    if claim.goal.op not in ("forall", "implies"):
-        for values in _likely(claim, effort):
+    arrays = [x for x, _ in claim.declared if x.type != REAL]
+    found = small_example(claim, effort) if arrays else None
+    are_sequences = all(x.type == VECTOR for x in arrays) and (effort or not arrays)
+    if found or not are_sequences or claim.goal.op in ("forall", "implies"):
+        return found
+    for terms in islice(product(SEQUENCES, repeat=len(arrays)), _MOST_SEQUENCES):
+        chosen = dict(zip(arrays, terms, strict=True))
+        for values in _likely(_with_sequences(claim, chosen), effort):
             with suppress(Stuck, Rejected, ArithmeticError, RecursionError):
-                return _example(claim, values)
+                return _example(claim, values | chosen)
     return None
+
+
+def _with_sequences(claim: Claim, chosen: Mapping[Term, Term]) -> Claim:
+    """A condition on all of their entries is put on the first few."""
+    given = []
+    for x in (substitute(x, chosen) for x in claim.conditions if head_of(x).value != "Summable"):
+        is_general = x.op == "forall" and x.args[0].type[0] == REAL
+        rules_ = [apply(x.args[0], num(k)) for k in (1, 2, 9) if is_general]
+        given += [rule.args[-1] if rule.op == "implies" else rule for rule in rules_] or [x]
+    declared = tuple(x for x in claim.declared if x[0] not in chosen)
+    return Claim(substitute(claim.goal, chosen), tuple(given), declared=declared)
 
 
 def _likely(claim: Claim, effort: int) -> Iterator[dict[Term, Term]]:
@@ -90,7 +109,7 @@ def disproof(formula: Term, refuted: Callable[[Term], Theorem]) -> Certificate:
 def _example(claim: Claim, values: Mapping[Term, Term]) -> Example:
     chosen = [values[x] for x, _ in claim.declared]
     certificate = disproof(claim.formula, partial(denied, scope_of([], TRUE), values=chosen))
-    shown = {x.value: to_text(value) for x, value in values.items()}
+    shown = texts_of(values, to_text)
     return Example(values, certificate, Shown(shown, _sides(substitute(claim.goal, values))))
 
 

@@ -9,6 +9,7 @@ from ....derive.search.growth.proposals import LATEST_BLIND
 from ....derive.search.growth.scene import is_named
 from ....derive.search.growth.statements import Order, hides_a_constant, order_of
 from ....derive.search.sums import is_about_numbers
+from ....facts import modules_of
 from ....kernel.binders import rebuild
 from ....kernel.claim import Claim
 from ....kernel.errors import Rejected
@@ -25,7 +26,10 @@ _SECONDS = 2, 2, 6
 def counterexample(claim: Claim, effort: int) -> Example | None:
     has_series = any(is_named(x, "Summable") for x in claim.conditions)
     if not (hides_a_constant(claim.goal) or (has_series and claim.goal is FALSE)):
-        return small_example(claim, effort)
+        is_explicit = modules_of(claim.goal, *claim.given) <= {"series", "analysis"}
+        from ..analysis import counterexample as at_numbers  # late, as it needs `paths`
+
+        return (at_numbers if is_explicit else small_example)(claim, effort)
     scene = scene_of(
         Claim(claim.goal, (), declared=claim.declared), deadline_after(_SECONDS[effort])
     )

@@ -23,10 +23,10 @@ from ....kernel.logic import rules
 from ....kernel.logic.defined import definedness
 from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import FALSE, ONE, REAL, TRUE, ZERO, Term, conjuncts, make, num, subterms, var
+from ....kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjuncts, make, num, subterms, var
 from ....prover.work import until
 from .. import Example
-from .paths import LARGE, LATE, Path
+from .paths import LARGE, LATE, Path, texts_of
 
 _STEADY = 1.3, 1.6, 2.5  # the growth of a ratio nearby that is taken for none, by effort
 
@@ -137,14 +137,7 @@ class Disproof:
         def say(term: Term) -> str:
             return in_words(term, self.claim.given)
 
-        t = var("t")
-        values = {
-            x.value if x.type == REAL else f"{x.value}_t": say(
-                value if x.type == REAL else apply(value, t)
-            )
-            for x, value in self.path.items()
-        }
-        values = {x: text for x, text in values.items() if self.path.get(var(x)) is not var(x)}
+        values = texts_of({x: y for x, y in self.path.items() if x is not y}, say)
         late = say(make("ge", self.n, num(gap.first)))
         because = f"for every integer {late}, {say(self._stated(gap))}"
         verdict = "no constant serves" if gap.rate else "the ratio does not tend to 0"

@@ -1,6 +1,6 @@
 """Values for a claim's variables, as functions of one large integer, that meet its conditions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice, product
 
@@ -23,6 +23,15 @@ _ENTRIES = [
 ]
 _MOST_TRIED, _MOST_KEPT = (60, 400, 400), (6, 24, 24)
 _INDICES = (0, 1, 2, 3, 7, 30)
+SEQUENCES = [abstract(_T, entry, "t") for entry in _ENTRIES]
+
+
+def texts_of(path: Path, say: Callable[[Term], str]) -> dict[str, str]:
+    """A sequence is given by its entry at t."""
+    t = var("t")
+    named = {x.value: y for x, y in path.items() if x.type == REAL}
+    named |= {f"{x.value}_t": apply(y, t) for x, y in path.items() if x.type != REAL}
+    return {name: say(value) for name, value in named.items()}
 
 
 def paths(claim: Claim, order: Order, effort: int) -> Iterator[Path]:
@@ -69,7 +78,7 @@ def _choices(x: Term, order: Order, own: Sequence[Term]) -> list[Term]:
         moving = [LARGE, 1 / LARGE, LARGE**2, 1 - 1 / LARGE, -LARGE] * (x in order.varying)
         found = [ONE, *moving[:2], *_NUMBERS[1:], *moving[2:]]
     elif x.type == VECTOR:
-        found = [abstract(_T, entry, "t") for entry in _ENTRIES]
+        found = SEQUENCES
     return [value for value in found if all(_seems_to_hold(substitute(c, {x: value})) for c in own)]
 
 

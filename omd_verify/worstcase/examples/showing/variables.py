@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ....kernel.binders import apply
 from ....kernel.logic.normal import normal
-from ....kernel.terms import BOOL, ONE, REAL, TRUE, VECTOR, ZERO, Term, conjuncts, var
+from ....kernel.terms import BOOL, ONE, REAL, TRUE, VECTOR, ZERO, Term, conjuncts, subterms, var
 from ..expansion import profile
 from ..objects import Listing, Objects, vector_term
 from ..outline import FUNCTION, INDEX, SET, name_of
@@ -31,7 +31,8 @@ class Writer:
 
     def text(self, value: Term) -> str:
         if value.type == REAL:
-            return number(self.objects.written_out(value) if value.variables else normal(value))
+            is_plain = all(x.op not in ("var", "const") for x in subterms(value))
+            return number(normal(value) if is_plain else self.objects.written_out(value))
         if value.type == VECTOR:
             return listed([self.text(apply(value, i)) for i in self.axes])
         if value.type == (REAL, VECTOR):
