@@ -309,6 +309,8 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
             r"<T>Let $f$ be a function that attains its minimum at $w \in K$. Then LAST</T>",
             "w minimises f;w \\in K",
         ),
+        ("<T>Let $x > 1$. Then $z > 1$. <P>LAST</P></T>", "x > 1"),
+        (r"<T>Then it is private for \[ y = 2x. \]</T><P>LAST</P>", "y = 2x"),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (
@@ -352,6 +354,13 @@ def test_a_cited_result_needs_only_what_is_said_of_its_own_symbols(last):
 def test_a_bracket_that_is_never_closed_is_reported(steps):
     (step,) = steps(r"\[ f(x, y + 1 < 2 \]").values()
     assert "close each bracket" in step.unread
+
+
+@pytest.mark.parametrize(
+    ("words", "general"), [("Set", {"t"}), ("A bad round is one where", set())]
+)
+def test_a_value_without_the_index_may_be_for_one_index(last, words, general):
+    assert [x.general for x in last(f"{words} $x_t = y$. LAST").premises] == [general]
 
 
 def test_a_reason_after_its_link_must_hold_itself(last):

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from ...kernel.claim import Claim
 from ..findings import Finding
 from ..paper import TRUE_VERDICTS, AuditedClaim
 from ..proofreading.steps import Premise
@@ -108,7 +109,7 @@ class Earlier:
             if not subject or subject.statement == self.claim.subject.statement:
                 return None
             found = settle(replace(self.claim, subject=subject))
-            return replace(found, reading=found.reading or subject.statement)
+            return replace(found, reading=found.reading or cast(Claim, subject.statement))
 
         used = [x for x, *_ in lines if self.given([x.text])]
         if not (found := given(used)) or found.verdict in ("refuted", "undecided"):

@@ -1,6 +1,7 @@
 """A formula as nested atoms, without what only affects its looks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +19,8 @@ CITATION = re.compile(r"\\[A-Za-z]*[cC]ite[a-z]*")
 GAPS = (r"\quad", r"\qquad", "&", r"\hfill")
 SPACES = (r"\;", r"\ ", "~", r"\enspace", r"\:")
 
-_ATOM = re.compile(r"(\s*)(:=|=:|<=|>=|\.\.\.|\\operatorname\{\w+\}|\S|$)")
+_SHORT = r"\b(?:w\.(?:h\.)?p|s\.t|a\.s|i\.e)\."
+_ATOM = re.compile(rf"(\s*)({_SHORT}|:=|=:|<=|>=|\.\.\.|\\operatorname\{{\w+\}}|\S|$)")
 _UNSEEN = symbols.IGNORED - {*SPACES, "$", r"\(", r"\)", r"\rm", r"\square"} | commands(
     """MoveEqLeft xspace protect relax scriptsize tiny smash normalsize scriptscriptstyle delimsize
     allowdisplaybreaks hfil centering / IEEEnonumber IEEEyesnumber numberthis nolinebreak mathord
@@ -34,6 +36,7 @@ _TEXT |= commands("intertext shortintertext")
 _CUES = re.compile(
     r"and|or|if|iff|for|where|with|when|since|as|by|then|so|thus|hence|otherwise|implies|gives|yields|unless"
 )
+_OF_PROSE = re.compile(r"[a-z]{2}\W* |^\(|quad|hspace|s\.t\.|\$|ref|\.[a-z]")
 _RESPELT = {r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\mleft": r"\left", r"\mright": r"\right"}
 _RESPELT |= {r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\lbrace": r"\{", r"\rbrace": r"\}"}
 _RESPELT |= dict.fromkeys((r"\defeq", r"\eqdef", r"\colonequals", r"\Coloneqq", "≔"), ":=")
@@ -45,6 +48,7 @@ _BY_DEFINITION = re.compile(r"(\\[a-z]+|\W)*(de?fn?|\\Delta|\\(var)?triangle)\W*
 _RELATIONS = {sign for sign, (kind, _) in symbols.SIGNS.items() if kind == "relation"}
 _RELATIONS |= commands("ni supset supseteq subsetneq cong perp preccurlyeq succcurlyeq")
 _RELATIONS |= commands("longrightarrow longleftarrow nleq ngeq nless ngtr npreceq nsucceq")
+_BARS = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _OPENING = {"(", "["} | commands("{ langle lfloor lceil lVert lvert lbrack")
 _CLOSING = {")", "]"} | commands("} rangle rfloor rceil rVert rvert rbrack")
 
@@ -75,7 +79,8 @@ def _nested(tokens: Iterable[Token]) -> list[Atom]:
             for found in _ATOM.finditer(token.text):
                 spaced |= bool(found[1])
                 if found[2]:
-                    groups[-1].append(Atom("sign", found[2], token.after(found.end(1)), spaced))
+                    kind = "words" if len(groups) == 1 and re.match(_SHORT, found[2]) else "sign"
+                    groups[-1].append(Atom(kind, found[2], token.after(found.end(1)), spaced))
                     spaced = False
         elif token.kind == "}" and len(groups) > 1:
             inside = (*groups.pop(), *[Atom("sign", "", token, True)] * spaced)
@@ -107,6 +112,10 @@ def written(atoms: Iterable[Atom]) -> str:
 
 def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
     rest, kept = list(atoms)[::-1], list[Atom]()
+    counts = Counter(x.text for x in rest)
+    for bar, (left, right) in _BARS.items():  # one that stands alone is no bracket
+        lone = (left, right) if counts[left] != counts[right] else ()
+        rest = [x._replace(text=bar) if x.text in lone else x for x in rest]
     is_paired = not any(x.text == r"\right" and y.text == "." for y, x in pairwise(rest))
 
     def argument() -> tuple[Atom, ...]:
@@ -128,11 +137,9 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
             inside = _cleaned(atom.inside)
             is_script = bool(kept) and kept[-1].text in ("^", "_")
             seen = [x for x in inside if x.kind in ("sign", "group")]
-            alone = (
-                not is_script and len(seen) == 1 and (seen[0].is_relation or "Vert" in seen[0].text)
-            )
+            alone = len(seen) == 1 and (seen[0].is_relation or "Vert" in seen[0].text)
             whole = outermost and not kept and all(x.text in (",", ".") for x in rest)
-            if alone or whole or (not seen and not is_script and following not in ("^", "_")):
+            if whole or (not is_script and (alone or not (seen or following in ("^", "_")))):
                 kept += inside
             else:
                 kept.append(atom._replace(inside=tuple(inside)))
@@ -150,9 +157,8 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
             kept.append(Atom("label", written(argument()), atom.token))
         elif REFERENCE.fullmatch(text):
             labels = written(argument())
-            around = [x for x in kept[-2:] if x.text != "("][-1:] + [
-                x for x in rest[-2:] if x.text != ")"
-            ][-1:]
+            around = [x for x in kept[-2:] if x.text != "("][-1:]
+            around += [x for x in rest[-2:] if x.text != ")"][-1:]
             is_a_term = any(x.is_relation or x.text in ("+", "-", r"\cdot", r"\{") for x in around)
             kept += [atom._replace(text=rf"\eqref{{{labels}}}")] * is_a_term
             kept += [Atom("reference", x.strip(), atom.token) for x in labels.split(",")]
@@ -173,7 +179,7 @@ def _cleaned(atoms: Iterable[Atom], outermost: bool = False) -> list[Atom]:
                 kept += _under_a_brace(term, (rest.pop(), *argument())[1:], atom)
             rest += _bracketed(term, kept, rest)[::-1]
         elif text in _TEXT and following == "{" and _is_prose(atom, rest, kept):
-            kept += _prose(argument(), atom)
+            kept += [*[atom._replace(text="\\\\")] * ("inter" in text), *_prose(argument(), atom)]
         elif text in (r"\left", r"\right") and following in _OPENING | _CLOSING and is_paired:
             rest[-1] = rest[-1]._replace(spaced=atom.spaced)
         elif text == r"\xrightarrow":
@@ -214,9 +220,8 @@ def _bracketed(term: list[Atom], before: list[Atom], rest: list[Atom]) -> list[A
         x is None or x.is_relation or x.text in (*signs, *GAPS, "\\\\", ",", ".", r"\tag")
         for x, signs in ((left, ("+", *_OPENING)), (right, ("+", "-", *_CLOSING)))
     )
-    if all(free) or not any(
-        x.text in ("+", "-") and not d for x, d in zip(term, depths(term), strict=True)
-    ):
+    outer = (x.text for x, depth in zip(term, depths(term), strict=True) if not depth)
+    if all(free) or {"+", "-"}.isdisjoint(outer):
         return term
     return [term[0]._replace(kind="sign", text="("), *term, term[0]._replace(kind="sign", text=")")]
 
@@ -230,9 +235,7 @@ def _is_prose(command: Atom, rest: list[Atom], before: list[Atom]) -> bool:
     inside, word = rest[-1].inside, written(rest[-1].inside)
     if before and before[-1].text in ("^", "_"):
         return False
-    if _CUES.fullmatch(word) or re.search(
-        r"[a-z]{2}\W* |^\(|quad|hspace|s\.t\.|\$|ref|\.[a-z]", word
-    ):
+    if _CUES.fullmatch(word) or _OF_PROSE.search(word):
         return not re.match(r"arg\W*m", word)
     last = len(rest) == 1 or rest[-2].text in ("\\\\", ")")
     apart = bool(before) and before[-1].text in (*GAPS, "(") and last and len(word) > 3
@@ -248,10 +251,11 @@ def _prose(inside: Sequence[Atom], command: Atom) -> list[Atom]:
             runs.append([])
         else:
             runs[-1].append(atom)
-    if runs[2:] and not any(x.is_relation for run in runs[1::2] for x in run):
-        is_a_remark = not plain(runs[0]) and " " in plain(_cleaned(runs[2]))  # `$f$ is convex`
-        if is_a_remark:
-            return _remark(inside, command)
+    has_relation = any(x.is_relation for run in runs[1::2] for x in run)
+    is_described = runs[2:] and not (has_relation or plain(runs[0])) and " " in plain(runs[2])
+    is_between = "inter" in command.text and not _CUES.match(plain(runs[0]))
+    if is_described or (is_between and has_relation):  # the first as in `$f$ is convex`
+        return _remark(inside, command)
     found: list[Atom] = []
     for place, run in enumerate(runs):
         cleaned = _cleaned(run)
@@ -293,8 +297,7 @@ def depths(atoms: list[Atom]) -> list[int]:
         sized = previous in (r"\left", r"\right")
         depth += text == r"\left" or text.startswith(r"\begin{") or (text in _OPENING and not sized)
         found.append(depth)
-        closes = (
-            previous == r"\right" or text.startswith(r"\end{") or (text in _CLOSING and not sized)
-        )
+        closes = previous == r"\right" or text.startswith(r"\end{")
+        closes |= text in _CLOSING and not sized
         depth, previous = max(depth - closes, 0), text
     return found

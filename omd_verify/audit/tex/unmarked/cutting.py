@@ -80,9 +80,8 @@ class Maths:
             self.is_ambiguous = self.is_display and bool(signs & {"le", "lt", "ge", "gt", "eq"})
             if not self.is_ambiguous:  # it only says what a function maps
                 return []
-        sides = [
-            written(self.atoms[a + 1 : b]) for a, b in pairwise([-1, *places, len(self.atoms)])
-        ]
+        ends = [-1, *places, len(self.atoms)]
+        sides = [written(self.atoms[a + 1 : b]) for a, b in pairwise(ends)]
         for k in range(len(places) - 1, 0, -1):  # `a < \dots < b` says no more than `a < b`
             if sides[k] in _DOTS and len({self.atoms[x].text for x in places[k - 1 : k + 1]}) == 1:
                 del sides[k], places[k - 1]
@@ -101,22 +100,24 @@ def cut(tokens: list[Token], is_display: bool) -> list[Maths | Atom]:
         remarks, current, is_first, start = list(notes(row)), None, True, len(found)
         row += [x for note in remarks for x in note.inside]
         row = [x for x in row if x.kind in ("sign", "group", "words")]
-        if not found and [x.kind for x in row[:1]] == ["words"] and row[2:] and row[1].text == "&":
+        is_a_name = row[2:] and row[0].kind == "words" and row[0].text.count(" ") < 4
+        if not found and is_a_name and row[1].text == "&":
             del row[1]  # the words are the first side, and no remark on it
         cells = list(_cells(row, remarks))
+        cells *= any(written(x) not in (*_DOTS, r"\vdots") for _, x in cells)  # rows left out
         for place, (before, cell) in enumerate(cells):
             if cell[0].kind == "words":
                 found.append(cell[0])
                 current, is_first = None, is_first and cell[0].text.startswith("<")
                 is_closed |= is_first
+                main = main if main and _has_relation(main.atoms) else None  # as before `s.t.`
                 continue
             if is_first and main and _continues_row(main, cell, is_closed):
                 current = main
                 main.is_ambiguous |= cell[0].text == "-" and _has_relation(cell)
             elif current and _continues(current, before, [x for _, x in cells[place:]], found[-2:]):
-                current.atoms += [cell[0]._replace(kind="sign", text=",", spaced=False)] * (
-                    before == ","
-                )
+                comma = cell[0]._replace(kind="sign", text=",", spaced=False)
+                current.atoms += [comma] * (before == ",")
             else:
                 found.append(current := Maths([], is_display, not is_first and before != "column"))
                 main = current if is_first or main is None else main
@@ -200,13 +201,7 @@ def _cells(row: list[Atom], remarks: list[Atom]) -> Iterator[tuple[str, list[Ato
         ends_range &= text == ":" or (_has_relation(cell) and at + 1 < len(row))
         following = row[at + 1] if text == "." and row[at + 1 :] else None
         is_stop = text == "." and not (following and following.text.isdigit())
-        if (
-            is_stop
-            and cell
-            and following
-            and _A_FACTOR.match(following.text)
-            and not following.spaced
-        ):
+        if cell and following and _A_FACTOR.match(following.text) and not following.spaced:
             atom, is_stop = atom._replace(text=r"\cdot"), following.kind != "sign"
         if text in GAPS and id(atom) in aligning:
             before = "column" if text == "&" and before == "gap" else before
@@ -240,6 +235,7 @@ def _without_brackets(row: list[Atom], remarks: list[Atom]) -> list[Atom]:
         leads = not any(map(_is_seen, kept)) and bool(after) and after[0].is_relation
         inside = [x for x in run if x.text not in (r"\left", r"\right")][1:-1] * (ends or leads)
         apart = bool(kept) and kept[-1].text in (*GAPS, *SPACES, ",") and _has_relation(kept)
+        apart = apart and not [*filter(_is_seen, kept)][-1].is_relation
         words = [x for x in inside if x.kind == "words"]
         opens = inner and re.match(r"(\\left)?[(\[]", written(run[:2]))
         is_operand = not apart and bool(kept) and inside[:1] != words[:1]
@@ -253,9 +249,7 @@ def _without_brackets(row: list[Atom], remarks: list[Atom]) -> list[Atom]:
 
 
 def _has_relation(atoms: list[Atom]) -> bool:
-    return any(x.is_relation for x in atoms) and any(
-        x.is_relation and not d for x, d in zip(atoms, depths(atoms), strict=True)
-    )
+    return any(x.is_relation and not d for x, d in zip(atoms, depths(atoms), strict=True))
 
 
 def _is_open(maths: Maths) -> bool:

@@ -46,15 +46,11 @@ def _symbols(text: str) -> Iterator[tuple[str, str]]:
     for match in (x for x in _SYMBOL.finditer(text) if x["word"] or x["letter"]):
         accents = [ACCENT_COMMANDS[x] for x in re.findall(_ACCENT, match["accents"] or "")]
         letter = re.sub(r".*\{|[}\\]|var(?=eps)", "", match["word"] or match["letter"])
-        scripts = [
-            re.sub(r"[\s{}]", "", x) for x in re.findall(rf"[_^]\s*{_SCRIPT}", match["scripts"])
-        ]
+        scripts = re.findall(rf"[_^]\s*{_SCRIPT}", match["scripts"])
+        scripts = [re.sub(r"[\s{}]", "", x) for x in scripts]
         counting = " ".join(x for x in scripts if re.match(r"_|\^(\([^)]*\)|[kt]([-+]1)?)$", x))
-        mark = (
-            "*"
-            if {x[1:] for x in scripts} & {"*", "+", r"\star", r"\ast"}
-            else "_" * bool(counting)
-        )
+        is_starred = {x[1:] for x in scripts} & {"*", "+", r"\star", r"\ast"}
+        mark = "*" if is_starred else "_" * bool(counting)
         name = "_".join([letter, *reversed(accents)]) + mark
         if " " not in name and not _KNOWN.fullmatch(name):
             yield name, counting

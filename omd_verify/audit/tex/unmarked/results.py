@@ -27,9 +27,8 @@ def add_links(
     coverage = paper.coverage = paper.coverage or Coverage()
     coverage.displays = sum(is_wanted(source(x)) for x, _ in transcript.displays) + coverage.marked
     warnings = [(source(token), text) for token, text in transcript.warnings]
-    coverage.warnings = list(
-        dict.fromkeys([*coverage.warnings, *(x for x in warnings if is_wanted(x[0]))])
-    )
+    warnings = [*coverage.warnings, *(x for x in warnings if is_wanted(x[0]))]
+    coverage.warnings = [*dict.fromkeys(warnings)]
     if not transcript.pieces:
         return
     walk = Walk(transcript.pieces, source)
@@ -63,17 +62,13 @@ def _name(parts: list[Part], paper: Paper) -> dict[Part, str]:
     for part in (x for x in parts if x.drafts):
         conclusions, labels = part.conclusions, [x for x in part.labels if x[:1] != "\\"]
         title = "-".join(re.findall(r"[a-z0-9]+", part.title.lower())[:6])
-        unlabelled = (
-            title
-            if part.kind == "text"
-            else f"{title.partition('-')[0]}-{_digest((conclusions or part.drafts)[0].text)}"
-        )
-        names[part] = _unique(_plain(labels[0]) if labels else unlabelled or "text", copies)
+        if part.kind != "text":
+            title = f"{title.partition('-')[0]}-{_digest((conclusions or part.drafts)[0].text)}"
+        names[part] = _unique(_plain(labels[0]) if labels else title or "text", copies)
         for draft in part.drafts:
             own = f"{names[part]}/{_own_name(draft)}"
-            draft.id = (
-                f"{paper.id}/{names[part] if conclusions == [draft] else _unique(own, copies)}"
-            )
+            name = names[part] if conclusions == [draft] else _unique(own, copies)
+            draft.id = f"{paper.id}/{name}"
     return names
 
 

@@ -81,6 +81,10 @@ class Mood:
     has_with: bool = False  # the latest cue, which does not go on to the verb
     resumes: str = ""  # after the range, as in `if for all x,`
 
+    @property
+    def _is_given(self) -> bool:
+        return self.main in ("suppose", "let")
+
     def hear(self, text: str) -> str | None:
         """Gives the words after the last cue, if there is one."""
         end = None
@@ -90,9 +94,7 @@ class Mood:
                 cue, self.is_denied = "goal", True
             if cue == "such" and (self.is_promised or (found[0] == "so that" and not self.is_open)):
                 cue = "then"
-            self.is_promised |= (
-                cue == "exists" and self.main not in ("suppose", "let") and self.role != "if"
-            )
+            self.is_promised |= cue == "exists" and not self._is_given and self.role != "if"
             if words.NEW_CLAUSE.search(lead) or (self.role == "since" and end and cue == "if"):
                 self.follows, self.is_open = False, self.main == "suppose"
             elif "," in lead and re.search(r"\w", lead) and self.role not in CONDITIONS:
@@ -110,8 +112,8 @@ class Mood:
 
     def _after(self, cue: str, has_comma: bool) -> str:
         role, concluding = self.role, "goal" if self.main == "goal" else "then"
-        is_supposed = self.main == "suppose" and self.is_open
-        if cue == "satisfies" and self.has_with and self.main not in ("let", "suppose"):
+        is_supposed = self.is_open and (self.main == "suppose" or role == "if")
+        if cue == "satisfies" and self.has_with and not self._is_given:
             return role if role == "if" else concluding
         if cue == "by" and role in ("all", "for") and not self.is_trailing:
             return concluding  # as after `for all t it can be written as`
@@ -119,18 +121,13 @@ class Mood:
             return role
         if cue in ("satisfies", "same") and role in ("if", "suppose", "let", "where"):
             return role if cue == "same" or not has_comma else concluding
-        if cue in ("have", "satisfies", "since") and (
-            is_supposed or (role == "if" and self.is_open)
-        ):
+        if cue in ("have", "satisfies", "since") and is_supposed:
             return "if" if role == "if" else "suppose"
         if cue == "exists":
-            return (
-                role if role == "if" else self.main if self.main in ("suppose", "let") else "where"
-            )
+            return role if role == "if" else self.main if self._is_given else "where"
         others = dict.fromkeys(("such", "satisfies", "same", "have", "then"), concluding)
-        return (others | {"so": "then", "done": "then", "with": "where", "by": "since"}).get(
-            cue, cue
-        )
+        others |= {"so": "then", "done": "then", "with": "where", "by": "since"}
+        return others.get(cue, cue)
 
     def begin_main_clause(self) -> None:
         self.role = self.resumes or self.main.replace("let", "")
@@ -177,9 +174,8 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
                 or (said.role == "let" and re.search(r"(?i)(?<!unless )otherwise", before))
             )
             said.is_trailing = mood.is_trailing
-            mood.is_open &= said.role in ("all", "for") or not (
-                said.maths or said.declarations or said.unknown
-            )
+            is_empty = not (said.maths or said.declarations or said.unknown)
+            mood.is_open &= said.role in ("all", "for") or is_empty
             mood.follows |= said.role in ("", "then", "let", "suppose")
             mood.follows |= piece.is_display and said.role != "all"
         follows_an_if = found and found[-1].maths and found[-1].role == "if"
@@ -225,10 +221,8 @@ def _ends_clause(
     """Whether the main clause begins or goes on here, as after `for all x > 0,`."""
     role, after = mood.role, prose_of(rest)
     is_set_apart = maths.is_display and not maths.is_aside
-    is_told = (is_set_apart or before.endswith(" is")) and not re.search(
-        "such|satisf|so th", before
-    )
-    if role == "let" and is_told and maths.links:
+    is_told = is_set_apart or before.endswith(" is")
+    if role == "let" and is_told and maths.links and not re.search("such|satisf|so that", before):
         first = maths.links[0]
         names = first.relation.text in ("=", r"\in") and defined_by(first.left)
         return not (_is_simple(maths) or first.defines or names)

@@ -89,14 +89,15 @@ class Sentence:
         if is_a_chain and kind != "result" and role in INTRODUCING:
             return "then"  # whatever word has come before it
         is_a_rule = named and "•" in named[0] and not links[1:] and words.A_RULE.match(self.prose)
-        if (role == "for" and named and links[0].defines) or (role == "goal" and is_a_rule):
+        is_chosen = named and (links[0].defines or (kind == "result" and is_display))
+        if (role == "for" and is_chosen) or (role == "goal" and is_a_rule):
             return "where"
         if role in (*INTRODUCING, "goal"):
             return role
         is_a_remark = role == "since" or not (role or links or is_last)
         if kind == "result" and not is_display and is_a_remark:
             return "where"
-        if not named and kind == "text" and not role and words.A_RULE.match(self.prose):
+        if kind == "text" and not (named or role or links[1:]) and "update rule" in self.prose:
             return "where"  # such a rule may be implicit
         if not named:
             return "where" if kind in ("text", "aside") and not (role or links) else role
@@ -188,7 +189,8 @@ class Sentence:
             self.scope.introduce(subjects, said.role == "all" and is_plain)
         # Under a condition in words, or of what is chosen anew each time, it says less.
         hedge = words.HEDGE if ranges and re.search(r"all.*exist", self.prose) else words.BY_CHANCE
-        is_vague = said.is_unsure or any(x.unknown for x in limits)
+        is_named = self.kind == "result" and said.is_a_noun  # whatever the conditions
+        is_vague = said.is_unsure or (any(x.unknown for x in limits) and not is_named)
         is_vague |= said.role == "suppose" and bool(hedge.search(self.prose))
         if said.role != "all" and not limits:
             self._end_rivals(said, is_new and bool(said.maths))
@@ -267,7 +269,9 @@ class Sentence:
                 entry.kind, entry.key = "definition", named[0]
                 entry.subjects = subjects_of(link.left)
                 is_hypothesis = said.role == "suppose" and self.kind == "proof"
-                entry.general = named[1] & model.general if is_hypothesis else named[1]
+                # `x_t = 0` may be said of one t.
+                is_one = not (named[1] & symbols_of(link.right).free or self._chooses(said, link))
+                entry.general = named[1] & model.general if is_hypothesis or is_one else named[1]
             own = [replace(entry, text=text) for text in _texts(link)]
             is_assigned = link.defines and link.left in link.right  # as `x \gets x + 1`
             is_assigned |= self.kind == "algorithm" and link.relation.text == "="
@@ -287,6 +291,10 @@ class Sentence:
                 self._argue(said.maths, links[at + 1 :], drafts, [], "")
                 return []
         return found
+
+    def _chooses(self, said: Said, link: Link) -> bool:
+        is_set = said.role in ("let", "suppose") or words.A_TRIAL.search(self.prose)
+        return link.defines or bool(is_set and "such that" not in self.prose)
 
     def _claim(self, said: Said, conditions: list[Entry]) -> None:
         conclusion = self.prose.split(" then ")[-1]
@@ -345,7 +353,8 @@ class Sentence:
                 entry.subjects = subjects_of(link.left)
                 self._state(entry)
                 continue
-            if not link.left or not link.right or maths.is_ambiguous:
+            starts_again = at and any(x.startswith("Case") for x in link.noted("remark"))
+            if not link.left or not link.right or maths.is_ambiguous or starts_again:
                 draft.unread = (
                     "it is not clear what its sides are: close each bracket, and give it a row"
                 )

@@ -94,12 +94,8 @@ class Transcript(Document):
         formulas = (x for x in self.pieces if x.is_display)
         for _, run in groupby(formulas, key=lambda x: x.token):
             links = [x for y in run if y.maths for x in y.maths.links]
-            labels = [x.noted("label") for x in links]
-            for label in {x for some in labels for x in some}:
-                own = (
-                    x for x, some in zip(links, labels, strict=True) if label in some or not some
-                )
-                found[label] = [link.text for link in own]
+            for label in {x for link in links for x in link.noted("label")}:
+                found[label] = [x.text for x in links if label in (x.noted("label") or [label])]
         return found
 
     def _add(
@@ -161,10 +157,8 @@ class Transcript(Document):
         if token.kind == "comment" and is_ours(token) and not is_commented_out(token):
             self._comment(token)
         elif token.kind == "text":
-            is_empty_line = (
-                token.text.isspace() and token.text.endswith("\n") and not token.from_macro
-            )
-            if is_empty_line and token.file.text[token.offset - 1] == "\n":
+            is_empty_line = token.text.isspace() and token.text.endswith("\n")
+            if is_empty_line and not token.from_macro and token.file.text[token.offset - 1] == "\n":
                 self._add("break", "paragraph", token)
             else:
                 self._add("words", token.text.replace("~", " "), token)
@@ -214,9 +208,8 @@ class Transcript(Document):
             environment = written(stream.argument(token))
             options += written(stream.optional_argument(token) or [])
             printed = written(stream.argument(token)) if "declare" not in name else options
-            self._titles[environment] = re.sub(
-                r"\\protect|\\|.*(name|title) ?= ?", "", printed
-            ).strip()
+            printed = re.sub(r"\\protect|\\|.*(name|title) ?= ?", "", printed)
+            self._titles[environment] = printed.strip()
         elif self.in_preamble:
             return False
         elif name in (r"\label", r"\zlabel"):
@@ -315,9 +308,8 @@ class Transcript(Document):
             code = [_as_an_edge(x) for x in code]
             if any(x.kind in (kind, "$$") or x.text in (r"\[", r"\]") for x in code):
                 arguments = int(count) if kind == "begin" and count in list("123456789") else 0
-                self.macros.known[f"{kind} {name}"] = Macro(
-                    code, arguments, default if arguments else None
-                )
+                macro = Macro(code, arguments, default if arguments else None)
+                self.macros.known[f"{kind} {name}"] = macro
 
     def _closing(self, token: Token) -> tuple[str, str] | None:
         if token.kind == "begin" and _DISPLAYS.fullmatch(token.text):

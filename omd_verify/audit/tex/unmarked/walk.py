@@ -94,6 +94,8 @@ class Walk:
         text, cited, self.last_side = prose_of(title), _references(title), ""
         while any(x.is_open_ended for x in self.frames) and edge.text not in ("list", "algorithm"):
             self._close()
+        while edge.text == "proof" and self._kind == "result":  # it stands inside its theorem
+            self._close()
         if edge.text == self._kind == "algorithm":
             self.frames.append(replace(self._top, role="let"))
         elif edge.text == "list":

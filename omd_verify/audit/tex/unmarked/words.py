@@ -84,7 +84,9 @@ EXPLAINS = phrases(
     ((first|second|third|last|final) (\w+ ){0,2}((in)?equalit|step|line)|\(\w\))
     |\W*this (is|was|can be) (achieved|attained|ensured) (by|with) (sett|choos|tak|pick)"""
 )
-SUPPOSES = phrases(r"\W*(let|suppose|assume)\b(?!.*(follow|below|\$…\$)).*\.$")
+SUPPOSES = phrases(
+    r"(\W*(let|suppose|assume)|.*\bwe (show|prove))\b(?!.*(follow|below|\$…\$)).*\.$"
+)
 NEW_CLAUSE = phrases(r"\b(and|but|while|whereas)\b|;")
 ONLY_JOINS = phrases(r"[\s,;:()]*((and|as well as|also|some|an?|all|any|that)\b[\s,]*)*")
 
@@ -159,7 +161,7 @@ FIRMLY = phrases(
 )
 A_SETTING = phrases(r"prelim|setting|set-?up|notation|assumptions|formulation|problem (st|def)")
 AN_EXAMPLE = phrases(r"\bexample|for instance|e\.g\.|special case|\bwarm.?up")
-A_CONCEPT = phrases(r"\b(called|said to|we say|we call)\b")
+A_CONCEPT = phrases(r"\b(called|said to|we say|we call|to mean|let .* mean that)\b")
 BORROWS = phrases(
     r"""((assumptions?|conditions?|hypothes[ei]s|setting|set-?up)( as)? (of|in)|^\W*(be )?as in)
     ( \S*)? ?$"""
