@@ -13,5 +13,5 @@ def follows(link, premises, seconds, *ways):
 @pytest.mark.parametrize("row", rows("skeletons.txt"), ids=lambda row: row[1])
 def test_a_link_follows_and_its_twin_does_not(row):
     true, false, *premises = row
-    assert follows(true, premises, 5, "skeleton", "peeled")
-    assert not follows(false, premises, 0.1, "skeleton", "peeled", "full")
+    assert follows(true, premises, 5, "skeleton", "peeled", "termwise")
+    assert not follows(false, premises, 0.1, "skeleton", "peeled", "termwise", "full")

@@ -15,11 +15,13 @@ from ...kernel.errors import Rejected
 from ...kernel.terms import REAL
 from ...notation.meaning.skeleton.claims import legend_of
 from ...notation.names import stem
-from ...prover.contest import settle
-from ...prover.work import deadline_after, in_time, spend, until
+from ...prover.contest import has_sums, settle
+from ...prover.prove import by_weights
+from ...prover.work import deadline_after, in_time, is_past, spend, until
 from ...typed.attempts import attempt
 from ...typed.examples import counterexample
 from ..sources import Source
+from .choosing import choices
 from .doubts import gaps_on, opaque_in, quoted_in
 from .edits import plainly, symbols_in
 from .readings import INDICES, Reader, Reading, Way, letters_of
@@ -29,9 +31,9 @@ from .suspicion import Suspicion
 Evidence = dict[str, Any]
 _RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 _GLANCE, _IN_EARNEST = 0.04, 0.12  # of a claim's time
-_MOST_GUESSES = 2
+_MOST_GUESSES, _FOR_A_WAY = 2, 3
 _A_READING = 1500  # of counted work, for each formula
-_WAYS: tuple[Way, ...] = ("skeleton", "peeled", "full")
+_WAYS: tuple[Way, ...] = ("skeleton", "peeled", "termwise", "full")
 _NOWHERE = Source(Path(), 0)
 
 
@@ -50,10 +52,9 @@ class Proofreader:
 
     def evidence(self) -> Evidence:
         text = self.step.text
-        for way in _WAYS:
-            if found := self.certified(self.proof(text, way, self.glance)):
-                return found
-        widest = [x for way in _WAYS[::2] if (x := self.read(text, self.premises, way))]
+        if found := self.proved():
+            return found
+        widest = [x for way in _WAYS[::3] if (x := self.read(text, self.premises, way))]
         if not widest:
             return {"unread": self.refusal}
         if wanted := self._wanted(widest[0]):
@@ -65,6 +66,10 @@ class Proofreader:
         opaque = opaque_in(against) if len(failing) == 1 else []
         left = {"left": [], "read": self.about(against)["used"], "opaque": opaque}
         return Suspicion(self).evidence(against, bool(opaque)) or left
+
+    def proved(self) -> Evidence | None:
+        found = (self.certified(self.proof(self.step.text, x, self.glance)) for x in _WAYS)
+        return next(filter(None, found), None)
 
     def _failing(self, widest: Reading) -> list[Reading]:
         """Premises from prose may have no point at all. Then the near ones count."""
@@ -86,41 +91,45 @@ class Proofreader:
     def selections(self, way: Way, is_edited: bool) -> list[Sequence[Premise]]:
         """A few at a time, since a search drowns in many and a stray one may spoil them all.
 
-        The last has all of the others. An edited link must follow from what is near or cited.
+        The last is the widest. An edited link must follow from what is near or cited.
         """
+        if way != "full" and not is_edited:
+            link, known, *_ = self.reader.prepared(self.step.text, self.premises, way)
+            chosen = choices(link.formula, known, link.origins)
+            return [[self.premises[x] for x in sorted(one)] for one in chosen]
         own = letters_of(self.step.text)
-        small = [x for x in self.premises if x.kind == "hypothesis" and _is_a_bound(x)]
-        direct = [x for x in self.premises if x.kind != "line" and letters_of(x.text) <= own]
+        stated = [x for x in self.premises if x.kind != "line" or not x.claim]
+        small = [x for x in stated if x.kind == "hypothesis" and _is_a_bound(x)]
+        direct = [x for x in stated if x.kind != "line" and letters_of(x.text) <= own]
         lines = [x for x in self.premises if x.kind in ("line", "result") or x.is_cited]
-        stated = [x for x in self.premises if x.kind != "line"]
         defined = [x for x in stated if x.kind == "definition"][:3]
         words = [x for x in stated if not _RELATION.search(x.text)]
         near = [*small, *lines[: max(3, sum(x.is_cited for x in lines))], *direct, *defined]
+        some = [[], small, [*small, *lines[:1]], near]
         if way == "full":
-            some = [[*small, *words, *direct, *lines[:is_edited]], stated, [*stated, *lines[:3]]]
+            some = [[*small, *words, *direct, *lines[:is_edited]], [*stated, *lines[:3]]]
             some = some[:1] if is_edited else some
-        elif is_edited:
-            some = [[], small, [*small, *lines[:1]], near]
-        else:
-            some = [[], small, [*small, *lines[:1]], [*small, *defined], near]
-            some += [[*small, *lines[:4], *direct], [*small, *lines], self.premises]
         return [[x for x in self.premises if x in one] for one in some]
 
     def proof(self, text: str, way: Way, seconds: float) -> Reading | None:
         """From as few premises as will do. What fails under all of them, fails under some."""
-        selections = self.selections(way, text != self.step.text)
-        if way == "peeled" and not self.read(text, [], way):
+        is_edited, deadline = text != self.step.text, deadline_after(_FOR_A_WAY * seconds)
+        if way != "full" and not (bare := self.read(text, [], way)):
             return None
+        if way != "full" and bare and not is_edited and self.holds(bare.claim, seconds):
+            return bare
+        selections = self.selections(way, is_edited)
         if (widest := self.read(text, selections[-1], way)) and self.example(widest.claim):
-            return None
+            selections = [x for x in selections if not {*x} <= {*selections[-1]}]
         for some in selections:
-            reading = self.read(text, some, way)
+            reading = None if is_past(deadline) else self.read(text, some, way)
             if not reading or self.example(reading.claim):
                 continue
             is_fine = way == "skeleton" and some and reading.claim.declared
+            own = seconds if has_sums(reading.claim) or way == "full" else seconds / 2
             for one in (self.read(text, some, "coarse") if is_fine else None, reading):
-                if one and self.holds(one.claim, seconds):
-                    return self._fewest(text, one, seconds)
+                if one and self.holds(one.claim, own if one.claim.declared else own / 2):
+                    return self._fewest(text, one, own / 2)
         return None
 
     def holds(self, claim: Claim, seconds: float) -> bool:
@@ -186,7 +195,7 @@ def _is_a_bound(premise: Premise) -> bool:
 def holds(claim: Claim, seconds: float) -> bool:
     with suppress(Rejected):
         if not claim.declared:
-            return bool(settle(claim, seconds))
+            return bool(by_weights(claim) or settle(claim, seconds))
         return derive(claim, deadline_after(seconds)) is not None
     return False
 

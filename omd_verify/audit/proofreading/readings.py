@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import filterfalse
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
@@ -17,12 +17,13 @@ from ...kernel.logic.normal import normal
 from ...kernel.numeric.indices import entries_at, literal
 from ...kernel.terms import ONE, REAL, TRUE, ZERO, Term, make, needs, subterms, var
 from ...notation.meaning.displays import letters_in
-from ...notation.meaning.skeleton.claims import Setting, Skeletons, Stated
+from ...notation.meaning.skeleton.claims import Prepared, Setting, Skeletons, Stated
 from ...notation.meaning.subjects import read_typed
 from ...notation.meaning.vectors.building import between, for_all
 from ...notation.names import HOLE, stem
 from ...notation.readings import as_written
 from ...notation.syntax.source import FormulaError, sources
+from .properties import implied, projections_in
 from .spelling import respelt
 from .steps import Premise, Step
 
@@ -48,9 +49,8 @@ _WEAKER_READING = re.compile(r"`([^`]+ is a function|superscripts of [^`]+ are i
 _OF_CHANCE = re.compile(r"\brandom\b|\bevents?\b|^[^=<>(\[{]*(?:\{[^{}]*\}[^=<>(\[{]*)*\\sim\b")
 
 
-Way = Literal[
-    "coarse", "skeleton", "peeled", "full"
-]  # a coarse skeleton has no vectors: a norm is an atom
+# A coarse skeleton has no vectors: a norm is an atom. A termwise one is peeled of its sums too.
+Way = Literal["coarse", "skeleton", "peeled", "termwise", "full"]
 
 
 class Reading(NamedTuple):
@@ -73,22 +73,49 @@ class Reader:
             not is_any_norm, _stems(matrices), frozenset(heads), _stems(others), _stems(random)
         )
         link = respelt(step.text)
-        self.skeletons = Skeletons(link, [*map(_stated, step.premises)], setting)
+        self.is_euclidean = not is_any_norm
+        self.projections = tuple(sorted({y for x in texts for y in projections_in(x)}))
+        self.met = {_squeezed(x.text) for x in step.premises if not x.provided}
+        self.stated = cache(self._stated)
+        others = (Stated(respelt(x.text), x.general) for x in step.premises)
+        said = (y for x in self.premises for y in self.stated(x) if y.is_implied)
+        self.skeletons = Skeletons(link, [*others, *said], setting)
         acting = sorted(self.skeletons.matrices_in(link) - setting.matrices)
         self.sorts = [*matrices, *(f"{_as_latex(x)} is a matrix" for x in acting)]
         self.sorts += (re.sub(r"\\sim\b.*", " random", x) for x in random)
         self.sorts += [r"\tau random"] * bool(_STOPPED.search(link))
         self.sorts += [r"\|\cdot\| any norm"] * is_any_norm
 
+    def _stated(self, premise: Premise) -> list[Stated]:
+        """As it is written if the link has its conditions, and wherever else they hold."""
+        text, general = respelt(premise.text), premise.general
+        own = general.difference(*map(letters_of, premise.provided))
+        found = [Stated(text, own)] * self._is_met(premise)
+        if premise.provided and (own != general or not found):
+            found.append(Stated(text, general, tuple(map(respelt, premise.provided))))
+        return [
+            *found,
+            *(y for x in found for y in implied(x, self.is_euclidean, self.projections)),
+        ]
+
+    def _is_met(self, premise: Premise) -> bool:
+        return self.met.issuperset(map(_squeezed, premise.provided))
+
     def read(self, link: str, premises: Sequence[Premise], way: Way) -> Reading:
         """Raises InputError if the link itself cannot be read in this way."""
         if way == "full":
             claim, premises = self._in_full(link, premises)
+            if not claim.declared and any(x.op == "const" for x in subterms(claim.goal)):
+                raise InputError("it has no symbol to try")
         else:
-            stated = [*map(_stated, premises)]
-            claim, places = self.skeletons.claim(respelt(link), stated, constants(), way)
-            premises = [premises[place] for place in places]
+            prepared = self.prepared(link, premises, way)
+            claim = prepared.claim(constants(), way == "coarse")
+            premises = [premises[place] for place in prepared.places]
         return Reading(_where_defined(claim), tuple(premises), way)
+
+    def prepared(self, link: str, premises: Sequence[Premise], way: Way) -> Prepared:
+        stated = tuple(tuple(self.stated(x)) for x in premises)
+        return self.skeletons.prepared(respelt(link), stated, way.replace("coarse", "skeleton"))
 
     def _in_full(self, link: str, premises: Sequence[Premise]) -> tuple[Claim, list[Premise]]:
         """A premise that the reader points at is left out."""
@@ -99,7 +126,7 @@ class Reader:
             raise InputError(f"a symbol depends on {min(hidden)} by its definition alone")
         if any(re.search(rf"\b{x}(?:\\left)?\(", link) for x in {*_BOUND.findall(link)} - INDICES):
             raise InputError("a function is bound")
-        kept = {self._quantified(x): x for x in premises}
+        kept = {self._quantified(x): x for x in premises if self._is_met(x)}
         named = letters_of(link).union(*(letters_of(x.text) for x in premises))
         settled = [f"{x} is fixed" for x in sorted(INDICES & named)]
         while True:
@@ -119,14 +146,11 @@ class Reader:
                     raise
 
     def _quantified(self, premise: Premise) -> str:
-        known = ({y.value for y in x.general} for x in self.skeletons.known(_stated(premise)))
-        general = premise.general.intersection(letters_of(premise.text), *known)
+        known = self.skeletons.known(own := self.stated(premise)[0])
+        free = ({y.value for y in x.general} for x in known)
+        general = own.general.intersection(letters_of(premise.text), *free)
         names = ", ".join(map(_as_latex, sorted(general)))
         return respelt(premise.text) + (rf" \quad \forall {names}" if general else "")
-
-
-def _stated(premise: Premise) -> Stated:
-    return respelt(premise.text), premise.general
 
 
 def _as_latex(letter: str) -> str:
@@ -138,9 +162,9 @@ def bearing(step: Step) -> list[Premise]:
     premises = [replace(x, provided=(*filterfalse(_is_idle, x.provided),)) for x in step.premises]
     stated = {_squeezed(x.text) for x in premises if not x.provided}
     usable = [
-        replace(x, general=x.general.difference(*map(letters_of, x.provided)))
+        x
         for x in sorted(premises, key=lambda x: not x.is_cited)
-        if stated.issuperset(map(_squeezed, x.provided))
+        if all(_squeezed(y) in stated or _is_checked(y) for y in x.provided)
     ]
     named = letters_of(step.text).union(*(letters_of(x.text) for x in usable if x.is_cited))
     for one in (x for x in usable if x.kind != "line" and letters_of(x.text) & named - INDICES):
@@ -172,6 +196,13 @@ def _is_idle(condition: str) -> bool:
     """That a number is an integer says something of it, unless it is an index."""
     is_integral = re.search(r"Z\}?(?:\^\S+)?\s*$", condition)
     return is_a_sort(condition) and (not is_integral or letters_of(condition) <= INDICES)
+
+
+def _is_checked(condition: str) -> bool:
+    """Whether it may be seen to hold at an instance."""
+    return bool(re.search(r"[<>]|\\(?:[lg]eq?(?:slant)?|in)(?![a-z])", condition)) and (
+        "forall" not in condition
+    )
 
 
 def _is_a_range(premise: Premise) -> bool:

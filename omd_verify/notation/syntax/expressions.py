@@ -351,6 +351,8 @@ class Parser:
     def _series(self, body: Items, index: Items, low: Items, high: Items) -> Node:
         if not is_name(index) or spell(index) in ("e", "pi"):
             raise index[0].error("expected the name of the summation index")
+        if spell(high) in ("0", "1") and low[0].kind == "letter":
+            raise low[0].unsupported("write these limits in rising order")
         endless = [item.kind for item in high] in (["infinity"], ["+", "infinity"])
         upper = value(make("infinity"), high[0]) if endless else self.inner(high[0], high)
         parts = [self.inner(body[0], body), self.inner(low[0], low), upper]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from ....kernel.numeric.indices import literal
 from ....kernel.terms import ONE, REAL, ZERO, Term, const, make, num, var
 from ...names import stem
 from ...syntax.expressions import expression
@@ -177,8 +176,6 @@ class Sketcher(sketch.Sketcher):
         if kind != "sum":
             raise node.first.unsupported("a product must be finite")
         index, body, *limits = args
-        if limits[0].variables and limits[0].op != "neg" and literal(limits[1]) in (0, 1):
-            raise node.first.unsupported("write the limits of this product in rising order")
         if (inner := node.parts[0].parts[0]).kind == "sum":  # over two indices
             body = self._multiplied(body, inner)
         return mark("prod", mark("sum", index, body, *limits))

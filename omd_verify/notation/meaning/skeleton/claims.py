@@ -33,23 +33,38 @@ from ....kernel.terms import (
 from ...names import HOLE, stem
 from ...starts import with_starts
 from ...syntax.clauses import formula_items, is_relation
-from ...syntax.conditions import conditions
 from ...syntax.expressions import expression
 from ...syntax.items import Items, split
 from ...syntax.source import Source
+from ...syntax.tree import Node
 from ...writing.printing import to_text
 from ..context import Scope
 from ..pointwise import fresh, lifted, pointwise
 from ..vectors.building import ORIGIN, between, for_all
-from ..vectors.marks import mark, parts_of
+from ..vectors.marks import INDEX_LETTERS, below_and_above, mark, parts_of
 from ..vectors.symbols import Symbols
-from .instances import Binding, Known, at_the_link, changed, hidden_letters, matched, replaceable
-from .operators import is_positive, peeled, spread
+from .instances import (
+    ANY_POINTS,
+    FREED,
+    Binding,
+    Known,
+    at_the_link,
+    changed,
+    heads_in,
+    hidden_letters,
+    is_a_membership,
+    matched,
+    replaceable,
+)
+from .operators import OPTIMUM, Operators, homogeneous, is_positive, kind_of
+from .peeling import Peeling
 from .sketch import Atoms, Skeleton, atom, head_of, with_plain_letters
 from .sorts import Sorts, factors
 
 _STANDS_FOR = " stands for "
 _FIXED = frozenset((*"dmnLNT", "alpha", "beta", "eta", "gamma", "lambda", "mu", "rho"))
+_BOUNDS = frozenset((*"chCDGK", "delta", "sigma"))  # fixed if they are said to bound something
+_COUNTERS = (*INDEX_LETTERS, *"KMNT")
 _HOLE, _SIZE = var("#hole"), var("dim")
 
 
@@ -71,6 +86,11 @@ def _items(text: str) -> Items:
         return []
 
 
+@lru_cache(4096)
+def _trees(text: str) -> list[Node]:
+    return [expression(x) for _, *sides in _relations(_items(text)) for x in sides]
+
+
 def _relations(items: Items) -> list[tuple[str, Items, Items]]:
     """Of a chain, or of a condition such as `a, b > 0` or `x \\in [0, 1]`."""
     sides, marks = split(items, is_relation)
@@ -80,77 +100,146 @@ def _relations(items: Items) -> list[tuple[str, Items, Items]]:
     return [(x.text, left, right) for x, left, right in zip(marks, sides, sides[1:], strict=False)]
 
 
-Stated = tuple[str, frozenset[str]]  # a premise, and the letters that it is general in
+class Stated(NamedTuple):
+    """A formula that a premise states, or that is `implied` by what it says in words."""
+
+    text: str
+    general: frozenset[str] = frozenset()  # the letters that it holds for all values of
+    provided: tuple[str, ...] = ()
+    is_implied: bool = False
+
+
+class Prepared(NamedTuple):
+    """A link, and what its premises and its operators give at its terms."""
+
+    link: Known  # its origins are the definitions that were unfolded in it
+    known: list[Known]
+    sorts: Sorts
+    places: list[int]  # of the premises that count
+
+    def claim(self, constants: Mapping[str, Term], is_coarse: bool) -> Claim:
+        try:
+            return _Builder(self.sorts, constants, is_coarse).claim(self.link.formula, self.known)
+        except (Rejected, _Entangled) as error:
+            raise InputError("its terms cannot be told apart") from error
 
 
 class Skeletons:
     """Every premise has a say in what the symbols are, whichever of them a claim has."""
 
     def __init__(self, link: str, premises: Sequence[Stated], setting: Setting) -> None:
-        self.setting, self.known = setting, cache(self._known)
-        relations = (
-            x for text in (link, *(x for x, _ in premises)) for x in _relations(_items(text))
-        )
-        self.context = Atoms(Symbols([expression(x) for _, *sides in relations for x in sides]))
-        self.context.bound.update(*(general for _, general in premises))
-        self._known((link, frozenset()))  # which notes what it binds
-        formulas = [x.formula for one in premises for x in self._known(one)]
+        self.setting, self.known, self.prepared = setting, cache(self._known), cache(self._prepared)
+        stated = [Stated(link), *(x for x in premises if not x.is_implied)]
+        self.context = Atoms(Symbols([x for one in stated for x in _trees(one.text)]))
+        self.context.bound.update(*(x.general for x in stated))
+        before = {*self.context.bound}
+        own = [x.formula for x in self.known(stated[0])]  # which notes what it binds
+        formulas = [x.formula for one in stated[1:] for x in self.known(one)]
         self.context.hidden = hidden_letters(formulas, self.context.bound)
-        varying = (
-            x for x in formulas if x.op == "eq" and {*map(head_of, subterms(x))} - {"", *_FIXED}
-        )
-        self.fixed = _FIXED - setting.random - {head_of(x.args[0]) for x in varying}
+        if self.context.hidden or self.context.bound != before:
+            self.known.cache_clear()
+        formulas += (x.formula for one in premises if one.is_implied for x in self.known(one))
+        self.fixed = _fixed(own, formulas) - setting.random
+        self.fixed |= {OPTIMUM} if setting.random.isdisjoint("fFxw") else set()
 
     def _known(self, premise: Stated) -> list[Known]:
         self.context.steps = 0
-        found = _sketches(Skeleton(self.context, Scope()), _items(premise[0]))
-        general = frozenset(map(var, premise[1]))
-        return [Known(x, replaceable(x, general, self.context.hidden)) for x in found]
+        reader, general = Skeleton(self.context, Scope()), frozenset(map(var, premise.general))
+        conditions = [reader.conditions(_items(x)) for x in premise.provided]
+        if not all(is_whole for _, is_whole in conditions):
+            return []
+        provided = tuple(x for found, _ in conditions for x in found)
+        return [
+            Known(x, replaceable(conjunction(x, *provided), general, self.context.hidden), provided)
+            for x in _sketches(reader, _items(premise.text))
+        ]
 
     def matrices_in(self, link: str) -> set[str]:
         """The letters that may act on a vector."""
-        sketches = [x.formula for x in self.known((link, frozenset()))]
+        sketches = [x.formula for x in self.known(Stated(link))]
         return self._sorts(sketches).acting(sketches)
 
     def _sorts(self, sketches: Sequence[Term]) -> Sorts:
         return Sorts(sketches, self.setting.matrices, self.setting.vectors)
 
-    def claim(
-        self, link: str, premises: Sequence[Stated], constants: Mapping[str, Term], way: str
-    ) -> tuple[Claim, list[int]]:
-        """With the places of the premises that are in it."""
-        if len(own := _relations(_items(link))) != 1:
+    def _prepared(self, link: str, premises: Sequence[Sequence[Stated]], way: str) -> Prepared:
+        if len(sides := _relations(_items(link))) != 1:
             raise InputError("it is no equation or inequality")
         self.context.steps = 0
-        goal = make(own[0][0], *map(Skeleton(self.context, Scope()).of, own[0][1:]))
-        known = [x for one in premises for x in self.known(one)]
-
-        def normed(term: Term) -> Term:
-            kind, args = parts_of(term)
-            if kind != "bare norm":
-                return term
-            return mark("norm", *args) if self.setting.is_euclidean else atom(f"≥‖{HOLE}‖", *args)
-
-        def linear(sketch: Term) -> Term:
-            return changed(sketch, lambda x: spread(x, self.fixed))
-
-        sorts = self._sorts([goal, *(x.formula for x in known)])
+        goal = make(sides[0][0], *map(Skeleton(self.context, Scope()).of, sides[0][1:]))
+        known, plain = [], []
+        for place, one in ((n, x) for n, forms in enumerate(premises) for x in forms):
+            for x in (x._replace(origins=frozenset([place])) for x in self.known(one)):
+                known.append(x)
+                is_plain = not (one.is_implied or x.provided or is_a_membership(x.formula))
+                plain += [x] * is_plain
+        sorts = self._sorts([goal, *(x.formula for x in plain)])
         powers = (x for x in subterms(goal) if x.op == "pow" and x.args[1].op in ("mul", "div"))
         alone = {*self.context.sorts.alone, *(head_of(x.args[0]) for x in powers)} - sorts.vectors
-        goal, *formulas = (
-            changed(sorts.settled(x, alone), normed) for x in (goal, *(x.formula for x in known))
-        )
-        known = [x._replace(formula=y) for x, y in zip(known, formulas, strict=True)]
-        if way == "peeled" and goal is (goal := conjunction(*peeled(goal))):
-            raise InputError("its sides have no operator in common")
+
+        def settled(sketch: Term) -> Term:
+            return changed(sorts.settled(sketch, alone), self._normed)
+
+        goal, known = settled(goal), [x.mapped(settled) for x in known]
+        operators = Operators(self.context.binders, self.fixed, settled)
+        if way in ("peeled", "termwise"):
+            goal, ranges = _peeled(goal, operators, way == "termwise")
+            known += map(Known, ranges)
         _require_reals(goal, self.setting.others)
-        goal, known = at_the_link(goal, known)
-        known = [x._replace(formula=linear(x.formula)) for x in known]
-        try:
-            claim = _Builder(sorts, constants, way == "coarse").claim(linear(goal), known)
-        except (Rejected, _Entangled) as error:
-            raise InputError("its terms cannot be told apart") from error
-        return claim, [place for place, one in enumerate(premises) if self.known(one)]
+        own, known, origins = at_the_link(Known(goal), known, operators.extremal)
+        origins.update(*(x.origins for x in plain))
+        named = heads_in(goal).union(*(heads_in(x.formula) for x in plain))
+        signs = (x for x in known if not (x.open or x.provided or is_a_membership(x.formula)))
+        origins.update(*(x.origins for x in signs if heads_in(x.formula) <= named))
+
+        def linear(sketch: Term) -> Term:
+            if not any(x[0] in "≥E∑" for x in heads_in(sketch)):
+                return sketch
+            return changed(sketch, lambda x: homogeneous(operators.spread(x), sorts))
+
+        known = [x for x in known if x.origins <= origins and not is_a_membership(x.formula)]
+        goal = linear(own.formula)
+        known = [x.mapped(linear) for x in (*known, *operators.averaged(goal, known))]
+        known += map(Known, [*operators.inequalities(goal, known)])
+        sorts.learn([goal, *(x.formula for x in known if not x.open)])
+        return Prepared(own._replace(formula=goal), known, sorts, sorted(origins))
+
+    def _normed(self, term: Term) -> Term:
+        kind, args = parts_of(term)
+        if kind != "bare norm":
+            return term
+        return mark("norm", *args) if self.setting.is_euclidean else atom(f"≥‖{HOLE}‖", *args)
+
+
+def _peeled(goal: Term, operators: Operators, is_termwise: bool) -> tuple[Term, list[Term]]:
+    goals = (peeling := Peeling(operators, is_termwise)).of(goal)
+    if goals == (Peeling(operators, False).of(goal) if is_termwise else [goal]):
+        raise InputError("its sides have no operator in common")
+    sums = (x for x in subterms(goal) if x.op == "sum" and literal(x.args[1]) in (0, 1))
+    horizons = (split_offset(x.args[2])[0] for x in sums)
+    counts = [make("le", ONE, x) for x in horizons if x.op == "var" and "#" not in x.value]
+    return conjunction(*goals), [*peeling.ranges, *counts]
+
+
+def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
+    """The letters that are not random."""
+    pairs = below_and_above(premises)
+    bounded = (y for x, y in pairs if is_positive(x) or kind_of(x) == "mean")
+    found = _FIXED | _BOUNDS & {head_of(x.args[0] if x.op == "pow" else x) for x in bounded}
+    if any(head_of(x).startswith("∈P") for x in subterms(*link)):  # a bound on it is a number
+        heads = frozenset[str]().union(*map(heads_in, link))
+        outside = (x for side in link for x in _outside(side) if re.fullmatch("[a-z]+", x))
+        found |= {x for x in outside if x not in (*"xyz", "xi") or x.upper() in heads}
+    varying = (x for x in premises if x.op == "eq" and heads_in(x) - found)
+    return found - {head_of(x.args[0]) for x in varying}
+
+
+def _outside(sketch: Term) -> Iterator[str]:
+    """The letters that stand under no operator."""
+    if head_of(sketch):
+        yield head_of(sketch)
+    else:
+        yield from (y for x in sketch.args for y in _outside(x))
 
 
 def legend_of(claim: Claim) -> dict[str, str]:
@@ -171,15 +260,10 @@ def _require_reals(sketch: Term, others: frozenset[str]) -> None:
 
 def _sketches(reader: Skeleton, items: Items) -> list[Term]:
     """None where the premise is of another kind, such as a declaration in words."""
+    if not (found := _relations(items)):
+        return reader.conditions(items)[0]
     try:
-        if found := _relations(items):
-            return [make(op, reader.of(left), reader.of(right)) for op, left, right in found]
-        if not items or any(x.kind == "link" and x.text != "and" for x in items):
-            return []
-        trees = [x for x in conditions(items) if x.kind in ("chain", "link", "integer")]
-        return [
-            part for tree in trees for part in conjuncts(reader.term(tree)) if part.op in RELATIONS
-        ]
+        return [make(op, reader.of(left), reader.of(right)) for op, left, right in found]
     except InputError:
         return []
 
@@ -201,7 +285,7 @@ class _Builder:
 
     def claim(self, goal: Term, known: Sequence[Known]) -> Claim:
         has_sum = any(x.op == "sum" for x in subterms(goal))
-        known = [x for x in known if not x.general & x.formula.variables or has_sum]
+        known = [x for x in known if (has_sum and x.open) or not (x.open or x.provided)]
         for _ in range(2):  # the first time finds the sequences
             self.variables, self.legend, self.implied = {}, {}, {}
             built = self._relation(goal, is_goal=True)
@@ -214,7 +298,7 @@ class _Builder:
         equated = (x.args[0].type for x in subterms(*given) if x.op == "eq")
         if _SIZE not in problem.variables and VECTOR in equated:
             return _Builder(self.sorts, self.constants, True).claim(goal, known)  # none has a norm
-        is_a_horizon = has_sum and any(x.general & x.formula.variables for x in known)
+        is_a_horizon = any(x.open for x in known)
         if _SIZE not in problem.variables and not is_a_horizon:
             return with_starts(problem, {})
         lows = (literal(x.args[1]) for x in subterms(goal) if x.op == "sum")
@@ -227,20 +311,26 @@ class _Builder:
         return replace(problem, given=tuple(given), declared=tuple((x, None) for x in variables))
 
     def _premise(self, premise: Known) -> Iterator[Term]:
-        general = [*premise.general & premise.formula.variables]
+        """A general one is stated for each value of its index."""
+        general = [x for x in premise.open if x.value in INDEX_LETTERS] or [*premise.open]
+        is_ranged = all(x.variables >= {*general} and x.op != "eq" for x in premise.provided)
+        if general[1:] or premise.open & {*ANY_POINTS} or not is_ranged:
+            return
+        if any(map(is_a_membership, premise.provided)):
+            return
         self.open = [fresh(REAL) for _ in general]
+        premise = premise.at(dict(zip(general, self.open, strict=True)))
         try:
-            built = self._relation(
-                substitute(premise.formula, dict(zip(general, self.open, strict=True)))
-            )
+            built, *range_ = map(self._relation, (premise.formula, *premise.provided))
         except _Entangled:
             return
         finally:
             indices, self.open = self.open, []
         if not indices:
             yield built
-        elif len(indices) == 1 and _steps_plainly(built, indices[0]):
-            yield make("forall", abstract(indices[0], built, "t"))
+        elif _steps_plainly(built, indices[0]):
+            body = make("implies", conjunction(*range_), built) if range_ else built
+            yield make("forall", abstract(indices[0], body, "t"))
 
     def _relation(self, sketch: Term, is_goal: bool = False) -> Term:
         if sketch.op == "and":
@@ -366,7 +456,7 @@ def _bounds(sketch: Term, x: Term) -> list[Term]:
 
 def _is_an_index(sketch: Term) -> bool:
     core = split_offset(sketch)[0]
-    return core is ZERO or (core.op == "var" and core.value in (*"ijklmnstKMNT", "tau"))
+    return core is ZERO or (core.op == "var" and core.value.rstrip(FREED) in _COUNTERS)
 
 
 def _steps_plainly(formula: Term, index: Term) -> bool:
@@ -379,7 +469,9 @@ def _ranged(condition: Term, first: Term) -> Term:
     if condition.op != "forall":
         return condition
     t = var("t#")
-    return for_all(t, between(t, first), apply(condition.args[0], t))
+    body = apply(condition.args[0], t)
+    *range_, body = body.args if body.op == "implies" else [body]
+    return for_all(t, conjunction(*conjuncts(conjunction(between(t, first), *range_))), body)
 
 
 @lru_cache(4096)
@@ -399,4 +491,5 @@ def _shown(sketch: Term) -> str:
             text = text.replace(HOLE, f"{{{own}}}" if is_script else own, 1)
         return var(text)
 
-    return to_text(changed(sketch, named)).replace('"', "").replace("#", "")
+    text = re.sub(r"#\d+", "t", to_text(changed(sketch, named)))
+    return re.sub(f'["#{FREED}]', "", text)

@@ -1,90 +1,229 @@
-"""What a skeleton knows of expectations, extrema, probabilities and sums over a set."""
+"""What a skeleton knows of means, extrema, probabilities, sums over a set and other norms."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
-from functools import reduce
-from operator import mul
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
+from operator import add, mul
 
-from ....kernel.binders import abstract, apply, rebuild
-from ....kernel.logic.normal import normal
+from ....kernel.binders import abstract, apply, rebuild, substitute
+from ....kernel.logic import polynomial
+from ....kernel.logic.normal import expand, normal
 from ....kernel.terms import ONE, REAL, ZERO, Term, make, num, subterms
 from ...names import HOLE, stem
+from ...writing.printing import to_text
 from ..pointwise import fresh
 from ..vectors.marks import parts_of
-from .sketch import head_of
-from .sorts import factors
+from .instances import ANY_POINTS, FREED, Known, atoms, changed, heads_in, is_a_membership, unbound
+from .sketch import Binder, head_of
+from .sorts import Sorts, factors
 
 _BODY = rf"(?!.*\^[\d{{]).*\[{HOLE}"  # not of a power, as in E^2
-_MEAN, _TOTAL = re.compile(f"E_b(?:b|old){_BODY}"), re.compile(f"∑_{_BODY}")
-_RISING = re.compile(
-    rf"{_MEAN.pattern}|(?:∑|sup|inf|max|min|lim(?:sup|inf)?)_{_BODY}|∈.*{HOLE} [≥>] 0"
+_KINDS = {
+    "mean": f"E(?:_b(?:b|old)|(?=[_\\[])(?!_cal)){_BODY}",
+    "total": f"∑_{_BODY}",
+    "sup": rf"(?:sup|max)_(?:{_BODY}|.*\^\w\[{HOLE})",
+    "inf": rf"(?:inf|min)_(?:{_BODY}|.*\^\w\[{HOLE})",
+    "limit": f"lim(?:sup|inf)?_{_BODY}",
+    "event": f"∈.*{HOLE} [≥>] 0",
+    "argmax": f"argmax_{_BODY}",
+    "argmin": f"argmin_{_BODY}",
+}
+_A_NORM = re.compile(rf"≥‖{HOLE}‖(?:_(?:[*1∞pqF]|star))?$")
+# The optimal value, and the distance of the first iterate from the optimum.
+_STAR = r"_(?:star|\{\*\})"
+_GIVEN = re.compile(
+    rf"[fF]{_STAR}|[fF]\(•\)\([xw]{_STAR}\)|norm\(([xw])\S?\(?•\)?\([01]\)-\1{_STAR}\)"
 )
+OPTIMUM = "the optimum"  # among the fixed letters, if it is not random
+_STEPS = ("alpha", "beta", "gamma", "eta", "lambda")
+_SHAPES = {"exp": "le", "abs": "le", "square": "le", "sqrt": "ge", "log": "ge"}  # φ(𝔼X) to 𝔼φ(X)
+
+
+@lru_cache(1 << 14)
+def kind_of(term: Term) -> str:
+    head = head_of(term)
+    return next(
+        (x for x, form in _KINDS.items() if head.endswith("]") and re.match(form, head)), ""
+    )
+
+
+def function_of(term: Term) -> tuple[str, Term]:
+    """Its outermost function of one number, if it has one, and the argument."""
+    if term.op == "pow" and term.args[0].op == "e":
+        return "exp", term.args[1]
+    if term.op == "pow" and term.args[1] is num(2):
+        return "square", term.args[0]
+    return (term.op, term.args[0]) if term.op in _SHAPES and not term.args[1:] else ("", term)
+
+
+def with_body(term: Term, body: Term) -> Term:
+    return rebuild(term, [term.args[0], body, *term.args[2:]])
 
 
 def is_positive(term: Term) -> bool:
     """At least 0 by its form, as the mean of a square is."""
-    if _RISING.match(head_of(term)) and head_of(term)[0] != "∈":
+    if kind_of(term) in ("mean", "total", "sup", "inf", "limit"):
         return is_positive(term.args[1])
     if term.op in ("mul", "add", "div"):
         return all(map(is_positive, term.args))
-    is_square = term.op == "pow" and term.args[1] is num(2)
-    return is_square or parts_of(term)[0].startswith(("@≥", "@∈", "norm", "abs", "exp", "sqrt"))
+    is_signed = function_of(term)[0] in ("exp", "square", "abs", "sqrt")
+    is_signed |= term.op == "num" and term.value >= 0
+    return is_signed or parts_of(term)[0].startswith(("@≥", "@∈", "norm"))
 
 
-def spread(term: Term, fixed: Collection[str]) -> Term:
-    """By linearity. `fixed` has the letters that are not random."""
-    head = head_of(term)
-    if not ((is_mean := _MEAN.match(head)) or _TOTAL.match(head)):
+def homogeneous(term: Term, sorts: Sorts) -> Term:
+    """A norm, with its sign and its step sizes taken out."""
+    inner = expand(term.args[1]) if _A_NORM.match(head_of(term)) else {}
+    if not inner or any(sorts.may_be_a_matrix(y) for x in inner if x[1:] for y in x):
         return term
-    bound = {x.value for x in term.args[2:] if x.op == "var"}
 
-    def is_fixed(part: Term) -> bool:
-        heads = {*map(head_of, subterms(part))} - {""}
-        is_free = not any("#" in x or stem(x.partition("(")[0]) in bound for x in heads)
-        return is_free and (not is_mean or heads.issubset(fixed))
+    def is_a_step(x: Term) -> bool:
+        return all(stem(y) in _STEPS and y not in sorts.vectors for y in _outer_heads(x))
 
-    def of(body: Term) -> Term:
-        if is_mean and is_fixed(body):
-            return body
-        if body.op in ("add", "sub", "neg"):
-            return make(body.op, *map(of, body.args))
-        if body.op == "div" and is_fixed(body.args[1]):
-            return of(body.args[0]) / body.args[1]
-        if body.op == "mul" and (own := [*filter(is_fixed, parts := factors(body))]):
-            return reduce(mul, own) * of(reduce(mul, [x for x in parts if x not in own] or [ONE]))
-        if body.op == "sum" and all(map(is_fixed, body.args[1:])):
-            inner = of(apply(body.args[0], index := fresh(REAL)))
-            return make("sum", abstract(index, inner, "t"), *body.args[1:])
-        return rebuild(term, [term.args[0], body, *term.args[2:]])
-
-    return of(term.args[1])
+    steps = [x for x in next(iter(inner)) if is_a_step(x) and all(y.count(x) == 1 for y in inner)]
+    rest = {tuple(y for y in x if y not in steps): c for x, c in inner.items()}
+    if () in rest:
+        return term
+    lead = rest[min(rest, key=lambda x: sorted(re.sub(r"#\d+", "", to_text(y)) for y in x))]
+    unit = with_body(term, polynomial.to_term(polynomial.scale(rest, 1 / lead)))
+    return reduce(
+        mul, [*[num(abs(lead))] * (abs(lead) != 1), *(make("abs", x) for x in steps), unit]
+    )
 
 
-def peeled(link: Term) -> list[Term]:
-    """What gives the link when the same operators are applied to both sides. It may be itself."""
-    sides = link.args[:: -1 if link.op == "ge" else 1]
-    own, _ = _apart(*map(_summands, sides))
-    own, common = _apart(*map(factors, own)) if own else ([], [])
-    if link.op not in ("le", "ge", "eq") or not own or head_of(own[0]) != head_of(own[1]):
-        return [link]
-    pairs = [*zip(own[0].args, own[1].args, strict=False)] if head_of(own[0]) else []
-    places = [n for n, (a, b) in enumerate(pairs) if n and normal(a) is not normal(b)]
-    if link.op == "eq" and len(places) == 1:
-        return peeled(make("eq", *pairs[places[0]]))
-    if places != [1] or not _RISING.match(head_of(own[0])):
-        return [link]
-    return [*peeled(make("le", *pairs[1])), *(make("ge", x, ZERO) for x in common)]
+def _outer_heads(term: Term) -> set[str]:
+    return {head_of(term)} if head_of(term) else {y for x in term.args for y in _outer_heads(x)}
 
 
-def _summands(term: Term) -> list[Term]:
-    if term.op not in ("add", "sub"):
-        return [term]
-    return [*_summands(term.args[0]), term.args[1] if term.op == "add" else -term.args[1]]
+class Operators:
+    def __init__(
+        self, binders: Mapping[str, Binder], fixed: Collection[str], settled: Callable[[Term], Term]
+    ) -> None:
+        """`fixed` has the letters that are not random. A range is not yet `settled` by sorts."""
+        self.binders, self.fixed, self.settled = binders, fixed, settled
 
+    def bound_by(self, term: Term) -> Sequence[Term]:
+        return self.binders[head_of(term)].bound if head_of(term) in self.binders else ()
 
-def _apart(left: list[Term], right: list[Term]) -> tuple[list[Term], list[Term]]:
-    """The one part that each has of its own, if so, and those that they share."""
-    a, b = (Counter(map(normal, x)) for x in (left, right))
-    own = [x for x in left if normal(x) in a - b][:1] + [x for x in right if normal(x) in b - a][:1]
-    return own if (a - b).total() == (b - a).total() == 1 else [], [*(a & b)]
+    def opened(self, term: Term, values: Mapping[Term, Term]) -> tuple[Term, list[Term]] | None:
+        """Its body and its range at those values, unless an operator inside binds the same."""
+        if any(x in values for part in subterms(term.args[1]) for x in self.bound_by(part)):
+            return None
+        binder = self.binders[head_of(term)]
+        own = dict(zip(binder.letters[::-1], term.args[::-1], strict=False)) | dict(values)
+        range_ = [substitute(self.settled(x), own) for x in binder.range or ()]
+        return substitute(term.args[1], values), range_
+
+    def is_fixed(self, part: Term, under: Term) -> bool:
+        """Whether it can be taken out of that mean or sum."""
+        is_mean = kind_of(under) == "mean"
+        if is_mean and head_of(part) == head_of(under) and part.args[2:] == under.args[2:]:
+            return not self.bound_by(under)
+        is_optimal = is_mean and OPTIMUM in self.fixed and not self.bound_by(under)
+        if (
+            is_optimal
+            and part.op != "lambda"
+            and not part.loose
+            and _GIVEN.fullmatch(re.sub(r'[\s"@]', "", to_text(part)))
+        ):
+            return True
+        if not head_of(part):
+            return all(self.is_fixed(x, under) for x in part.args if x.op != "const")
+        bound = {stem(x.value).rstrip("#") for x in self.bound_by(under)}
+        is_free = bound.isdisjoint(stem(x.partition("(")[0]).rstrip("#") for x in heads_in(part))
+        return is_free and (not is_mean or heads_in(part).issubset(self.fixed))
+
+    def spread(self, term: Term) -> Term:
+        """By linearity, and the tower rule."""
+        if (kind := kind_of(term)) not in ("mean", "total"):
+            return term
+
+        def is_fixed(part: Term) -> bool:
+            return self.is_fixed(part, term)
+
+        def of(body: Term) -> Term:
+            if kind == "mean" and is_fixed(body):
+                return body
+            if kind == kind_of(body) == "mean" and not term.args[2:] and not self.bound_by(body):
+                return of(body.args[1]) if re.match(r"E(_bb|_bold)?\[", head_of(term)) else term
+            if body.op in ("add", "sub", "neg"):
+                return make(body.op, *map(of, body.args))
+            if body.op == "div" and is_fixed(body.args[1]):
+                return of(body.args[0]) / body.args[1]
+            parts = [y for x in factors(body) for y in self._split(x, term)]
+            if parts[1:] and (own := [*filter(is_fixed, parts)]):
+                rest = [x for x in parts if x not in own]
+                return reduce(mul, own) * of(reduce(mul, rest or [ONE]))
+            if body.op == "sum" and all(map(is_fixed, body.args[1:])):
+                inner = of(apply(body.args[0], index := fresh(REAL)))
+                return make("sum", abstract(index, inner, "t"), *body.args[1:])
+            return with_body(term, reduce(mul, parts))
+
+        return of(term.args[1])
+
+    def _split(self, factor: Term, under: Term) -> list[Term]:
+        """An exponential, into what is fixed and what is not."""
+        name, exponent = function_of(factor)
+        if name != "exp" or self.is_fixed(factor, under):
+            return [factor]
+        parts: dict[bool, list[Term]] = {}
+        for monomial, c in expand(exponent).items():
+            term = polynomial.to_term({monomial: c})
+            parts.setdefault(self.is_fixed(term, under), []).append(term)
+        return [make("exp", reduce(add, x)) for x in parts.values()]
+
+    def extremal(self, goal: Term, known: Sequence[Known]) -> Iterator[Known]:
+        """An extremum bounds its body at each point of its range, and an optimiser attains it."""
+        given = (x.formula for x in known if not (x.open or is_a_membership(x.formula)))
+        for term in (x for x in atoms(goal, *given) if head_of(x) in self.binders):
+            kind, (_, bound, range_) = kind_of(term), self.binders[head_of(term)]
+            if kind not in ("sup", "inf", "argmax", "argmin") or range_ is None or unbound(term):
+                continue
+            at_any, at_best = (self.opened(term, {bound[0]: x}) for x in (ANY_POINTS[0], term))
+            if not (at_any and at_best):
+                continue
+            best = at_best[0] if kind.startswith("arg") else term
+            relation = "le" if kind in ("sup", "argmax") else "ge"
+            fact = Known(make(relation, at_any[0], best), frozenset(ANY_POINTS), tuple(at_any[1]))
+            name = bound[0].value.rstrip("#")
+            yield from [fact] if range_ or name not in "ijkmnst" else ()
+            alike = (x for x in atoms(goal) if stem(head_of(x)).rstrip(FREED) == name)
+            points = [x for x in alike if not unbound(x)]
+            yield from (fact.at({ANY_POINTS[0]: x}) for x in points[:2])
+            yield from map(Known, at_best[1] if kind.startswith("arg") else ())
+
+    def averaged(self, goal: Term, known: Sequence[Known]) -> Iterator[Known]:
+        """The means of the premises that have a mean of the link."""
+        means = [x for x in subterms(goal) if kind_of(x) == "mean" and not self.bound_by(x)]
+        wanted = {heads_in(x.args[1]) for x in means}
+        for mean in {
+            with_body(x, ZERO): None for x in means if not any(y.loose for y in x.args[2:])
+        }:
+            for one in (x for x in known if x.formula.op in ("le", "lt", "ge", "gt", "eq")):
+                sides = [self.spread(with_body(mean, x)) for x in one.formula.args]
+                own = (x for x in subterms(*sides) if kind_of(x) == "mean")
+                is_bound = one.open & mean.variables
+                if not is_bound and any(heads_in(x.args[1]) in wanted for x in own):
+                    relation = {"lt": "le", "gt": "ge"}.get(one.formula.op, one.formula.op)
+                    yield one._replace(formula=make(relation, *sides))
+
+    def inequalities(self, goal: Term, known: Sequence[Known]) -> Iterator[Term]:
+        """Jensen's and Markov's, and a rising function of an extremum. They add no atom."""
+        given = [x.formula for x in known if not (x.open or x.provided)]
+        own = [x for x in atoms(goal, *given) if kind_of(x)]
+        places, signs = {*map(normal, own)}, {*map(normal, given)}
+        for term in own:
+            kind, (name, inner) = kind_of(term), function_of(body := term.args[1])
+            found = []
+            if name and (kind == "mean" or (kind in ("sup", "inf") and name in ("exp", "sqrt"))):
+                outer = make(body.op, *(with_body(term, x) if x is inner else x for x in body.args))
+                found = [make(_SHAPES[name] if kind == "mean" else "eq", outer, term)]
+            elif re.match(rf"∈P\w*\[{HOLE} . 0\]", head_of(term)) and body.op == "sub":
+                large, level = body.args
+                is_signed = is_positive(large) or normal(make("ge", large, ZERO)) in signs
+                means = [x for x in own if re.match(rf"E(_bb|_bold)?\[{HOLE}\]", head_of(x))][:1]
+                if is_signed and means and self.is_fixed(level, means[0]):
+                    found = [make("le", level * term, with_body(means[0], large))]
+            for fact in (changed(x, self.spread) for x in found):
+                if places.issuperset(normal(x) for x in atoms(fact) if kind_of(x)):
+                    yield fact

@@ -9,12 +9,26 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
+from ....errors import InputError
 from ....kernel.binders import abstract
-from ....kernel.terms import Term, make, var
+from ....kernel.terms import ONE, Term, conjuncts, make, var
 from ...names import HOLE, stem
+from ...syntax.clauses import is_relation
+from ...syntax.conditions import conditions
 from ...syntax.expressions import expression
-from ...syntax.items import Item, Items, inside, letters, scripts_end, split, term_end, walk
+from ...syntax.items import (
+    Item,
+    Items,
+    inside,
+    is_name,
+    letters,
+    scripts_end,
+    split,
+    term_end,
+    walk,
+)
 from ...syntax.nesting import pair_bars
 from ...syntax.source import FormulaError
 from ...syntax.spelling import spell
@@ -30,6 +44,8 @@ _LOOSER_THAN_PLUS = ("±", "∓", "∪", "∖", "mapsto", "mod", "pmod", "...", 
 _ROUNDS = frozenset(map(var, "kstKT"))
 _EVENTS = {"ge": (1, " ≥ 0"), "gt": (1, " > 0"), "le": (-1, " ≥ 0"), "lt": (-1, " > 0")}
 _NEEDS_NO_SIGN, _SIGNED = var("#atom"), ("≥", "∈")  # before the name: it is ≥ 0, or in [0, 1]
+_IMPLIED = ("", "in an interval", "vector", "real", "number")  # by the rest, or by the sorts
+MEMBER = f"{HOLE} in "  # before a set: the name of an atom that is 1 on it, and 0 elsewhere
 
 
 def atom(head: str, *args: Term) -> Term:
@@ -80,8 +96,17 @@ def _is_transposed(before: Items, after: Items) -> bool:
     return is_followed and not (is_limit or is_number or is_rate)
 
 
+class Binder(NamedTuple):
+    """What the subscript of an operator says."""
+
+    letters: Sequence[Term]  # in it, which are the atom's arguments after its body
+    bound: Sequence[Term]
+    range: Sequence[Term] | None  # of its one bound variable, if all of it was read
+
+
 @dataclass
 class Atoms(Context):
+    binders: dict[str, Binder] = field(default_factory=dict)  # by head
     hidden: dict[str, list[str]] = field(default_factory=dict)  # the t of `z = x_t`, by head
     bound: set[str] = field(default_factory=set)  # the letters that something binds
 
@@ -115,6 +140,23 @@ class Skeleton(Terms):
         if items[0].kind in ("+", "-") and items[1:] and cut == len(items):
             return (-1 if items[0].kind == "-" else 1) * self.of(items[1:])
         return self.spelt(items)
+
+    def conditions(self, items: Items) -> tuple[list[Term], bool]:
+        """Those that can be read, and whether they are all that it says."""
+        if not items or any(x.kind == "link" and x.text != "and" for x in items):
+            return [], False
+        try:
+            trees, (sides, marks) = conditions(items), split(items, is_relation)
+            if [x.text for x in marks] == ["in"] and "member" in (x.text for x in trees):
+                head, named = MEMBER + spell(sides[1]), sorted(letters(sides[1]))
+                members = map(self.of, split(sides[0], lambda x: x.kind == ",")[0])
+                found = (atom(head, x, *map(self._letter, named)) for x in members)
+                return [make("ge", x, ONE) for x in found], True
+            own = [x for x in trees if x.kind in ("chain", "link", "integer")]
+            is_whole = all(x in own or (x.text in _IMPLIED and not x.error) for x in trees)
+            return [y for x in own for y in conjuncts(self.term(x))], is_whole
+        except InputError:
+            return [], False
 
     def spelt(self, items: Items) -> Term:
         """An atom by its spelling, which depends on each of its letters."""
@@ -187,16 +229,42 @@ class Skeleton(Terms):
         is_event = _sign_of(node.items) == "∈" and [x.text in _EVENTS for x in marks] == [True]
         if (marks and not is_event) or not all(sides):
             return self.spelt(node.items)
-        named = sorted(letters([*node.items[1:end], *given]))
+        named, range_ = sorted(letters(node.items[1:end])), self._range(node, end)
         is_of_chance = stem(node.text) in ("E", "P", "Pr")
-        for name in node.bound - {*"kt"} if is_of_chance else (*node.bound, *named):
+        unclear = [] if range_ is not None else named
+        bound = sorted(node.bound - {*"kt"} if is_of_chance else {*node.bound, *unclear})
+        for name in bound:
             scope = scope.with_index(name, var(f"{name}#"))
         parts, sign = [*map(self.at(scope).of, sides)], ""
         if is_event:  # as the event that one term is positive
             step, sign = _EVENTS[marks[0].text]
             parts = [parts[::step][0] - parts[::step][1]]
-        head = f"{_sign_of(node.items)}{spell(node.items[:end])}[{HOLE}{sign}{spell(given)}]"
-        return atom(head, parts[0], *map(self._letter, named))
+        past = [self.at(scope).of(given[1:])] if given else []
+        inner = f"{HOLE}{sign}{f'|{HOLE}' * len(past)}"
+        head = f"{_sign_of(node.items)}{spell(node.items[:end])}[{inner}]"
+        own = [var(f"{x}#") for x in bound]
+        self.context.binders[head] = Binder([*map(var, named)], own, range_)
+        return atom(head, parts[0], *past, *map(self._letter, named))
+
+    def _range(self, node: Node, end: int) -> list[Term] | None:
+        """In `i < j`, both letters may be bound."""
+        scripts = {x.kind: inside(y) for x, y in pairwise(node.items[1:end]) if x.kind in "_^"}
+        if len(node.bound) != 1 or not scripts.get("_"):
+            return None
+        (name,), (sides, marks) = node.bound, split(scripts["_"], is_relation)
+        reader = Skeleton(self.context, Scope().with_index(name, index := var(f"{name}#")))
+        is_first = [x.text for x in marks] == ["eq"] and not any(x.kind == "dots" for x in sides[1])
+        if is_first or "^" in scripts:
+            if not (is_first and scripts.get("^") and spell(sides[0]) == name):
+                return None
+            low, high = reader.of(sides[1]), reader.of(scripts["^"])
+            return [make("integer", index), make("le", low, index), make("le", index, high)]
+        if not marks:
+            return [] if spell(sides[0]) == name else None
+        is_a_pair = len(sides) == 2 and all(map(is_name, sides)) and marks[0].text != "in"
+        found, is_whole = reader.conditions(scripts["_"])
+        is_clear = is_whole and not (is_a_pair and letters(sides[1]) & letters(node.items[end:]))
+        return found if is_clear else None
 
     def _piece(self, waiting: list[Node], before: Piece | None) -> Piece:
         if waiting[-1].kind != "symbol":

@@ -59,13 +59,17 @@ class Sorts:
         self, sketches: Sequence[Term], matrices: Collection[str], vectors: Collection[str]
     ) -> None:
         """The last two are the letters that the paper declares so."""
-        self.matrices, self.vectors = matrices, set[str]()
-        self.numbers = {_key(x) for part in subterms(*sketches) for x in _surely_numbers(part)}
+        self.matrices, self.declared = matrices, vectors
+        self.vectors, self.numbers = set[str](), set[str]()
+        self.learn(sketches)
+
+    def learn(self, sketches: Sequence[Term]) -> None:
+        self.numbers |= {_key(x) for part in subterms(*sketches) for x in _surely_numbers(part)}
         inside = [x for args in marked(sketches, "norm", "bare norm", "dot") for x in args]
 
         def is_declared(sketch: Term) -> bool:
             keys = (_key(y) for x in _terms(sketch) for y in factors(x))
-            return any(x in vectors for x in keys)
+            return any(x in self.declared for x in keys)
 
         for part in (x for x in subterms(*sketches) if x.op in ("abs", "mul")):
             own = [*filter(is_declared, part.args if part.op == "abs" else factors(part))]
