@@ -105,7 +105,7 @@ def test_evidence_is_held_against_the_link(judge):
         judge(r"a \le c", r"a \le b", r"b \le c", forged={"used": [0]})
     wrong = "(a - b)^2 = a^2 + 2ab + b^2"
     with pytest.raises(Rejected):
-        judge(wrong, forged={"edit": [*edits(wrong)[-1]]})
+        judge(wrong, forged={"edit": [*[*edits(wrong)][-1]]})
 
 
 def test_a_condition_is_not_met_by_what_is_itself_conditional(judge):

@@ -30,9 +30,10 @@ def without_links(audit: Audit) -> Audit:
 def suspects(audit: Audit) -> list[AuditedClaim]:
     """The surest first: what has the fewest doubts beside it, and the plainest slip."""
 
-    def doubt(claim: AuditedClaim) -> tuple[int, int]:
+    def doubt(claim: AuditedClaim) -> tuple[bool, int, int]:
         finding = audit.findings[claim.id]
-        return len(finding.reasons), KINDS.index(finding.edit.kind) if finding.edit else 0
+        kind = finding.edit.kind if finding.edit else "relation"
+        return kind == "relation", len(finding.reasons), KINDS.index(kind)
 
     return sorted((x for x in links_of(audit) if audit.verdict(x.id) == "suspect"), key=doubt)
 

@@ -11,12 +11,14 @@ from ...notation.names import stem
 from ...notation.readings import Readings
 from ..findings import Finding
 from ..proofreading.doubts import in_words, unknown_in
-from ..proofreading.edits import Edit, edits
+from ..proofreading.edits import KINDS, Edit
+from ..proofreading.oddities import oddities
 from ..proofreading.readings import Reader, bearing
 from ..proofreading.steps import Step
 from ..search import sentence
 from ..subjects import Scalar, Subject, Typed
 
+_APART = "Its two sides have the same symbols, and no premise that was found makes them equal."
 Assess = Callable[[Subject, dict[str, Any]], Finding]
 
 
@@ -33,21 +35,25 @@ def finding_of(step: Step, evidence: dict[str, Any], assess: Assess) -> Finding:
         reasons, wanted = [*_needs(step, evidence)], [*map(str, evidence.get("wanted", ()))]
         open_ = Finding("undecided", step.text, reasons=reasons, remarks=reasons[:1], wanted=wanted)
         return replace(open_, error=evidence.get("error", ""))
-    edit = Edit(*evidence["edit"])
-    require(edit in edits(step.text), "that is no small change")
+    return _suspect(step, evidence, assess)
+
+
+def _suspect(step: Step, evidence: dict[str, Any], assess: Assess) -> Finding:
     require(evidence["suspect"]["way"] in ("skeleton", "full"), "that reading refutes nothing")
     found = _checked(step, step.text, evidence["suspect"], assess)
-    mended = _checked(step, edit.of(step.text), evidence["mended"], assess)
-    require(found.verdict == "refuted" and mended.verdict in ("proved", "derived"), "no near miss")
-    found.certificates["mended"] = mended.certificates[""]
+    require(found.verdict == "refuted", "it is no counterexample")
+    edit = Edit(*evidence["edit"]) if "edit" in evidence else None
+    why, part = [*oddities(step.text), _APART][0], step.text
+    if edit:
+        mended = _checked(step, edit.of(step.text), evidence["mended"], assess)
+        require(edit.kind in KINDS and mended.verdict in ("proved", "derived"), "no near miss")
+        found.certificates["mended"] = mended.certificates[""]
+        why = f"It follows with {edit.in_words(step.text)}."
+        part = step.text[slice(*next(edit.terms(step.text), (0, len(step.text))))]
     place = ", ".join(_values(found, evidence["suspect"]["values"]))
-    mending = f"It follows with {edit.in_words(step.text)}."
-    reasons = [mending, f"As it stands, it fails{f' at {place}' if place else ''}."]
-    start, end = next(edit.terms(step.text), (0, len(step.text)))
-    reasons += in_words(step, step.text[start:end], found.premises)
-    return replace(
-        found, verdict="suspect", edit=edit, reasons=reasons, remarks=[mending], plot=None
-    )
+    reasons = [why, f"As it stands, it fails{f' at {place}' if place else ''}."]
+    reasons += in_words(step, part, found.premises)
+    return replace(found, verdict="suspect", edit=edit, reasons=reasons, remarks=[why], plot=None)
 
 
 def _needs(step: Step, evidence: dict[str, Any]) -> Iterator[str]:

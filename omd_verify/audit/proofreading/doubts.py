@@ -39,6 +39,14 @@ def unread_on(step: Step, part: str, read: Sequence[Premise]) -> list[Premise]:
     return [x for x in others if x.is_cited or own & letters_of(x.text)]
 
 
+def may_be_defined(step: Step, unread: Sequence[Premise]) -> bool:
+    """Whether an equation that was not used may tie the link's letters together."""
+    own, gaps = letters_of(step.text) | INDICES, gaps_on(step, step.text)
+    equations = (x for x in (*quoted_in(gaps), *(x.text for x in unread)) if "=" in x)
+    is_undefined = any(x.startswith("nothing defines") for x in gaps)
+    return is_undefined or any(letters_of(x.partition("=")[0]) <= own for x in equations)
+
+
 def opaque_in(reading: Reading) -> list[str]:
     """The expectations, suprema and the like of the link, which its skeleton does not look into."""
     legend = legend_of(reading.claim)

@@ -1,89 +1,163 @@
 """Whether a link that fails at an example is a slip: the search for an edit that mends it."""
 
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...kernel.claim import Claim
 from ...prover.work import deadline_after, is_past
 from ..sources import Source
-from .doubts import gaps_on, lacks_its_reason, opaque_in, unread_on
-from .edits import Edit, edits, relation_of, spelt_terms, with_relation
-from .readings import INDICES, Reading, Way, is_a_sort, letters_of
+from .doubts import gaps_on, lacks_its_reason, may_be_defined, unread_on
+from .edits import (
+    Edit,
+    blanks,
+    edits,
+    filled,
+    guesses,
+    plainly,
+    relation_of,
+    repeated,
+    spelt_terms,
+    sums_in,
+    symbols_in,
+    with_relation,
+)
+from .oddities import is_a_zero, oddities
+from .readings import INDICES, Reading, Way, letters_of
+from .screen import UNKNOWN, Screen
 from .steps import Premise
 
 if TYPE_CHECKING:
     from .judging import Proofreader
 
 Evidence = dict[str, Any]
-_RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
+_IN_WORDS = re.compile(r"convex|concave|smooth|Lipschitz|minimi|\\argmin|\\arg|\\in\b.*\\partial")
 _A_PROBABILITY = re.compile(r"Pr|\\math\w+\s*\{?P\b|\bP\s*(?:\\left)?[(\[]")
 _FOR_EDITS = 0.16  # of a claim's time
-_MOST_EDITS = 50
+_MOST_MODELS, _MOST_LOOSE, _MOST_PROOFS = 8, 3, 4
 _WAYS: tuple[Way, ...] = ("skeleton", "peeled", "full")
 _NOWHERE = Source(Path(), 0)
-_REVERSED = {"le": r"\ge", "lt": r"\ge", "ge": r"\le", "gt": r"\le"}
 
 
 class Suspicion:
     def __init__(self, search: "Proofreader") -> None:
-        self.search, self.step = search, search.step
+        self.search, self.step, self.text = search, search.step, search.step.text
+        self.edits = edits(self.text, [x.text for x in search.premises[:_MOST_MODELS]])
+        self.proofs, self.is_closed = 0, False
 
     def evidence(self, against: Reading, is_opaque: bool) -> Evidence | None:
-        """A small change with which it follows, and which outweighs the doubts."""
-        step, text = self.step, self.step.text
-        is_doubtful = gaps_on(step, text) or unread_on(step, text, against.premises) or is_opaque
-        doubts = bool(is_doubtful) + lacks_its_reason(step)
-        likely = edits(text, [x.text for x in self.search.premises])[:_MOST_EDITS]
-        words = [
-            x for x in self.search.premises if not (_RELATION.search(x.text) or is_a_sort(x.text))
-        ]
-        ways = _WAYS if is_opaque or words or against.way == "full" else _WAYS[:2]
-        for way in ways if doubts < 2 or relation_of(text) == "eq" else ():
-            deadline = deadline_after(self.search.timeout * _FOR_EDITS / (1 + (way != "skeleton")))
-            for edit in likely:
-                mended = (
-                    None
-                    if is_past(deadline)
-                    else self.search.proof(edit.of(text), way, self.search.glance)
-                )
-                is_likely = mended and self._weight(edit, mended) > doubts
-                if is_likely and (found := self.search.certified(mended)):
-                    example = self.search.about(against) | (
-                        self.search.example(against.claim) or {}
-                    )
-                    return {"suspect": example, "edit": [*edit], "mended": found}
-        return None
+        """The example, if there is reason to think that no premise is missing."""
+        step, text, search = self.step, self.text, self.search
+        found = {"suspect": search.about(against) | (search.example(against.claim) or {})}
+        if any(oddities(text)):
+            return found
+        unread = unread_on(step, text, against.premises)
+        doubts = bool(gaps_on(step, text) or unread or is_opaque) + lacks_its_reason(step)
+        for edit, mended in self.mendings(doubts):
+            if proof := search.certified(mended):
+                return found | {"edit": [*edit], "mended": proof}
+        is_defined = may_be_defined(step, unread)
+        return found if self.is_closed and doubts < 2 and not (is_opaque or is_defined) else None
 
-    def _weight(self, edit: Edit, mended: Reading) -> int:
-        """How unlikely it is that this edit would mend a true link.
+    def mendings(self, doubts: int) -> Iterator[tuple[Edit, Reading]]:
+        """The edits that outweigh the doubts, and with which it follows."""
+        search = self.search
+        words = [x for x in search.selections("full", True)[-1] if _IN_WORDS.search(x.text)]
+        for way in _WAYS[: 2 + bool(words)]:
+            deadline = deadline_after(search.timeout * _FOR_EDITS / (1 + 3 * (way == "full")))
+            near = search.selections(way, True)[-1]
+            for edit in [*self.edits] if way == "full" else self._screened(near, way, deadline):
+                if is_past(deadline) or self.proofs >= _MOST_PROOFS:
+                    break
+                if self._weight(edit, near, way) > doubts:
+                    mended = search.proof(edit.of(self.text), way, search.glance)
+                    if mended and self._weight(edit, mended.premises, way, True) > doubts:
+                        yield edit, mended
 
-        3 for an identity, 2 for just what the premises give, 1 if it is tight somewhere.
-        """
-        printed, text, used = self.step.text, edit.of(self.step.text), mended.premises
+    def _screened(self, near: Sequence[Premise], way: Way, deadline: float) -> Iterator[Edit]:
+        """The edits that no point of the near premises refutes."""
+        printed, bare = (self.search.read(self.text, x, way) for x in (near, []))
+        if not (printed and bare):
+            return
+        screen = Screen(printed.claim)
+        if (loose := screen.loose_atoms()) > _MOST_LOOSE:
+            return
+        self.is_closed |= not loose and screen.is_closed(bare.claim)
+        is_unfolded = not screen.knows(bare.claim)
+
+        def claim_of(edit: Edit) -> Claim | None:
+            """The premises are read again only if they may tell of a new atom."""
+            reading = None if is_past(deadline) else self.search.read(edit.of(self.text), [], way)
+            if not reading or screen.knows(reading.claim):
+                return reading and reading.claim
+            if is_unfolded or edit.kind in ("index", "copy") or self.edits.get(edit):
+                reading = self.search.read(edit.of(self.text), near, way)
+                return reading and reading.claim
+            return None
+
+        likely = [x for x in self.edits if self._is_likely(x, loose)]
+        for edit in likely:
+            if (claim := claim_of(edit)) and not screen.refutes(claim):
+                yield edit
+        yield from () if loose else self._solved(screen, claim_of)
+
+    def _is_likely(self, edit: Edit, loose: int) -> bool:
+        """A loose atom must change, or turn its sign. Numbers and factors are solved for."""
+        if self.edits[edit] or edit.kind in ("relation", "copy"):
+            return True
+        if edit.kind == "sign" and loose:
+            return len([*edit.terms(self.text)]) < 2
+        return loose <= 2 * (edit.kind == "index") and edit.kind not in ("number", "factor")
+
+    def _solved(self, screen: Screen, claim_of: Callable[[Edit], Claim | None]) -> Iterator[Edit]:
+        empty = [*blanks(self.text)]
+        empty += repeated(empty, self.text)
+        bare = (x for x in symbols_in(self.text) if not {*"_("} & {*x})
+        names = {name: x for x in bare for name in letters_of(x)}
+        for blank in sorted(empty, key=lambda x: x.kind != "number"):
+            if claim := claim_of(filled(blank, str(UNKNOWN))):
+                symbols = names if blank.kind == "factor" else {}
+                for value in islice(screen.solutions(claim, guesses(blank, self.text), symbols), 2):
+                    edit = filled(blank, value)
+                    yield edit._replace(kind="copy") if letters_of(value) else edit
+
+    def _weight(self, edit: Edit, used: Sequence[Premise], way: Way, is_shown: bool = False) -> int:
+        """How unlikely it is that this edit would mend a true link, if it does so by these."""
+        text = edit.of(self.text)
         terms, relation = spelt_terms(text), relation_of(text)
-        signs = [x for x in used if x.kind != "line" and len(letters_of(x.text) - INDICES) < 2]
-        lines = [x for x in used if relation_of(x.text) in _REVERSED and x not in signs]
-        copied = {x for x in terms if (not x[0], x[1]) in terms}
-        rest = [x for _, x in {*terms} - copied]
-        is_a_copy = not rest and (relation != "eq" or edit.kind == "index" or len(terms) < 5)
-        if not used and (is_a_copy or (edit.kind == "index" and any(map(str.isdigit, rest)))):
-            return 0  # nobody writes a = a, and x_{t+1} - x_t = 0 is no slip
+        rest = [x for sign, x in terms if (not sign, x) not in terms]
+        if any(map(is_a_zero, sums_in(text))):
+            return 0
+        if not rest and (relation != "eq" or edit.kind in ("index", "copy") or len(terms) < 5):
+            return 0  # nobody writes a = a
+        is_restated = any({*spelt_terms(x.text)} == {*terms} for x in used)
+        if edit.kind == "copy" and (is_restated or not self._is_stray(edit)):
+            return int(relation == "eq") + (relation == "eq" and not (is_shown and used))
         if relation == "eq":
-            return 2 if used or edit.kind == "index" else 3
+            return 2 + (not (is_shown and used) and edit.kind != "index")
         if edit.kind == "relation":  # it may be a converse, or a case of equality
-            is_restated = any({*spelt_terms(x.text)} == {*terms} for x in used)
             is_new = not (is_restated or any(map(str.isdigit, rest)))
-            is_argued = lines or any(not relation_of(x.text) for x in used)
-            return 1 + bool(is_new and (is_argued or relation_of(printed) != "eq"))
-        exact = [replace(x, text=with_relation(x.text, "=")) if x in lines else x for x in used]
-        back = self.search.read(with_relation(text, _REVERSED[relation]), exact, mended.way)
-        is_miscopied = rest and copied - {*spelt_terms(printed)}
-        if is_miscopied or (
-            used and back and self.search.holds(back.claim, self.search.glance / 2)
-        ):
-            return 2
+            is_argued = any(len(letters_of(x.text) - INDICES) > 1 or x.kind == "line" for x in used)
+            return 1 + (is_new and (is_argued or len(rest) > 2 or relation_of(self.text) != "eq"))
+        mended = self.search.read(text, used, way)
+        if not mended or self.search.example(mended.claim):
+            return 0
         tight = Premise(with_relation(text, "="), _NOWHERE, "hypothesis")
-        there = self.search.read(printed, [*used, tight], mended.way)
-        is_telling = len(terms) > 2 and not (opaque_in(mended) or _A_PROBABILITY.search(text))
-        return (1 + is_telling) * bool(there and self.search.example(there.claim))
+        there = self.search.read(self.text, [*used, tight], way)
+        if not (there and self.search.example(there.claim)):
+            return 0
+        self.proofs += not is_shown
+        is_telling = len(terms) > 2 and not _A_PROBABILITY.search(text)
+        return 1 + (is_telling or any(len(letters_of(x.text) - INDICES) > 1 for x in used))
+
+    def _is_stray(self, edit: Edit) -> bool:
+        """Whether it takes away a symbol that is named nowhere else, and no other."""
+        before, after = (
+            Counter(map(plainly, symbols_in(x))) for x in (self.text, edit.of(self.text))
+        )
+        named = {plainly(y) for x in self.search.premises for y in symbols_in(x.text)}
+        gone = before - after
+        return bool(gone) and all(x not in named and x not in after for x in gone)
