@@ -14,11 +14,10 @@ def without_suspects(
     claims: Sequence[AuditedClaim], findings: Mapping[str, Finding]
 ) -> Iterator[AuditedClaim]:
     """Each link that was shown from a suspect line, to be tried again with no such line."""
-    suspects = {id_ for id_, found in findings.items() if found.verdict == "suspect"}
     for claim in claims:
         step, found = claim.subject, findings[claim.id]
-        if isinstance(step, Step) and any(suspects & _links(x) for x in found.premises):
-            kept = tuple(x for x in step.premises if suspects.isdisjoint(_links(x)))
+        if isinstance(step, Step) and any(_faults(x, findings) for x in found.premises):
+            kept = tuple(x for x in step.premises if not _faults(x, findings))
             yield replace(claim, subject=replace(step, premises=kept))
 
 
@@ -34,10 +33,9 @@ def reported_once(
         if claim.id in again and again[claim.id].verdict in TRUE_VERDICTS:
             found = again[claim.id]
         elif claim.id in again and found.verdict in TRUE_VERDICTS:
-            place = next(
-                places[id_] for id_ in _used(found, first) if first[id_].verdict == "suspect"
-            )
-            found = _open(step, f"It follows only from the suspect line at {place}.")
+            id_ = next(id_ for x in found.premises for id_ in _faults(x, first))
+            what = "the suspect line" if first[id_].verdict == "suspect" else "its unchecked reason"
+            found = _open(step, f"It follows only from {what} at {places[id_]}.")
         elif found.verdict == "suspect" and last and step.chain and last[0] == step.chain:
             found = _open(step, f"It fails too, perhaps by the slip at {last[1]}.")
         last = (step.chain, claim.source) if found.verdict == "suspect" else None
@@ -58,8 +56,12 @@ def _used(found: Finding, findings: Mapping[str, Finding]) -> list[str]:
     return [id_ for x in found.premises for id_ in (*x.through, x.claim) if id_ in findings]
 
 
-def _links(premise: Premise) -> set[str]:
-    return {premise.claim, *premise.through}
+def _faults(premise: Premise, findings: Mapping[str, Finding]) -> list[str]:
+    """Its links that are suspect. A reason that may only say its link again has to hold."""
+    bad = ("suspect", "undecided", "unread") if premise.must_hold else ("suspect",)
+    return [
+        x for x in (*premise.through, premise.claim) if x in findings and findings[x].verdict in bad
+    ]
 
 
 def _open(step: Step, why: str) -> Finding:

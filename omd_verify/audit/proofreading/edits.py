@@ -200,7 +200,7 @@ def guesses(blank: Edit, text: str) -> dict[str, float]:
         is_signed = text[: blank.start].rstrip().endswith(("+", "-"))
         return {"2": 2, r"\frac{1}{2}": 0.5} | ({} if is_signed else {"-1": -1})
     n = int(re.split(r"\D", text[blank.start : blank.end])[0])
-    return {str(x): x for x in sorted({n - 1, n + 1, 2 * n, n // 2} - {0, n})}
+    return {str(x): x for x in sorted({1, n - 1, n + 1, 2 * n, n // 2} - {0, n})}
 
 
 def filled(blank: Edit, value: str) -> Edit:
@@ -294,9 +294,19 @@ def _copied(text: str, nearby: Sequence[str]) -> list[Edit]:
             is_nested = _is_within(part, model) or _is_within(model, part)
             is_slight = shared > 1 and 0 < differing <= min(shared, _MOST_MISCOPIED)
             if is_slight and not is_nested and len([*terms_of(part)]) == len([*terms_of(model)]):
-                edit = Edit("copy", part[0].at, part[-1].end, model[0].written(model[-1]))
+                is_numeric = [*filter(_is_a_name, own)] == [*filter(_is_a_name, other)]
+                edit = Edit(
+                    "number" if is_numeric else "copy",
+                    part[0].at,
+                    part[-1].end,
+                    model[0].written(model[-1]),
+                )
                 found[edit] = differing / shared
     return sorted(found, key=found.__getitem__)[:_MOST_COPIES]
+
+
+def _is_a_name(sign: str) -> bool:
+    return not (sign.isdigit() or sign in ("frac", "^", "+", "-", "("))
 
 
 def _in_common(one: Sequence[str], other: Sequence[str]) -> int:

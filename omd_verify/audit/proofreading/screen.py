@@ -194,6 +194,11 @@ class Screen:
     def refutes(self, claim: Claim) -> bool:
         return any(x.breaks(claim.goal) for x in self.points(claim))
 
+    def is_tight(self, claim: Claim) -> bool:
+        """Whether its sides meet at a point where the printed link fails."""
+        failing = (x.fitted(claim) for x in self.own if x.breaks(self.printed.goal))
+        return any(x and x.meets(conjuncts(claim.goal)[0], exactly=True) for x in failing)
+
     def solutions(
         self, claim: Claim, guesses: Mapping[str, float], symbols: Mapping[str, str]
     ) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +37,8 @@ Evidence = dict[str, Any]
 _IN_WORDS = re.compile(r"convex|concave|smooth|Lipschitz|minimi|\\argmin|\\arg|\\in\b.*\\partial")
 _A_PROBABILITY = re.compile(r"Pr|\\math\w+\s*\{?P\b|\bP\s*(?:\\left)?[(\[]")
 _FOR_EDITS = 0.16  # of a claim's time
-_MOST_MODELS, _MOST_LOOSE, _MOST_PROOFS = 8, 3, 4
+_MOST_MODELS, _MOST_LOOSE, _MOST_PROOFS = 8, 2, 4
+_NO_EDIT = Edit("", 0, 0, "")
 _WAYS: tuple[Way, ...] = ("skeleton", "peeled", "full")
 _NOWHERE = Source(Path(), 0)
 
@@ -46,7 +47,9 @@ class Suspicion:
     def __init__(self, search: "Proofreader") -> None:
         self.search, self.step, self.text = search, search.step, search.step.text
         self.edits = edits(self.text, [x.text for x in search.premises[:_MOST_MODELS]])
-        self.proofs, self.is_closed = 0, False
+        self.proofs, self.is_closed, self.deadline = 0, False, 0
+        self.claims: dict[tuple[Edit, tuple[Premise, ...], Way], Claim | None] = {}
+        self.tight: set[Edit] = set()  # at a point where the printed link fails
 
     def evidence(self, against: Reading, is_opaque: bool) -> Evidence | None:
         """The example, if there is reason to think that no premise is missing."""
@@ -67,50 +70,56 @@ class Suspicion:
         search = self.search
         words = [x for x in search.selections("full", True)[-1] if _IN_WORDS.search(x.text)]
         for way in _WAYS[: 2 + bool(words)]:
-            deadline = deadline_after(search.timeout * _FOR_EDITS / (1 + 3 * (way == "full")))
+            self.deadline = deadline_after(search.timeout * _FOR_EDITS / (1 + 3 * (way == "full")))
             near = search.selections(way, True)[-1]
-            for edit in [*self.edits] if way == "full" else self._screened(near, way, deadline):
-                if is_past(deadline) or self.proofs >= _MOST_PROOFS:
+            unscreened = sorted(self.edits, key=lambda x: x.kind != "relation")
+            for edit in unscreened if way == "full" else self._screened(near, way):
+                if is_past(self.deadline) or self.proofs >= _MOST_PROOFS:
                     break
                 if self._weight(edit, near, way) > doubts:
                     mended = search.proof(edit.of(self.text), way, search.glance)
                     if mended and self._weight(edit, mended.premises, way, True) > doubts:
                         yield edit, mended
 
-    def _screened(self, near: Sequence[Premise], way: Way, deadline: float) -> Iterator[Edit]:
-        """The edits that no point of the near premises refutes."""
-        printed, bare = (self.search.read(self.text, x, way) for x in (near, []))
+    def _claim(self, edit: Edit, premises: Sequence[Premise], way: Way) -> Claim | None:
+        if (key := (edit, (*premises,), way)) not in self.claims and not is_past(self.deadline):
+            reading = self.search.read(edit.of(self.text), premises, way)
+            self.claims[key] = reading and reading.claim
+        return self.claims.get(key)
+
+    def _screened(self, near: Sequence[Premise], way: Way) -> Iterator[Edit]:
+        """The edits that no point of these premises refutes."""
+        printed, bare = (self._claim(_NO_EDIT, x, way) for x in (near, []))
         if not (printed and bare):
             return
-        screen = Screen(printed.claim)
-        if (loose := screen.loose_atoms()) > _MOST_LOOSE:
-            return
-        self.is_closed |= not loose and screen.is_closed(bare.claim)
-        is_unfolded = not screen.knows(bare.claim)
+        screen = Screen(printed)
+        if is_unfolded := not screen.knows(bare):
+            yield from self._screened([], way)  # an identity is quicker to find
+        loose, self.tight = screen.loose_atoms(), set()
+        self.is_closed |= not loose and screen.is_closed(bare)
 
         def claim_of(edit: Edit) -> Claim | None:
             """The premises are read again only if they may tell of a new atom."""
-            reading = None if is_past(deadline) else self.search.read(edit.of(self.text), [], way)
-            if not reading or screen.knows(reading.claim):
-                return reading and reading.claim
-            if is_unfolded or edit.kind in ("index", "copy") or self.edits.get(edit):
-                reading = self.search.read(edit.of(self.text), near, way)
-                return reading and reading.claim
-            return None
+            if not is_unfolded and (own := self._claim(edit, [], way)) and screen.knows(own):
+                return own
+            may_tell = is_unfolded or edit.kind in ("index", "copy") or self.edits.get(edit)
+            return self._claim(edit, near, way) if may_tell else None
 
         likely = [x for x in self.edits if self._is_likely(x, loose)]
-        for edit in likely:
+        first = [x for x in likely if self.edits[x] or x.kind not in ("copy", "relation")]
+        solved = () if loose else self._solved(screen, claim_of)
+        for edit in chain(first, solved, (x for x in likely if x not in first)):
             if (claim := claim_of(edit)) and not screen.refutes(claim):
+                self.tight |= {edit} if screen.is_tight(claim) else set()
                 yield edit
-        yield from () if loose else self._solved(screen, claim_of)
 
     def _is_likely(self, edit: Edit, loose: int) -> bool:
         """A loose atom must change, or turn its sign. Numbers and factors are solved for."""
-        if self.edits[edit] or edit.kind in ("relation", "copy"):
+        if edit.kind == "relation" or (edit.kind == "sign" and len([*edit.terms(self.text)]) < 2):
             return True
-        if edit.kind == "sign" and loose:
-            return len([*edit.terms(self.text)]) < 2
-        return loose <= 2 * (edit.kind == "index") and edit.kind not in ("number", "factor")
+        if self.edits[edit] or edit.kind in ("copy", "index"):
+            return loose <= _MOST_LOOSE + bool(self.edits[edit])
+        return not loose and edit.kind not in ("number", "factor")
 
     def _solved(self, screen: Screen, claim_of: Callable[[Edit], Claim | None]) -> Iterator[Edit]:
         empty = [*blanks(self.text)]
@@ -142,16 +151,20 @@ class Suspicion:
             is_new = not (is_restated or any(map(str.isdigit, rest)))
             is_argued = any(len(letters_of(x.text) - INDICES) > 1 or x.kind == "line" for x in used)
             return 1 + (is_new and (is_argued or len(rest) > 2 or relation_of(self.text) != "eq"))
-        mended = self.search.read(text, used, way)
-        if not mended or self.search.example(mended.claim):
-            return 0
-        tight = Premise(with_relation(text, "="), _NOWHERE, "hypothesis")
-        there = self.search.read(self.text, [*used, tight], way)
-        if not (there and self.search.example(there.claim)):
+        if not (is_restated or edit in self.tight or self._is_tight(text, used, way)):
             return 0
         self.proofs += not is_shown
         is_telling = len(terms) > 2 and not _A_PROBABILITY.search(text)
         return 1 + (is_telling or any(len(letters_of(x.text) - INDICES) > 1 for x in used))
+
+    def _is_tight(self, text: str, used: Sequence[Premise], way: Way) -> bool:
+        """Whether the edited link may hold, with equality where the printed one fails."""
+        mended = self.search.read(text, used, way)
+        if not mended or self.search.example(mended.claim):
+            return False
+        tight = Premise(with_relation(text, "="), _NOWHERE, "hypothesis")
+        there = self.search.read(self.text, [*used, tight], way)
+        return bool(there and self.search.example(there.claim))
 
     def _is_stray(self, edit: Edit) -> bool:
         """Whether it takes away a symbol that is named nowhere else, and no other."""
