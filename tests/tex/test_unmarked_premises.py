@@ -126,6 +126,16 @@ def test_premises_are_found(last, text, premises):
         proof(r"With probability $1 - \delta$, \[ x > y. \] Hence LAST"),
         proof("For large enough $n$, $x > y$. Hence LAST"),
         proof("There is a constant $y$ such that $x > y$. Hence LAST"),
+        proof("Let $A$ be the event that $z > 0$ and $x > y$. Then LAST"),
+        proof("Let $S$ be the set of rounds $t$ with $x > y$. Then LAST"),
+        proof("We bound the probability that $x > y$. We have LAST"),
+        proof("To see that $x > y$, note that LAST"),
+        proof("There is no $y$ such that $x > y$. So LAST"),
+        proof("There are two cases: $x > y$ and $x < y$. In the second, LAST"),
+        proof("The constraint $x > y$ is dropped. So LAST"),
+        proof("If the arm is pulled, then $x > y$. Otherwise, LAST"),
+        proof("Consider the case $x > y$ first. Then $z > 0$. For the remaining values, LAST"),
+        "Previous work assumes that $x > y$. " + proof("LAST"),
         proof("Either $x > y$ or $z > 0$. Hence LAST"),
         proof(r"\[ x > y \iff z > 0. \] Hence LAST"),
         proof("Let $y = 1$. Then $x > y$. Now let $y = 2$. Then LAST"),
@@ -311,6 +321,15 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
         ),
         ("<T>Let $x > 1$. Then $z > 1$. <P>LAST</P></T>", "x > 1"),
         (r"<T>Then it is private for \[ y = 2x. \]</T><P>LAST</P>", "y = 2x"),
+        ("<P>For $t = 1$, $x_t = 0$. Assume that it holds for $t$. Then LAST</P>", ""),
+        ("<P>Without convexity of $f$, LAST</P>", ""),
+        (r"\section{Related work} They let $x_{t+1} = 2x_t$. \section{Ours} <T>Then LAST</T>", ""),
+        ("<P>Taking $y = 0$ gives $z < 1$. Similarly, LAST</P>", ""),
+        ("<P>Take $y = 0$. Then LAST</P>", "y = 0"),
+        ("<P>Recall that $1 - x < e^{-x}$ for all $x > 0$. So LAST</P>", ""),
+        ("<P>For any $x > 0$ we have $x + 2 > x^{1/2}$. Apply this to get LAST</P>", ""),
+        ("<P>First, assume $x > 0$. Then $z > 0$. Second, we have LAST</P>", ""),
+        (proof("LAST", "Then $z > x$. Setting $x = 1$, we get $z > 1$."), ""),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (
@@ -361,6 +380,12 @@ def test_a_bracket_that_is_never_closed_is_reported(steps):
 )
 def test_a_value_without_the_index_may_be_for_one_index(last, words, general):
     assert [x.general for x in last(f"{words} $x_t = y$. LAST").premises] == [general]
+
+
+def test_a_fact_for_all_values_may_reuse_a_letter_of_the_theorem(last):
+    step = last(proof("For all $x > 0$, $x^2 + 1 > 2x$. So LAST", "Let $x < 0$. Then $z > 1$."))
+    found = {(x.text, *x.general, *x.provided) for x in step.premises}
+    assert found == {("x < 0",), ("x^2 + 1 > 2x", "x", "x > 0")}
 
 
 def test_a_reason_after_its_link_must_hold_itself(last):

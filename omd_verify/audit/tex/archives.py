@@ -14,6 +14,8 @@ from ...errors import InputError
 MAX_MEMBERS, MAX_UNPACKED = 20_000, 500_000_000  # with the figures
 MAX_KEPT = 50_000_000
 
+_DAMAGE: tuple[type[Exception], ...] = OSError, EOFError, RuntimeError, ValueError
+_DAMAGE += lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile
 _FIGURES = (".pdf", ".png", ".jpg", ".jpeg", ".eps", ".ps", ".svg", ".gif")
 
 
@@ -30,20 +32,10 @@ def unpack(archive: Path, folder: Path) -> None:
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_bytes(data)
             if count >= MAX_MEMBERS or unpacked > MAX_UNPACKED or kept > MAX_KEPT:
-                limits = (
-                    f"{MAX_MEMBERS:,} files, {MAX_UNPACKED:,} bytes and {MAX_KEPT:,} bytes of text"
-                )
+                limits = f"{MAX_MEMBERS:,} files, {MAX_UNPACKED:,} bytes"
+                limits += f" and {MAX_KEPT:,} bytes of text"
                 raise InputError(f"{archive}: an archive may hold at most {limits}")
-    except (
-        OSError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        lzma.LZMAError,
-        zlib.error,
-        tarfile.TarError,
-        zipfile.BadZipFile,
-    ) as error:
+    except _DAMAGE as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{archive}: cannot unpack this archive: {error}") from None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
@@ -45,9 +45,8 @@ def read_marked(paper: Paper, path: Path, side_file: Path | None) -> list[tuple[
             reader.mistakes.append(mistake)
     reader.drop_orphan()
     if reader.mistakes or (reader.unread and not reader.paper.results):
-        mistakes = sorted(
-            [*reader.mistakes, *reader.unread], key=lambda m: (m.token.file.path, m.token.offset)
-        )
+        mistakes = [*reader.mistakes, *reader.unread]
+        mistakes.sort(key=lambda m: (m.token.file.path, m.token.offset))
         raise InputError(listed(mistakes))
     reader.paper.sources = reader.document.inputs.digests
     reader.coverage.unread = listed(reader.unread)
@@ -76,11 +75,9 @@ def _subject(readings: Readings) -> Scalar | Typed:
 
 
 def listed(mistakes: list[Mistake]) -> str:
-    shown = list(
-        dict.fromkeys(f"{source_of(m.token)}: {m.reason}\n{m.caret}" for m in mistakes[:MAX_SHOWN])
-    )
+    shown = [f"{source_of(m.token)}: {m.reason}\n{m.caret}" for m in mistakes[:MAX_SHOWN]]
     more = [f"... and {len(mistakes) - MAX_SHOWN} more"] * (len(mistakes) > MAX_SHOWN)
-    return "\n".join(shown + more)
+    return "\n".join([*dict.fromkeys(shown), *more])
 
 
 class _Reader:
@@ -158,18 +155,14 @@ class _Reader:
         text = found.rest.text
         references = list(_REFERENCE.finditer(text)) if found.word == "given" else []
         for label in (x.strip() for match in references for x in match[1].split(",")):
-            if label not in self._labelled:
+            if label not in (labelled := self.lines.transcript.labelled_relations):
                 raise Mistake(f"no display with a relation has the label `{label}`", found.rest)
-            for relation in self._labelled[label]:
+            for relation in labelled[label]:
                 yield found._replace(rest=found.rest._replace(text=relation, from_macro=True))
         ends = [0, *(x for match in references for x in match.span()), len(text)]
         for start, stop in zip(ends[::2], ends[1::2], strict=True):
             if (own := text[start:stop].rstrip(" ," * bool(references))) or not references:
                 yield found._replace(rest=found.rest.after(start)._replace(text=own))
-
-    @cached_property
-    def _labelled(self) -> dict[str, list[str]]:
-        return self.lines.transcript.labelled_relations()
 
     def _display(self, display: Display) -> None:
         mark, self.mark = self.mark, None
@@ -180,9 +173,8 @@ class _Reader:
         self.coverage.displays += 1
         self.last_display = source_of(display.closing)
         introduced = self.document.introduces()
-        self.definitions.note(
-            self.document.text_of(content(display)), source_of(display.opening), introduced
-        )
+        text = self.document.text_of(content(display))
+        self.definitions.note(text, source_of(display.opening), introduced)
         for comment in filter(is_ours, display.tokens):
             reason = "this comment is inside a display: move it to the line above the display"
             self.mistakes.append(Mistake(reason, comment))
@@ -197,9 +189,8 @@ class _Reader:
             return self._left_out(display.opening, whole)
         unknown: list[Mistake] = []
         try:
-            formula = Formula(
-                self.document.macros.expand(content(display), unknown), display.opening
-            )
+            tokens = self.document.macros.expand(content(display), unknown)
+            formula = Formula(tokens, display.opening)
         except Mistake as mistake:
             return self._unread(mistake, "")
         formulas = [formula, *(part for group in groups for part in group)]
@@ -212,9 +203,9 @@ class _Reader:
         try:
             links = read(())
         except FormulaError as error:
-            return (
-                self._unread(unknown[0], "") if unknown else self._cannot_check(error, formulas, "")
-            )
+            if unknown:
+                return self._unread(unknown[0], "")
+            return self._cannot_check(error, formulas, "")
         self._declare(_spoilt(links, formula, unknown), mark, formulas, display.opening, read)
 
     def _declare(
@@ -248,6 +239,7 @@ class _Reader:
                     claim = results[owner].part(str(number), _subject(readings), **options)
                 claim.printed_conditions, claim.unchecked = link.stated, unchecked
                 claim.earlier = Earlier(claim, place, self.lines, partial(_given, link, read))
+                self.lines.marked[place.file.path, place.offset] = claim.earlier
                 self.claims.append((claim, readings, self.definitions.section, link.arbitrary))
         self._warn_of_strays(links, mark)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -54,10 +54,7 @@ class Lines:
         return {(x.source.file, x.offset): x for part in parts for x in part.drafts}
 
     def before(self, place: Token) -> Iterator[tuple[Premise, Earlier | None, bool]]:
-        """Those in scope that have no condition that is lacking here, the nearest first.
-
-        Each comes with its mark, and with whether it may be taken on trust.
-        """
+        """Those that lack no condition here, each with its mark and whether to trust it."""
         from .unmarked.names import INDICES, is_about_a_quantity, symbols_of
 
         if not (draft := self._drafts.get((place.file.path, place.offset))):
@@ -79,17 +76,13 @@ class Lines:
                     yield replace(line, claim=marked.claim.id if marked else ""), marked, is_trusted
 
 
+@dataclass(eq=False)
 class Earlier:
-    def __init__(
-        self,
-        claim: AuditedClaim,
-        place: Token,
-        lines: Lines,
-        given: Callable[[Sequence[str]], Subject | None],
-    ) -> None:
-        self.claim, self.place, self.lines, self.given = claim, place, lines, given
-        self.found: Finding | None = None  # without its certificates
-        lines.marked[place.file.path, place.offset] = self
+    claim: AuditedClaim
+    place: Token
+    lines: Lines
+    given: Callable[[Sequence[str]], Subject | None]  # the link, with more conditions
+    found: Finding | None = None  # without its certificates
 
     def helped(self, alone: Finding, settle: Settle) -> Finding:
         """`alone`, unless the link holds by lines of which none is known to be false."""
@@ -97,9 +90,6 @@ class Earlier:
         found = (self._from_lines(settle) if is_open and not alone.error else None) or alone
         self.found = Finding(found.verdict, "", remarks=found.remarks)
         return found
-
-    def _outcome(self, settle: Settle) -> Finding:
-        return self.found or self.helped(settle(self.claim), settle)
 
     def _from_lines(self, settle: Settle) -> Finding | None:
         lines = [*islice(self.lines.before(self.place), MAX_LINES)]
@@ -116,7 +106,8 @@ class Earlier:
             return None
         held = [x for x in used if x.kind == "definition"]
         for line, marked, is_trusted in (x for x in lines if x[0] in used):
-            own = marked._outcome(settle) if marked else Finding("undecided", "")
+            own = marked and (marked.found or marked.helped(settle(marked.claim), settle))
+            own = own or Finding("undecided", "")
             held += [line] * (own.verdict in TRUE_VERDICTS and not own.remarks)
             if own.verdict not in (*TRUE_VERDICTS, *["undecided"] * is_trusted):
                 used.remove(line)
@@ -129,6 +120,5 @@ class Earlier:
         unchecked = ", ".join(str(x.source) for x in used if x not in held)
         remarks = [f"It rests on what is unchecked, at {unchecked}."] * bool(unchecked)
         said = f"It follows from what is at {', '.join(str(x.source) for x in used)}."
-        return replace(
-            found, premises=used, remarks=remarks, reasons=[said, *remarks, *found.reasons]
-        )
+        reasons = [said, *remarks, *found.reasons]
+        return replace(found, premises=used, remarks=remarks, reasons=reasons)

@@ -42,11 +42,8 @@ def read_folder(folder: Path, how: Reading, but: list[Path]) -> list[Paper]:
         x.stem if names[x.stem] == 1 else "-".join(x.relative_to(folder).with_suffix("").parts)
         for x in roots
     )
-    return [
-        x
-        for x in (_read(root, id_, how) for root, id_ in zip(roots, ids, strict=True))
-        if x.results
-    ]
+    papers = (_read(root, id_, how) for root, id_ in zip(roots, ids, strict=True))
+    return [x for x in papers if x.results]
 
 
 def read_archive(archive: Path, how: Reading) -> list[Paper]:
@@ -55,9 +52,8 @@ def read_archive(archive: Path, how: Reading) -> list[Paper]:
         unpack(archive, folder := Path(temporary).resolve())
 
         def source(token: Token) -> Source:
-            return Source(
-                archive / token.file.path.relative_to(folder), token.file.line(token.offset)
-            )
+            inner = token.file.path.relative_to(folder)
+            return Source(archive / inner, token.file.line(token.offset))
 
         roots, name = main_files(folder), archive_name(archive)
         papers = []
@@ -101,12 +97,8 @@ def _gather(
     if path not in transcript.inputs.digests:
         transcript = Transcript(root := path, confined)
     own = None if root == path else parts_of(root, path)
-    marks = transcript.marks
-    if (
-        marked == []
-        and not paper.coverage
-        and any(own is None or x.file.path in own for x in marks)
-    ):
+    is_marked = any(own is None or x.file.path in own for x in transcript.marks)
+    if is_marked and marked == [] and not paper.coverage:
         return False
     taken = {(a.file, line) for a, b in marked or () for line in range(a.line, b.line + 1)}
 

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from ....notation.syntax import symbols
 from ..tokens import Token
 from .atoms import GAPS, SPACES, Atom, atoms_of, depths, notes, plain, written
-from .names import NAME, NAMES
+from .names import NAME, NAMES, is_bound
 
 _LAYOUT = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|gathered|multlined)\*?\}")
 _TABLE = re.compile(r"\\(begin|end)\{(array|d?cases)\*?\}")
@@ -66,6 +66,10 @@ class Maths:
     @cached_property
     def text(self) -> str:
         return written(self.atoms)
+
+    @property
+    def is_small(self) -> bool:
+        return all(is_bound(x.left, x.right) for x in self.links)
 
     @cached_property
     def links(self) -> list[Link]:

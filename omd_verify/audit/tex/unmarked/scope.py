@@ -153,7 +153,7 @@ class Scope:
         self.without(x for x in self.entries if x.key and x.text == entry.text)
         replaced = [x for x in self.entries if x.key and x.key == entry.key]
         entry.is_local = any(x.part.kind == entry.part.kind == "text" for x in replaced)
-        self._forget(replaced)
+        self.forget(replaced)
         if entry.key:  # its value may depend on an argument through another symbol
             used = [x for x in self.entries if x.key and x.subjects & (entry.free - said)]
             entry.general = frozenset(x for x in entry.general if _is_free(x, entry.text, used))
@@ -162,7 +162,7 @@ class Scope:
             lines = (x for x in self.entries[: MAX_ENTRIES // 2] if x.kind in ("line", "gap"))
             self.entries.remove(next(lines, self.entries[0]))
 
-    def _forget(self, ended: list[Entry]) -> None:
+    def forget(self, ended: list[Entry]) -> None:
         """These, and what has been said of their subjects since, but for standing definitions."""
         for old in ended:
             later = (x for x in self.entries if x.serial > old.serial and x.pins(old.subjects))
@@ -178,13 +178,13 @@ class Scope:
             self.without([*own, *resting])
             if old.kind == "hypothesis":
                 self.entries += [x.under([old.as_a_condition]) for x in resting]
-            self._forget([old] * bool(old.key))
+            self.forget([old] * bool(old.key))
             self.entries += [x.as_gap("may still be meant") for x in own if not x.key]
 
     def introduce(self, subjects: frozenset[str], is_any: bool) -> None:
         """They are named anew. With `is_any`, as after `for all`, nothing else holds of them."""
         named = [x for x in self.entries if x.subjects and x.subjects <= subjects]
-        self._forget([x for x in named if x.key or x.is_range])
+        self.forget([x for x in named if x.key or x.is_range])
         hidden = [x for x in self.entries if is_any and not x.key and x.pins(subjects)]
         self.without(x for x in hidden if x.kind != "gap" or x in named)
         self.entries += [x.as_gap("may still be meant") for x in hidden if x.kind == "hypothesis"]
@@ -213,6 +213,9 @@ class Scope:
         letters = own.indices.union(dummies, *(x.subjects for x in ranges)) & own.free
         fixing = [x for x in self.entries if x.kind != "line" and not x.is_range]
         fixing = [x for x in fixing if not x.key or x.subjects & own.free]
+        for later in (x for x in ranges if x.subjects.isdisjoint(INDICES | {"n"})):
+            gaps = [x for x in self.entries[: self.entries.index(later)] if x.kind == "gap"]
+            fixing = [x for x in fixing if x not in gaps or x.subjects != later.subjects]
         # A value or a range of the letter itself cannot hold for all its values.
         bounded = re.match(r"\\?(\w+) (=|(<|>|\\[lg]eq?) [-\d./]+$|\\in )", text)
         plain = (x for x in letters if x[-1] not in "*_" and not (bounded and bounded[1] == x))

@@ -9,7 +9,7 @@ from ..tokens import Token
 from . import words
 from .cutting import Maths
 from .declarations import declared
-from .names import NAMES, defined_by, is_bound, symbols_of
+from .names import NAMES, defined_by, symbols_of
 from .transcript import Piece
 
 CONDITIONS = ("all", "for", "if")
@@ -165,11 +165,12 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
         after = prose_of(list(takewhile(lambda x: not x.maths, sentence[at + 1 : at + 9])))
         if found and saids and found[-1].role == saids[0].role and words.OR.search(before):
             has_rivals.add(saids[0].role)
+        so_far = prose_of(sentence[max(at - 30, 0) : at]) * (r"= \{" not in maths.text)
+        is_idle = saids and (words.IS_DENIED.match(after) or words.MENTIONS.search(so_far))
         for said in saids:
-            said.role = "goal" if words.IS_DENIED.match(after) else said.role
+            said.role = "goal" if is_idle else said.role
             said.is_unsure = bool(
-                (said.role == "goal" and mood.is_denied)
-                or words.IS_DENIED.match(after)
+                (said.role == "goal" and (mood.is_denied or is_idle))
                 or (said.maths and words.IS_QUALIFIED.match(after) and not _is_sure(sentence[at:]))
                 or (said.role == "let" and re.search(r"(?i)(?<!unless )otherwise", before))
             )
@@ -193,7 +194,7 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
 def _is_a_limit(maths: Maths, before: str) -> bool:
     """As in `as $n \\to 0$`, `from $t = 1$` and `over all $x > 0$`."""
     if re.search(r"[Oo]ver( all| any)?$", before):
-        return _is_simple(maths)
+        return maths.is_small
     is_short = re.match(r"\w ?(\\to|\\rightarrow|=(?=.{1,5}$))", maths.text)
     return bool(is_short and ("=" not in maths.text or re.search(r"(from|to)$", before)))
 
@@ -202,17 +203,13 @@ def _is_sure(rest: list[Piece]) -> bool:
     return bool(re.search(r"probability \$?1\$?(\W*$|[ ,])", prose_of(rest[:6])))
 
 
-def _is_simple(maths: Maths) -> bool:
-    return all(is_bound(x.left, x.right) for x in maths.links)
-
-
 def _is_range(maths: Maths, earlier: list[Said]) -> bool:
     """Of a letter that the formulas before it have. Otherwise it is one more claim."""
     met = symbols_of(" ".join(x.maths.text for x in earlier if x.maths)).stems
     if met.isdisjoint(symbols_of(maths.text).stems):
         return False
     is_a_value = any(x.relation.text == "=" and "," not in x.right for x in maths.links)
-    return any("_" not in x.left for x in maths.links[:1]) and _is_simple(maths) and not is_a_value
+    return any("_" not in x.left for x in maths.links[:1]) and maths.is_small and not is_a_value
 
 
 def _ends_clause(
@@ -225,14 +222,14 @@ def _ends_clause(
     if role == "let" and is_told and maths.links and not re.search("such|satisf|so that", before):
         first = maths.links[0]
         names = first.relation.text in ("=", r"\in") and defined_by(first.left)
-        return not (_is_simple(maths) or first.defines or names)
+        return not (maths.is_small or first.defines or names)
     if role not in (*CONDITIONS, "where", "since"):
         return False
     if not maths.links:  # `for all t, and f is convex`
         return tail is None and mood.is_trailing and "and" in before and bool(words.IS.match(after))
     if role == "if" and not mood.is_trailing and _THEN_COMES.match(after):
         return False
-    is_simple = _is_simple(maths) or (role == "where" and bool(defined_by(maths.links[0].left)))
+    is_simple = maths.is_small or (role == "where" and bool(defined_by(maths.links[0].left)))
     if tail is not None:
         return "," in tail and (is_set_apart or not is_simple)
     if is_set_apart and mood.is_trailing and role != "where":

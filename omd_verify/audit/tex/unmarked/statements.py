@@ -64,12 +64,14 @@ class Sentence:
             if conditions and self.kind != "result":
                 outer.entries += self.stated[before:]
             self.scope = outer
+        if self.kind == "proof" and words.AN_INSTANCE.match(self.prose):  # for this sentence only
+            self.scope.forget([x for x in self.stated if x.key and re.search(r"= -?\d+$", x.text)])
 
     def _role(self, said: Said, is_last: bool) -> str:
         """What the words leave open, the environment decides."""
         role, kind, links = said.role, self.kind, said.maths.links if said.maths else []
         is_display = bool(said.maths and said.maths.is_display and not said.maths.is_aside)
-        is_small = all(is_bound(x.left, x.right) for x in links)
+        is_small = not said.maths or said.maths.is_small
         named = _definition(links[0]) if links and links[0].relation.text == "=" else None
         if kind in ("assumption", "algorithm", "definition"):
             is_main = role not in CONDITIONS or (is_display and kind == "definition")
@@ -129,8 +131,10 @@ class Sentence:
         """In the order in which they hold, each with the conditions that are for it alone."""
         found: list[tuple[Said, list[Said]]] = []
         leading, clause = list[Said](), 0  # where the latest clause begins
-        for previous, said in pairwise([*saids[:1], *saids]):
-            if said.role in CONDITIONS and said.is_trailing and found:
+        last = max((at for at, x in enumerate(saids) if x.role not in CONDITIONS), default=0)
+        for at, (previous, said) in enumerate(pairwise([*saids[:1], *saids])):
+            follows = said.is_trailing or (at > last and previous.role == "since")
+            if said.role in CONDITIONS and follows and found:
                 for _, conditions in found[clause:]:
                     conditions.append(said)
             elif said.role in CONDITIONS:
@@ -149,22 +153,23 @@ class Sentence:
         # `For any x,` goes on to hold in a proof, and so does a condition that nothing follows.
         is_argued = self.kind == "proof" and any(x.role not in INTRODUCING for x, _ in found)
         is_heading = not found and re.search(r"^\W*case|\$\W*$|\bconsider|:\s*$", self.prose, re.I)
-        kept = [x for x in leading if is_heading or (is_argued and _is_arbitrary(x))]
+        is_shown = any(x.maths and x.maths.is_display for x, _ in found)
+        ranges = [x for x in leading if _is_arbitrary(x) and (is_shown or _about(x) <= INDICES)]
+        kept = list(leading) if is_heading else ranges * is_argued
         # A letter of the theorem is lent to one sentence only.
         fixed = [x for x in self.part.setting if x.part is self.part and not x.is_range]
         taken = frozenset[str]().union(*(x.subjects for x in fixed if x.kind == "hypothesis"))
         kept *= not any(x.role == "all" and _about(x) & taken - INDICES for x in kept)
-        kept *= self.kind in ("proof", "result") and bool(
-            is_argued or re.match(r"(?i)\W*(for|if|when)", self.prose)
-        )
+        is_led = is_argued or re.match(r"(?i)\W*(for|if|when)", self.prose)
+        kept *= self.kind in ("proof", "result") and bool(is_led)
         found = [(x, [y for y in ys if y not in kept]) for x, ys in found]
         return [*((x, x.ranges) for x in kept), *found]
 
     @property
     def _names_a_witness(self) -> bool:
         """Which the lines after it are about. A constant may change from one line to the next."""
-        hedges = [x[0] for x in words.HEDGE.finditer(self.prose)]
-        return len(hedges) == 1 and "constant" not in self.prose
+        hedges = words.HEDGE.findall(self.prose)
+        return len(hedges) == 1 and not re.search(r"constant|\bno\b", self.prose)
 
     def _state(self, entry: Entry) -> None:
         self.scope.add(entry)
@@ -303,10 +308,11 @@ class Sentence:
         doubt = "it is a goal, not a step" if said.role == "goal" else doubt
         if said.maths:
             first = len(self.stated)
-            self._argue(said.maths, said.maths.links, [], conditions, doubt, self._dummies(said))
-            is_small = all(is_bound(x.left, x.right) for x in said.maths.links)
+            dummies = self._dummies(said)
+            self._argue(said.maths, said.maths.links, [], conditions, doubt, dummies)
+            is_a_hint = dummies or (said.is_trailing and not said.maths.is_small)
             for entry in self.stated[first:]:
-                entry.must_hold = said.is_trailing and not is_small and entry.kind == "line"
+                entry.must_hold = bool(is_a_hint) and entry.kind == "line"
         elif self.kind != "result" and (said.declarations or said.role == "since"):
             model = Entry("line", "", self.source(said.token), self.part, _about(said))
             for entry in self._described(said, model):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -88,6 +89,7 @@ class Transcript(Document):
                 self._add("section", "", event.token, level=event.level)
                 self._title(event.token, event.token.text != r"\appendix")
 
+    @cached_property
     def labelled_relations(self) -> dict[str, list[str]]:
         """For each label, its links, and the conditions that stand beside them."""
         found: dict[str, list[str]] = {}

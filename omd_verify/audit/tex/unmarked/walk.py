@@ -16,6 +16,8 @@ from .transcript import Piece
 
 MOST_SECTIONS = 15  # of one paper
 
+_A_BASE_CASE = re.compile(r"[kntT] = \d")
+
 
 @dataclass
 class _Frame:
@@ -238,13 +240,17 @@ class Walk:
                 self._end_cases("" if is_over else "may still be supposed, or its opposite")
             is_a_heading = {x.role for x in saids} in ({"if"}, {"for"})
             opens = is_case or supposes or is_a_heading or bool(words.FOR_A_CASE.match(prose))
+            opens |= bool(words.IF_IN_WORDS.match(prose))
         if (opens or words.MAY_NOT_EXIST.search(prose)) and len(self.frames) < 50:
             top = self._top
             case = _Frame("case", top.part, Scope(top.scope.entries), top.role, is_headed=is_case)
             self.frames.append(case)
         top = self._top
         top.part.particular |= {*words.ONE_INDEX.findall(prose * (kind != "proof"))}
-        if kind == "proof" and not supposes and words.UNWRITTEN.search(prose):
+        is_unwritten = words.UNWRITTEN.search(prose) or words.IF_IN_WORDS.match(prose)
+        if kind == "proof" and (supposes or is_unwritten):
+            top.scope.withdraw([x for x in top.scope.entries if _A_BASE_CASE.fullmatch(x.text)])
+        if kind == "proof" and not supposes and is_unwritten:
             self._gap("supposes something in words", token)
             # This one keeps lines from being general.
             self._gap("supposes something in words", token, INDICES | {"n"})
@@ -283,9 +289,9 @@ class Walk:
                 is_a_value = entry.key and (is_a_choice or len(entry.stems) < 2)
                 entry.is_local |= not is_sure
                 entry.span = "chapter" if self.is_a_setting else "section"
-                if not is_sure and entry.kind != "line":
-                    is_kept = (entry.key or self.is_a_setting) and not is_a_value
-                    entry.span = entry.span if is_kept else "text"
+                is_kept = is_sure or ((entry.key or self.is_a_setting) and not is_a_value)
+                if entry.kind != "line" and (not is_kept or words.A_DIGRESSION.search(part.title)):
+                    entry.span = "text"
             is_standing = kind == "text" and entry.kind == "hypothesis" and not entry.is_range
             if (kind == "assumption" or is_standing) and not entry.provided:
                 entry.general |= symbols_of(entry.text).indices & INDICES - part.particular
@@ -345,8 +351,11 @@ def _scope_of_proof(part: Part, scope: Scope) -> Scope:
     for entry in (x for x in shared if x.part is part and x.kind == "hypothesis"):
         indices = symbols_of(entry.text * (not entry.is_range)).indices & INDICES
         entry.general |= indices - free - part.particular
-    rest = (x if x.key else x.as_gap("is for a part of the result") for x in others.values())
-    return Scope([*shared, *rest])
+    first = symbols_of(conclusions[0].text).free
+    for x in others.values():  # a value for one of the first's symbols is a special case
+        is_a_name = x.key and (x in conclusions[0].entries or not x.subjects & first)
+        shared.append(x if is_a_name else x.as_gap("is for a part of the result"))
+    return Scope(shared)
 
 
 def _conclude(part: Part, scope: Scope) -> None:

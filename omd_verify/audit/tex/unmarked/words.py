@@ -61,6 +61,13 @@ IS_DENIED = phrases(
     r"""\W*((does|do|need|may|can|did) ?n[o']t (\w+ )?(hold|be (true|satisfied))|(may |can )?fails?
     |is (false|violated|not (true|satisfied)))\b"""
 )
+# Before a formula that is spoken of, and not asserted.
+MENTIONS = phrases(
+    r"""((\bevent|probability that|not (clear|obvious|known)|\baim is|distinguish|\w+ cases:
+    |without|^\W*(to see|the (condition|constraint|claim)))( that| where| between)?
+    |(there is no|\bset of|\bbe the (first|last|smallest|largest) \w+ \$\w\$)[^.,]*? ?
+    (such that|with|where|for which))( (\w+ of )?\$[^$]*\$,? and)*( \w+ of)?$"""
+)
 IS_LEFT_OUT = phrases(r"\bcase\b[^$]*\$[^$]*\$ (is|follows|can be) (\w+ )?(symm|simil|analog)")
 IS_QUALIFIED = phrases(r"(holds )?with (\w+ )?probability(?! one)|\W*otherwise\W*$")
 OR = phrases(r"\bor( (if|when|that|else))?\W*$")
@@ -132,7 +139,9 @@ END_OF_A_CASE = phrases(
     r"""otherwise|other hand,? (if|when|suppose|assume)|converse|in general|general case
     |by induction|(both|all|either|other|any|each|two|three) cases?
     |(other|reverse|opposite) direction
-    |remains to|^\W*(if|when)\b|in (conclusion|summary)|to (conclude|sum up)|induct\w+ step|<if>
+    |remain(s to|ing)
+    |^\W*((if|when)\b|in the (second|latter),|second(ly)?,|(upper|lower) bound\W*$)
+    |turn to|this proves|in (conclusion|summary)|to (conclude|sum up)|induct\w+ step|<if>
     |altogether|putting\b.*together|in (any|either) event|either way|summari[sz]ing|regardless
     |(complet|finish|clos|conclud)\w+ the (induction|case)
     |^\W*\((ii+|iv|[b-e])\) (suppose|assume|let)
@@ -144,9 +153,11 @@ SETTLES_A_CASE = phrases(
     |similarly (for|if|when) \$[^$]*\$\W*$|\bcase\b.*\b(similar|symmetric|analogous)
     |^(?!.*otherwise).*(trivial|nothing to (prove|show)|we are done|(is|are) (clear|obvious))"""
 )
+IF_IN_WORDS = phrases(r"\W*((if|when)( (?!we\b)[a-z]+){3}|condition(ed|al|ing) on\b)")
 UNWRITTEN = phrases(r"induct|(suppose|assume)\b[^$]*\b(holds?|true|false|contrary|not)\b|w\.?l\.?o")
 IS_CLAIMED = phrases(r"\bwe ((?!to)\w+ ){0,2}(show|prove|claim)(?!.*suffic)")
 A_CHOICE = phrases(r"choi[cs]|cho[os]+e|optim|(min|max)imi[sz]|attained|achieved|substitut|plug")
+AN_INSTANCE = phrases(r"\W*(\w+,? )?(apply|plugg?|substitut|tak|sett|putt|lett|choos|us)ing")
 A_TRIAL = phrases(r"\b(tak(e|ing)|set(ting)?|pick(ing)?|if|when|case|with|say|becomes)\b")
 EARLIER_RESULT = phrases(r"(previous|preceding|above|last) (lemma|theorem|prop|claim)|lemma above")
 UNRESOLVED = phrases(
@@ -160,7 +171,11 @@ FIRMLY = phrases(
     r"^(?!.*(\bif\b|iff))\W*((\w+,? ){0,4}we (\w+ )?)?(let|assum|suppos|defin|denot|fix)"
 )
 A_SETTING = phrases(r"prelim|setting|set-?up|notation|assumptions|formulation|problem (st|def)")
-AN_EXAMPLE = phrases(r"\bexample|for instance|e\.g\.|special case|\bwarm.?up")
+A_DIGRESSION = phrases(r"(related|previous|prior|earlier) work|experiment|simulation")
+AN_EXAMPLE = phrases(
+    rf"""\bexample|for instance|e\.g\.|special case|\bwarm.?up|\bunlike|^\W*(in )?\[citation
+    |{A_DIGRESSION.pattern}"""
+)
 A_CONCEPT = phrases(r"\b(called|said to|we say|we call|to mean|let .* mean that)\b")
 BORROWS = phrases(
     r"""((assumptions?|conditions?|hypothes[ei]s|setting|set-?up)( as)? (of|in)|^\W*(be )?as in)
