@@ -23,11 +23,13 @@ _SMOOTH = (
     r"\|\nabla <f>(<u>) - \nabla <f>(<v>)\|<dual> \le (<c>) \cdot \|<u> - <v>\|",
     r"<c> \ge 0",
 )
+_LEAST = (r"<f>(<x>) \le <f>(<u>) if <u> \in <K>", r"<x> \in <K>")
+_IDLE = re.compile(r" on \\mathbb\s*\{?R\}?\^\{?\w\}?$| with respect to \\\|\\cdot\\\|$")
 # What follows `if` is a condition on the points.
 _CONSEQUENCES = {
     "<f> is convex": (rf"{_GAP} \ge 0",),
     "<f> is concave": (rf"{_GAP} \le 0",),
-    "<f> is <c>strongly convex": (rf"{_GAP} \ge {_SQUARE}", r"<c> \ge 0"),
+    "<f> is <c>strongly[ -]convex": (rf"{_GAP} \ge {_SQUARE}", r"<c> \ge 0"),
     "<f> is <c>(?:strongly |Lipschitz )?smooth": _SMOOTH,
     r"\\nabla\s*<f> is <c>Lipschitz(?: continuous)?": _SMOOTH,
     r"(?!\\nabla)<f> is <c>Lipschitz(?: continuous)?": (
@@ -36,7 +38,8 @@ _CONSEQUENCES = {
         r"<c> \ge 0",
     ),
     "<x> minimises <f>": (r"<f>(<x>) \le <f>(<u>)",),
-    "<x> minimises <f> on <K>": (r"<f>(<x>) \le <f>(<u>) if <u> \in <K>", r"<x> \in <K>"),
+    "<x> minimises <f> on <K>": _LEAST,
+    r"<x>\s*\\in\s*\\arg\\min_\{(?P<y>\w)\s*\\in\s*<K>\}\s*<f>\((?P=y)\)": _LEAST,
     r"<x>\s*\\in\s*\\partial\s*<f>\s*\((?P<at>[^()]*(?:\([^()]*\)[^()]*)*)\)": (
         r"<f>(<u>) \ge <f>(<at>) + \langle <x>, <u> - (<at>) \rangle",
     ),
@@ -91,7 +94,7 @@ def _bare(name: str) -> str:
 
 def _apart(text: str) -> Iterator[str]:
     """`f, g is convex and L-smooth` says four things. Nothing may qualify them."""
-    subjects, verb, said = text.strip().partition(" is ")
+    subjects, verb, said = _IDLE.sub("", text.strip()).partition(" is ")
     if not verb:
         yield subjects
     elif not re.search(r"\b(?:on|over|in|with|w\.?r\.?t|at|for|or)\b", said):

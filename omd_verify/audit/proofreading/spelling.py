@@ -9,6 +9,8 @@ _RESPELLINGS = {
     rf"\^(\{{)?\\(?:mathsf|mathrm|text\w*)\s*\{{{_STYLE}T\}}(?(1)\}})": r"^\\top ",
     r"(?<=[\w}])\^(?:\+|\{\+\})": r"^{\\mathrm{next}}",
     r"_\{\}": "",
+    r"\\(?:boldsymbol|mathbf|bm)\s*\{\s*\\nabla\s*\}": r"\\nabla ",
+    r"(?<![\\\w{^])([A-Z](?=[a-z]*[aeiou])[a-z]{2,})(?=[_(])": r"\\mathrm{\1}",
     r"\\gls\{([A-Za-z]+)\}": r"\\mathrm{\1}",
     r"\\(bar|hat|tilde|overline)\{(\\?[A-Za-z]+)(_\w)\}": r"\\\1{\2}\3",
     rf"\\nabla(?={_SUBSCRIPT}\s*(?:[-+,)|^=<>]|\\(?:[|,]|right|rangle|rVert|Vert|[lg]e)|$))": (

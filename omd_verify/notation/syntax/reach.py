@@ -1,5 +1,6 @@
 """How far a sum, a supremum, an expectation or a transpose reaches, and what it binds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -71,7 +72,7 @@ def operator_end(cursor: Cursor) -> int:
     if operator.text in _BINDERS and not bound and not items[body].is_group("([⦃"):
         bound = _heads([item for item in items[body + 1 : end] if item.kind == "group"])  # sup f(x)
     if operator.text in ("argmin", "argmax") and items[end:]:
-        if start == 0 and bound & _free_letters(items[end:]):
+        if start == 0 and bound & free_letters(items[end:]):
             end = len(items)  # a point is not added to a value
         elif not (items[body].is_group("([⦃") and end == body + 1):
             raise items[end].ambiguous("a term of the objective", "a term beside its optimiser")
@@ -129,7 +130,7 @@ def check_reach(items: Items, start: int, end: int, bound: set[str]) -> None:
     index = end
     while index < len(items):
         stop = term_end(items, index + 1) if index + 1 < len(items) else len(items)
-        if bound & _free_letters(items[index:stop]):
+        if bound & free_letters(items[index:stop]):
             body = scripts_end(items, start + 1)
             head, first = items[start].written(items[body - 1]), items[body]
             within = f"{head} ({first.written(items[stop - 1])})"
@@ -140,13 +141,15 @@ def check_reach(items: Items, start: int, end: int, bound: set[str]) -> None:
         index = stop
 
 
-def _free_letters(items: Items) -> set[str]:
+def free_letters(items: Items, but: Callable[[Items], bool] = lambda _: False) -> set[str]:
+    """`but` picks those to leave out, by the items that begin with them."""
     free: set[str] = set()
     bound: set[str] = set()
     for index, item in enumerate(items):
         if item.text in _BINDERS:
             bound |= bound_letters(items[index:])
-        free |= ({item.text} if item.kind == "letter" else _free_letters(item.items)) - bound
+        is_counted = item.kind == "letter" and not but(items[index:])
+        free |= ({item.text} if is_counted else free_letters(item.items, but)) - bound
     return free
 
 

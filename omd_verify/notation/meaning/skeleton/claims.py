@@ -45,6 +45,7 @@ from ..vectors.marks import INDEX_LETTERS, below_and_above, mark, parts_of
 from ..vectors.symbols import Symbols
 from .instances import (
     ANY_POINTS,
+    COUNTERS,
     FREED,
     Binding,
     Known,
@@ -64,7 +65,6 @@ from .sorts import Sorts, factors
 _STANDS_FOR = " stands for "
 _FIXED = frozenset((*"dmnLNT", "alpha", "beta", "eta", "gamma", "lambda", "mu", "rho"))
 _BOUNDS = frozenset((*"chCDGK", "delta", "sigma"))  # fixed if they are said to bound something
-_COUNTERS = (*INDEX_LETTERS, *"KMNT")
 _HOLE, _SIZE = var("#hole"), var("dim")
 
 
@@ -186,16 +186,18 @@ class Skeletons:
             goal, ranges = _peeled(goal, operators, way == "termwise")
             known += map(Known, ranges)
         _require_reals(goal, self.setting.others)
-        own, known, origins = at_the_link(Known(goal), known, operators.extremal)
-        origins.update(*(x.origins for x in plain))
-        named = heads_in(goal).union(*(heads_in(x.formula) for x in plain))
-        signs = (x for x in known if not (x.open or x.provided or is_a_membership(x.formula)))
-        origins.update(*(x.origins for x in signs if heads_in(x.formula) <= named))
 
+        @cache
         def linear(sketch: Term) -> Term:
             if not any(x[0] in "≥E∑" for x in heads_in(sketch)):
                 return sketch
             return changed(sketch, lambda x: homogeneous(operators.spread(x), sorts))
+
+        own, known, origins = at_the_link(Known(goal), known, operators.extremal, linear)
+        origins.update(*(x.origins for x in plain))
+        named = heads_in(goal).union(*(heads_in(x.formula) for x in plain))
+        signs = (x for x in known if not (x.open or x.provided or is_a_membership(x.formula)))
+        origins.update(*(x.origins for x in signs if heads_in(x.formula) <= named))
 
         known = [x for x in known if x.origins <= origins and not is_a_membership(x.formula)]
         goal = linear(own.formula)
@@ -456,7 +458,7 @@ def _bounds(sketch: Term, x: Term) -> list[Term]:
 
 def _is_an_index(sketch: Term) -> bool:
     core = split_offset(sketch)[0]
-    return core is ZERO or (core.op == "var" and core.value.rstrip(FREED) in _COUNTERS)
+    return core is ZERO or (core.op == "var" and core.value.rstrip(FREED) in COUNTERS)
 
 
 def _steps_plainly(formula: Term, index: Term) -> bool:

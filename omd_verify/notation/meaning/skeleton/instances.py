@@ -19,6 +19,7 @@ from .sketch import MEMBER, head_of
 _MOST_INSTANCES, _MOST_BINDINGS, _MOST_PARTS = 3, 60, 1500
 ANY_POINTS = var("u_frak"), var("v_frak")  # a formula in these is of no use as it is written
 FREED = "°"  # ends the name of a variable that an operator of the link had bound
+COUNTERS = (*INDEX_LETTERS, *"KMNT")
 Binding = dict[Term, Term]
 
 
@@ -80,7 +81,10 @@ def is_a_membership(formula: Term) -> bool:
 
 
 def at_the_link(
-    link: Known, known: Sequence[Known], facts: Callable[[Term, Sequence[Known]], Iterator[Known]]
+    link: Known,
+    known: Sequence[Known],
+    facts: Callable[[Term, Sequence[Known]], Iterator[Known]],
+    linear: Callable[[Term], Term],
 ) -> tuple[Known, list[Known], set[int]]:
     """With the origins of the instances. A second round looks at what the first has brought in."""
     origins: set[int] = set()
@@ -94,23 +98,29 @@ def at_the_link(
         distinct: dict[tuple[object, ...], Known] = {}
         for one in (*known, *more):
             distinct.setdefault((one.formula, one.open, one.provided), one)
-        link, *known = _unfolded([link, *distinct.values()])
+        link, *known = _unfolded([link, *distinct.values()], linear)
         known = [x for x in known if x.formula.op != "eq" or len({*x.formula.args}) > 1]
     return link, known, origins
 
 
-def _unfolded(known: list[Known]) -> list[Known]:
-    """The first is the link."""
+def _unfolded(known: list[Known], linear: Callable[[Term], Term]) -> list[Known]:
+    """The first is the link. All but a function is unfolded only if that makes two atoms one."""
+
+    def count(some: Sequence[Known]) -> int:
+        parts = _marks(*(linear(x.formula) for x in some if not x.open))
+        return len({normal(x) for x in parts if head_of(x)})
+
     for place in range(1, len(known)):
         if rule := _unfolding(one := known[place]):
-            head = head_of(one.formula.args[0])
-            change = rule if one.general and head[-1] in ")]" else partial(_inside, rule)
-            new = [x.mapped(partial(_rewritten, head, change)) for x in known]
-            if new != known and sum(1 for _ in subterms(*(x.formula for x in new))) < _MOST_PARTS:
-                pairs = zip(known, new, strict=True)
-                known = [
-                    x if x == y else y._replace(origins=y.origins | one.origins) for x, y in pairs
-                ]
+            head, body = map(head_of, one.formula.args)
+            is_a_function = one.general and head[-1] in ")]" and not body.startswith("arg")
+            change = partial(_rewritten, head, rule if is_a_function else partial(_inside, rule))
+            new = [x.mapped(change) for x in known]
+            if new == known or sum(1 for _ in subterms(*(x.formula for x in new))) > _MOST_PARTS:
+                continue
+            if is_a_function or count(new) < count(known):
+                moved = (y._replace(origins=y.origins | one.origins) for y in new)
+                known = [x if x == y else z for x, y, z in zip(known, new, moved, strict=True)]
     return known
 
 
@@ -282,7 +292,7 @@ def _inside(rule: Callable[[Term], Term], term: Term) -> Term:
 
 def _is_in_range(letter: Term, value: Term) -> bool:
     core, offset = split_offset(value)
-    return letter in ANY_POINTS or offset >= (core is ZERO)
+    return letter.value not in COUNTERS or offset >= (core is ZERO)
 
 
 def _unfolding(premise: Known) -> Callable[[Term], Term] | None:

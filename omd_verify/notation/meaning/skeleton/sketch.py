@@ -30,6 +30,7 @@ from ...syntax.items import (
     walk,
 )
 from ...syntax.nesting import pair_bars
+from ...syntax.reach import bound_letters, free_letters
 from ...syntax.source import FormulaError
 from ...syntax.spelling import spell
 from ...syntax.tree import Node
@@ -41,6 +42,7 @@ from ..uninterpreted import bounds
 from ..vectors.marks import mark, parts_of
 
 _LOOSER_THAN_PLUS = ("±", "∓", "∪", "∖", "mapsto", "mod", "pmod", "...", "int", "lattice")
+_REACHING = ("sum", "max", "min", "sup", "inf")
 _ROUNDS = frozenset(map(var, "kstKT"))
 _EVENTS = {"ge": (1, " ≥ 0"), "gt": (1, " > 0"), "le": (-1, " ≥ 0"), "lt": (-1, " > 0")}
 _NEEDS_NO_SIGN, _SIGNED = var("#atom"), ("≥", "∈")  # before the name: it is ≥ 0, or in [0, 1]
@@ -135,8 +137,11 @@ class Skeleton(Terms):
             if any({x.text, x.kind} & {*_LOOSER_THAN_PLUS} for x in items):
                 return self.spelt(items)
         cut = term_end(items, 0)
-        if cut < len(items) and not (_shares_an_index(items) or _has_bars(items)):
-            return self.of(items[:cut]) + self.of(items[cut:])
+        if cut < len(items) and not _has_bars(items):
+            if not _shared(items[:cut], items[cut:]):
+                return self.of(items[:cut]) + self.of(items[cut:])
+            if whole := _reaching(items, cut):
+                return self.of(whole)
         if items[0].kind in ("+", "-") and items[1:] and cut == len(items):
             return (-1 if items[0].kind == "-" else 1) * self.of(items[1:])
         return self.spelt(items)
@@ -349,12 +354,38 @@ def _sign_of(items: Items) -> str:
     return _SIGNED[known[0].op == "and"] if known else ""
 
 
-def _shares_an_index(items: Items) -> bool:
-    """Whether an operator may reach beyond its own term."""
-    cut = term_end(items, 0)
-    scripts = (x for mark_, x in pairwise(items[:cut]) if mark_.kind == "_")
-    is_held = any(x.kind == "operator" or x.text in ("sum", "max", "min") for x in items[:cut])
-    return is_held and bool(letters([*scripts]) & letters(items[cut:]))
+def _shared(term: Items, rest: Items) -> set[str]:
+    """What an operator of a term may bind in the rest. `x_t` and `x^*` are other points."""
+    scripts = [
+        y
+        for at, x in enumerate(term)
+        if x.kind == "operator" or x.text in ("sum", "max", "min")
+        for y in term[at + 1 : at + 3] * (spell(term[at + 1 : at + 2]) == "_")
+    ]
+    free: set[str] = set()
+    while scripts and rest:
+        free, rest = free | free_letters(rest[: (cut := term_end(rest, 0))], _is_apart), rest[cut:]
+    return letters(scripts) & free
+
+
+def _is_apart(items: Items) -> bool:
+    return bool(re.match(r"\w+?(?:\^\{?\*|_\{?[kstKT]\b)", spell(items[:3])))
+
+
+def _reaching(items: Items, cut: int) -> Items:
+    """With brackets around all that has the index, as in `\\sum_t a_t - b_t`, if that is clear."""
+    at = next((n for n, x in enumerate(items[:cut]) if x.text in _REACHING), cut)
+    body, bound, end = scripts_end(items, at + 1), bound_letters(items[at:]), cut
+    head = items[at:body]
+    while end < len(items) and bound & _shared(head, items[end:]):
+        end = term_end(items, end)
+    is_closed = body >= cut or (items[body].is_group("([⦃") and body + 1 == cut)
+    is_elsewhere = bound & (free_letters(items[:at]) | letters(head[3:]))
+    is_a_gap = spell(items[body:cut]) == spell(items[cut + 1 : end])  # max_a Q(a) - Q(a)
+    if end == cut or items[0].kind == "-" or is_closed or is_elsewhere or is_a_gap:
+        return []
+    group = replace(items[body], kind="group", text="(", close=")", items=[*items[body:end]])
+    return [*items[:body], group, *items[end:]]
 
 
 def _has_bars(items: Items) -> bool:
