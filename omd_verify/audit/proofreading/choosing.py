@@ -20,17 +20,26 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
     usable = [x for x in known if (has_sum and x.open) or not (x.open or x.provided)]
     own, terms = _terms(goal, has_sum), {x: _terms(x.formula, has_sum) for x in usable}
     small = [x for x in usable if _is_small(x.formula, terms[x])]
-    bounds = [x for x in small if x.formula.op != "eq"]
+    bounds = [x for x in small if x.formula.op != "eq" and len(terms[x]) <= 2]
+
+    sides, earlier = {goal.args[0]}, set()  # the links of its own chain only look alike
+    for one in (
+        x for x in usable if x.formula.args[-1] in sides and not head_of(x.formula.args[-1])
+    ):
+        sides.add(one.formula.args[0])
+        earlier.add(one)
+    useful = [x for x in usable if goal.op != "eq" or x.formula.op == "eq"]
 
     def cost(some: tuple[Known, ...]) -> float:
         counts = Counter(y for x in (own, *map(terms.get, some)) for y in x or ())
-        distance = sum(min(x.origins, default=0) for x in some)
+        distance = sum(min(x.origins, default=0) + 100 * (x in earlier) for x in some)
         return [*counts.values()].count(1) + len(some) / 3 + distance / 50
 
     def places(some: Sequence[Known], among: Sequence[Known]) -> Places:
         for _ in range(2):
             named = own.union(*(terms[x] for x in some))
-            some = [*some, *(x for x in among if terms[x] & named)]
+            near = (x for x in among if terms[x] & named and (among is small or terms[x] <= named))
+            some = [*some, *near]
         return needed.union(*(x.origins for x in some))
 
     found: list[tuple[Known, ...]] = []
@@ -40,8 +49,8 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
             frozenset((*some, x)): (*some, x)
             for some in best
             for named in [own.union(*(terms[y] for y in some))]
-            for x in usable
-            if x not in (*bounds, *some) and terms[x] & named
+            for x in useful
+            if x not in some and terms[x] & named and not (x in bounds and terms[x] <= named)
         }
         found += (best := sorted(longer.values(), key=cost)[:_WIDTH])
     ranked = [*{places(x, bounds): x for x in sorted(found, key=cost)}.values()]

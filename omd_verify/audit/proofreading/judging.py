@@ -128,7 +128,7 @@ class Proofreader:
             is_fine = way == "skeleton" and some and reading.claim.declared
             own = seconds if has_sums(reading.claim) or way == "full" else seconds / 2
             for one in (self.read(text, some, "coarse") if is_fine else None, reading):
-                if one and self.holds(one.claim, own if one.claim.declared else own / 2):
+                if one and self.holds(one.claim, own if one is reading else own / 2):
                     return self._fewest(text, one, own / 2)
         return None
 
@@ -195,7 +195,8 @@ def _is_a_bound(premise: Premise) -> bool:
 def holds(claim: Claim, seconds: float) -> bool:
     with suppress(Rejected):
         if not claim.declared:
-            return bool(by_weights(claim) or settle(claim, seconds))
+            found = by_weights(claim)
+            return found["verdict"] != "ill-posed" if found else bool(settle(claim, seconds))
         return derive(claim, deadline_after(seconds)) is not None
     return False
 

@@ -130,7 +130,7 @@ class Peeling:
         else:
             common += [pieces[0].scale] * (pieces[0].scale is not ONE)
         signs = [make("ge", reduce(mul, common), ZERO)] if common and relation == "le" else []
-        if not own or not any(head_of(y) and y.args for y in subterms(*own)):
+        if not own:
             return []
         if any(map(self._is_an_operator, own)) and _frame(own[0]) == _frame(own[1]):
             is_an_event = kind_of(own[0]) == "event"
@@ -142,7 +142,7 @@ class Peeling:
             return [*inner, *signs]
         (name, a), (other, b) = map(function_of, own)
         if name == other and (name in ("exp", "sqrt", "log") or (name and relation == "eq")):
-            return [make(relation, a, b), *signs] if self._has_an_operator(a + b) else []
+            return [make(relation, a, b), *signs]
         is_one = own[0].op == own[1].op and head_of(own[0]) == head_of(own[1])
         if relation != "eq" or not is_one or own[0].op == "sum" or self._is_an_operator(own[0]):
             return []

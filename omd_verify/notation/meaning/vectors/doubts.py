@@ -176,6 +176,7 @@ class Doubts:
             points = [x for x in loose if x in arguments and _POINT.fullmatch(x.value)]
             points *= one.body.op != "eq" or len({*arguments}) == 1  # unlike a mirror step
             points *= not (self._is_a_gap(one.body) or self._is_pointwise(one.body))
+            points *= not any(marked([one.body], "mean"))  # its random vector belongs to the point
             others = [x for x in self.links if x not in conjuncts(one.body) and x.op != "apply"]
             is_unused = any(all(x not in link.variables for link in others) for x in strays)
             is_unused &= not any(entries(one.body))
