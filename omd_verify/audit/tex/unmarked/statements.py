@@ -75,10 +75,11 @@ class Sentence:
         named = _definition(links[0]) if links and links[0].relation.text == "=" else None
         if kind in ("assumption", "algorithm", "definition"):
             is_main = role not in CONDITIONS or (is_display and kind == "definition")
+            if kind == "definition" and said.joint:  # the x = 0 of `|x| = 0 iff x = 0`
+                return "if"
             return role if not is_main else "suppose" if kind == "assumption" else "let"
-        is_known = (
-            named and "(" in links[0].left and any(x.key == named[0] for x in self.scope.entries)
-        )
+        is_defined = named and any(x.key == named[0] for x in self.scope.entries)
+        is_known = is_defined and "(" in links[0].left
         is_known = is_known or (  # as in `where x < 1 by Lemma 2`, of an x that is there already
             any(x.relation.text not in ("=", r"\in") for x in links)
             and said.is_trailing
@@ -103,7 +104,7 @@ class Sentence:
             return "where"  # such a rule may be implicit
         if not named:
             return "where" if kind in ("text", "aside") and not (role or links) else role
-        is_new = not links[1:] and all(x.key != named[0] for x in self.scope.entries)
+        is_new = not (links[1:] or is_defined)
         is_unheard = not any(_about(said) & x.free for x in self.scope.entries)
         is_unheard &= not any(links[0].left in x.text for x in self.part.conclusions)
         defines = (
@@ -139,9 +140,8 @@ class Sentence:
                     conditions.append(said)
             elif said.role in CONDITIONS:
                 if previous.role not in CONDITIONS:
-                    leading = [
-                        x for x in leading if x.role != "if" and not _about(x) & _about(said)
-                    ]
+                    kept = [x for x in leading if x.role != "if"]
+                    leading = [x for x in kept if not _about(x) & _about(said)]
                 leading.append(said)
             elif said.is_trailing:
                 found.insert(clause, (said, []))
@@ -177,9 +177,8 @@ class Sentence:
 
     def _assume(self, said: Said, conditions: list[Said]) -> None:
         subjects, is_any = _about(said), _is_arbitrary(said)
-        ranges = [
-            x for x in conditions if _is_arbitrary(x) and (x.role == "all" or _about(x) <= INDICES)
-        ]
+        ranges = [*filter(_is_arbitrary, conditions)]
+        ranges = [x for x in ranges if x.role == "all" or _about(x) <= INDICES]
         limits = [x for x in conditions if x in ranges or x.role == "if"]
         for condition in (x for x in conditions if x not in limits):
             self._assume(condition, [])
@@ -237,16 +236,14 @@ class Sentence:
         self.scope.withdraw([*filter(is_ended, others)])
 
     def _described(self, said: Said, model: Entry) -> list[Entry]:
-        model.general |= symbols_of(" ".join((said.subject, *said.declarations))).indices & (
-            INDICES - self.part.particular
-        )
+        indices = symbols_of(" ".join((said.subject, *said.declarations))).indices
+        model.general |= indices & INDICES - self.part.particular
         found = [replace(model, text=text) for text in said.declarations or [""] * model.is_range]
         for entry in (x for x in found if x.kind != "line"):
             if " = " in entry.text and (named := defined_by(entry.text.partition(" = ")[0])):
                 entry.kind, (entry.key, entry.general) = "definition", named
-        is_defined = self.cited or any(
-            x.key and x.subjects & model.subjects for x in self.scope.entries
-        )
+        defined = (x.subjects for x in self.scope.entries if x.key)
+        is_defined = self.cited or any(x & model.subjects for x in defined)
         if said.unknown and not (is_defined and words.NAMES_A_RULE.search(said.unknown)):
             why = f"{model.source} describes {said.subject} in words: {said.unknown[:80]}"
             gap = Entry("gap", why.replace("$", ""), model.source, self.part, model.subjects)
@@ -264,9 +261,8 @@ class Sentence:
             may_define = link.defines or (not at and (link.relation.text == "=" or is_choice))
             is_small = is_bound(link.left, link.right)
             is_a_step = said.role not in CONDITIONS and not is_small
-            is_shown = said.maths.is_display and (
-                not said.maths.is_aside or link.defines or not is_small
-            )
+            is_a_range = said.maths.is_aside and is_small and not link.defines
+            is_shown = said.maths.is_display and not is_a_range
             draft = self._draft(link, drafts, is_shown or (is_a_step and self.kind == "proof"))
             draft.is_assumed = True
             entry = replace(model, source=draft.source, links=(draft,))
@@ -287,9 +283,8 @@ class Sentence:
             if is_unclear := is_unclear or not link.left or (is_swapped and self.kind == "proof"):
                 self.scope.introduce(subjects_of(link.left), False)
             found += [x.as_gap("is not read") for x in own] if is_unclear else own
-            is_argued = any(
-                not x.defines and x.relation.text != r"\in" for x in links[at + 1 :][:1]
-            )
+            following = links[at + 1 : at + 2]
+            is_argued = any(not x.defines and x.relation.text != r"\in" for x in following)
             if entry.key and said.role != "suppose" and is_argued:
                 for entry in found:
                     self._state(entry)
@@ -373,11 +368,8 @@ class Sentence:
             kinds = {SIGNS.get(x.relation.text, ("", "?"))[1] for x in links[: at + 1]} - {"eq"}
             sign = _ENDS.get("".join(sorted(kinds))) if at else ""
             text = f"{links[0].left} {sign} {link.right}"
-            whole = (
-                [self._line(text, draft.source, drafts[start:], conditions, dummies)]
-                if sign
-                else []
-            )
+            whole = [self._line(text, draft.source, drafts[start:], conditions, dummies)]
+            whole *= bool(sign)
         is_vague = doubt or (self.kind != "result" and any(x.kind == "gap" for x in conditions))
         for line in (*lines, *whole):
             if self.kind == "proof" and words.OF_A_WITNESS.search(doubt) and self._names_a_witness:
