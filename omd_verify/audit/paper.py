@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from typing import Any, TypeAlias, TypedDict, Unpack
 
 from ..errors import InputError
 from ..kernel.claim import Claim
@@ -15,9 +15,6 @@ from .exhibits import Display, Instance
 from .proofreading.steps import Step
 from .sources import Source
 from .subjects import Scalar, Subject, with_vectors
-
-if TYPE_CHECKING:
-    from .tex.earlier import Earlier
 
 TRUE_VERDICTS = ("proved", "derived", "cited")
 FALSE_VERDICTS = ("refuted", "ill-posed")
@@ -86,7 +83,7 @@ class AuditedClaim:
     same_slip_as: str | None = None
     mended_by: str | None = None
     by_printed_proof: bool = False
-    earlier: Earlier | None = field(default=None, repr=False)  # for a marked link
+    earlier: Any = field(default=None, repr=False)  # for a marked link, a tex.earlier.Earlier
 
     def __post_init__(self) -> None:
         for value, allowed in ((self.expect, VERDICTS), (self.severity, SEVERITIES)):
