@@ -31,7 +31,7 @@ from .suspicion import Suspicion
 Evidence = dict[str, Any]
 _RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 _GLANCE, _IN_EARNEST = 0.04, 0.12  # of a claim's time
-_MOST_GUESSES, _FOR_A_WAY = 2, 3
+_MOST_GUESSES, _FOR_A_WAY = 2, 2
 _A_READING = 1500  # of counted work, for each formula
 _WAYS: tuple[Way, ...] = ("skeleton", "peeled", "termwise", "full")
 _NOWHERE = Source(Path(), 0)

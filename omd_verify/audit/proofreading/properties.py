@@ -1,7 +1,7 @@
 """What a premise in words says at any two points. A skeleton takes each row of this on trust."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ...notation.meaning.skeleton.claims import Stated
@@ -12,7 +12,7 @@ _LETTER = rf"(?:{_STYLE})?(?:[A-Za-z]|\\[A-Za-z]+|{_BRACED})"
 _NAME = rf"{_LETTER}(?:\s*[_^](?:{_BRACED}|\\[a-z]+|[\w*]))*"
 _PARTS = {
     "f": rf"(?P<f>{_NAME})",
-    "c": r"(?P<c>[^ ,]+(?: [A-Za-z])?)-",
+    "c": r"(?!C\^|\\ell|[a-z]{3})(?P<c>[^ ,]+(?: [A-Za-z])?)-",
     "x": rf"(?P<x>{_NAME})",
     "K": rf"(?P<K>{_NAME})",
 }
@@ -52,6 +52,7 @@ _PROJECTED = (
     r"\|<P>(<u>) - <v>\|_2^2 + \|<P>(<u>) - <u>\|_2^2 \le \|<u> - <v>\|_2^2 if <v> \in <K>",
     r"<P>(<u>) \in <K>",
 )
+_A_DISTANCE = re.compile(r"(?:\||Vert)\s*(?:[_^]\{?2\}?)*\s*$")
 _POINTS = {"u": r"\mathfrak{u}", "v": r"\mathfrak{v}"}
 _PATTERNS = {
     re.compile(re.sub(r"(?<!P)<(\w)>", lambda x: _PARTS[x[1]], key)): formulas
@@ -61,7 +62,6 @@ _PATTERNS = {
 
 @lru_cache(4096)
 def implied(premise: Stated, is_euclidean: bool, projections: tuple[str, ...]) -> list[Stated]:
-    """`projections` are the symbols of the link and its premises that look like one."""
     found = []
     for text in _apart(premise.text):
         rows = [(y.groupdict(), x) for key, x in _PATTERNS.items() if (y := key.fullmatch(text))]
@@ -77,9 +77,12 @@ def implied(premise: Stated, is_euclidean: bool, projections: tuple[str, ...]) -
     return found
 
 
-def projections_in(text: str) -> list[str]:
+def projections_in(texts: Sequence[str]) -> tuple[str, ...]:
+    """The symbols that look like one, unless they are defined by another distance."""
     head = r"(?:\\Pi|\\pi|\\(?:operatorname|mathrm|text)\s*\{[Pp]roj\})"
-    return re.findall(rf"{head}_(?:{_BRACED}|\\[A-Za-z]+|\w)", text)
+    found = {y for x in texts for y in re.findall(rf"{head}_(?:{_BRACED}|\\[A-Za-z]+|\w)", x)}
+    odd = [x for x in texts if "arg" in x and not _A_DISTANCE.search(x)]
+    return tuple(sorted(x for x in found if not any(y.startswith(x) for y in odd)))
 
 
 def _filled(formula: str, parts: dict[str, str]) -> str:

@@ -74,7 +74,7 @@ class Reader:
         )
         link = respelt(step.text)
         self.is_euclidean = not is_any_norm
-        self.projections = tuple(sorted({y for x in texts for y in projections_in(x)}))
+        self.projections = projections_in(texts)
         self.met = {_squeezed(x.text) for x in step.premises if not x.provided}
         self.stated = cache(self._stated)
         others = (Stated(respelt(x.text), x.general) for x in step.premises)

@@ -59,7 +59,7 @@ from .instances import (
 )
 from .operators import OPTIMUM, Operators, homogeneous, is_positive, kind_of
 from .peeling import Peeling
-from .sketch import Atoms, Skeleton, atom, head_of, with_plain_letters
+from .sketch import ON_AN_EVENT, Atoms, Skeleton, atom, head_of, with_plain_letters
 from .sorts import Sorts, factors
 
 _STANDS_FOR = " stands for "
@@ -166,7 +166,7 @@ class Skeletons:
         if len(sides := _relations(_items(link))) != 1:
             raise InputError("it is no equation or inequality")
         self.context.steps = 0
-        goal = make(sides[0][0], *map(Skeleton(self.context, Scope()).of, sides[0][1:]))
+        goal = Skeleton(self.context, Scope()).relation(*sides[0])
         known, plain = [], []
         for place, one in ((n, x) for n, forms in enumerate(premises) for x in forms):
             for x in (x._replace(origins=frozenset([place])) for x in self.known(one)):
@@ -265,7 +265,7 @@ def _sketches(reader: Skeleton, items: Items) -> list[Term]:
     if not (found := _relations(items)):
         return reader.conditions(items)[0]
     try:
-        return [make(op, reader.of(left), reader.of(right)) for op, left, right in found]
+        return [reader.relation(*x) for x in found]
     except InputError:
         return []
 
@@ -486,7 +486,7 @@ def _shown(sketch: Term) -> str:
         shape = {"norm": f"‖{HOLE}‖", "dot": f"⟨{HOLE}, {HOLE}⟩"}.get(kind) or head_of(term)
         if not (shape and args):
             return names.get(term, term)
-        text = shape.lstrip("≥∈▦")
+        text = shape.lstrip("≥∈▦").replace(ON_AN_EVENT, "|")
         for arg in args:
             own = to_text(shifted(arg, 0)).replace('"', "")
             is_script = re.search(f"[_^]{HOLE}", text[: text.find(HOLE) + 1]) and not own.isalnum()

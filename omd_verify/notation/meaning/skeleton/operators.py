@@ -14,7 +14,7 @@ from ...writing.printing import to_text
 from ..pointwise import fresh
 from ..vectors.marks import parts_of
 from .instances import ANY_POINTS, FREED, Known, atoms, changed, heads_in, is_a_membership, unbound
-from .sketch import Binder, head_of
+from .sketch import ON_AN_EVENT, Binder, head_of
 from .sorts import Sorts, factors
 
 _BODY = rf"(?!.*\^[\d{{]).*\[{HOLE}"  # not of a power, as in E^2
@@ -28,6 +28,7 @@ _KINDS = {
     "argmax": f"argmax_{_BODY}",
     "argmin": f"argmin_{_BODY}",
 }
+_WHOLE_MEAN = re.compile(rf"E(_bb|_bold)?\[{HOLE}\]")
 _A_NORM = re.compile(rf"≥‖{HOLE}‖(?:_(?:[*1∞pqF]|star))?$")
 # The optimal value, and the distance of the first iterate from the optimum.
 _STAR = r"_(?:star|\{\*\})"
@@ -144,8 +145,9 @@ class Operators:
         def of(body: Term) -> Term:
             if kind == "mean" and is_fixed(body):
                 return body
-            if kind == kind_of(body) == "mean" and not term.args[2:] and not self.bound_by(body):
-                return of(body.args[1]) if re.match(r"E(_bb|_bold)?\[", head_of(term)) else term
+            is_inner = kind_of(body) == "mean" and ON_AN_EVENT not in head_of(body)
+            if is_inner and _WHOLE_MEAN.match(head_of(term)) and not self.bound_by(body):
+                return of(body.args[1])
             if body.op in ("add", "sub", "neg"):
                 return make(body.op, *map(of, body.args))
             if body.op == "div" and is_fixed(body.args[1]):
@@ -221,7 +223,7 @@ class Operators:
             elif re.match(rf"∈P\w*\[{HOLE} . 0\]", head_of(term)) and body.op == "sub":
                 large, level = body.args
                 is_signed = is_positive(large) or normal(make("ge", large, ZERO)) in signs
-                means = [x for x in own if re.match(rf"E(_bb|_bold)?\[{HOLE}\]", head_of(x))][:1]
+                means = [x for x in own if _WHOLE_MEAN.match(head_of(x))][:1]
                 if is_signed and means and self.is_fixed(level, means[0]):
                     found = [make("le", level * term, with_body(means[0], large))]
             for fact in (changed(x, self.spread) for x in found):

@@ -47,6 +47,10 @@ _ROUNDS = frozenset(map(var, "kstKT"))
 _EVENTS = {"ge": (1, " ≥ 0"), "gt": (1, " > 0"), "le": (-1, " ≥ 0"), "lt": (-1, " > 0")}
 _NEEDS_NO_SIGN, _SIGNED = var("#atom"), ("≥", "∈")  # before the name: it is ≥ 0, or in [0, 1]
 _IMPLIED = ("", "in an interval", "vector", "real", "number")  # by the rest, or by the sorts
+_THE_PAST = re.compile(
+    r"(?:(?:[FH]_cal|F(?=_)|[wxzXYZ]|xi|\.\.\.)(?:[_^](?:\w|\{[^{}=]*\}))?,? ?)+"
+)
+ON_AN_EVENT = "|?"  # before any other condition of a mean
 MEMBER = f"{HOLE} in "  # before a set: the name of an atom that is 1 on it, and 0 elsewhere
 
 
@@ -110,6 +114,7 @@ class Binder(NamedTuple):
 class Atoms(Context):
     binders: dict[str, Binder] = field(default_factory=dict)  # by head
     hidden: dict[str, list[str]] = field(default_factory=dict)  # the t of `z = x_t`, by head
+    free: set[str] = field(default_factory=set)  # in the formula that is being read
     bound: set[str] = field(default_factory=set)  # the letters that something binds
 
     def hidden_in(self, letters: Container[str]) -> set[str]:
@@ -140,11 +145,15 @@ class Skeleton(Terms):
         if cut < len(items) and not _has_bars(items):
             if not _shared(items[:cut], items[cut:]):
                 return self.of(items[:cut]) + self.of(items[cut:])
-            if whole := _reaching(items, cut):
+            if whole := _reaching(items, cut, self.context.free):
                 return self.of(whole)
         if items[0].kind in ("+", "-") and items[1:] and cut == len(items):
             return (-1 if items[0].kind == "-" else 1) * self.of(items[1:])
         return self.spelt(items)
+
+    def relation(self, op: str, left: Items, right: Items) -> Term:
+        self.context.free = free_letters(left) | free_letters(right)
+        return make(op, self.of(left), self.of(right))
 
     def conditions(self, items: Items) -> tuple[list[Term], bool]:
         """Those that can be read, and whether they are all that it says."""
@@ -245,7 +254,8 @@ class Skeleton(Terms):
             step, sign = _EVENTS[marks[0].text]
             parts = [parts[::step][0] - parts[::step][1]]
         past = [self.at(scope).of(given[1:])] if given else []
-        inner = f"{HOLE}{sign}{f'|{HOLE}' * len(past)}"
+        bar = "|" if _THE_PAST.fullmatch(spell(given[1:])) else ON_AN_EVENT
+        inner = f"{HOLE}{sign}{(bar + HOLE) * len(past)}"
         head = f"{_sign_of(node.items)}{spell(node.items[:end])}[{inner}]"
         own = [var(f"{x}#") for x in bound]
         self.context.binders[head] = Binder([*map(var, named)], own, range_)
@@ -372,7 +382,7 @@ def _is_apart(items: Items) -> bool:
     return bool(re.match(r"\w+?(?:\^\{?\*|_\{?[kstKT]\b)", spell(items[:3])))
 
 
-def _reaching(items: Items, cut: int) -> Items:
+def _reaching(items: Items, cut: int, free: set[str]) -> Items:
     """With brackets around all that has the index, as in `\\sum_t a_t - b_t`, if that is clear."""
     at = next((n for n, x in enumerate(items[:cut]) if x.text in _REACHING), cut)
     body, bound, end = scripts_end(items, at + 1), bound_letters(items[at:]), cut
@@ -380,7 +390,7 @@ def _reaching(items: Items, cut: int) -> Items:
     while end < len(items) and bound & _shared(head, items[end:]):
         end = term_end(items, end)
     is_closed = body >= cut or (items[body].is_group("([⦃") and body + 1 == cut)
-    is_elsewhere = bound & (free_letters(items[:at]) | letters(head[3:]))
+    is_elsewhere = bound & (free | letters(head[3:]))
     is_a_gap = spell(items[body:cut]) == spell(items[cut + 1 : end])  # max_a Q(a) - Q(a)
     if end == cut or items[0].kind == "-" or is_closed or is_elsewhere or is_a_gap:
         return []
