@@ -331,6 +331,8 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
         ("<P>First, assume $x > 0$. Then $z > 0$. Second, we have LAST</P>", ""),
         (proof("LAST", "Then $z > x$. Setting $x = 1$, we get $z > 1$."), ""),
         (r"\begin{definition} A norm has $|x| = 0$ iff $x = 0$. \end{definition} LAST", ""),
+        ("<T>Suppose that $x$ is at most $2y$. Then LAST</T>", r"x \le 2y"),
+        ("<T>Suppose that $x$ is at most $2$ times $y$. Then LAST</T>", ""),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (

@@ -14,7 +14,7 @@ _GRADED += r"(?:[ -]continuous)?(?: functions?)?"
 _CONSTANT = r",? with (?:a |the )?(?:\w+ )?(?:constant|parameter|modulus) \$([^$>]+)[^$]*\$"
 _NORM = r"(?: (?:with respect to|w\.r\.t\.?|in|under) (?:the |a |some )?(?:norm )?"
 _NORM += r"(\$[^$]*\\cdot[^$]*\$|\$\\ell_[^$]+\$[ -]norm))?"
-_GRADIENT = r"Lipschitz(?:[ -]continuous)? gradients?"
+_GRADIENT = r"(?:Lipschitz(?:[ -]continuous)? gradients?|gradient[ -]Lipschitz)"
 _ON = rf"(?: (?:on|over) (?:[a-z]+ ){{0,3}}{_M})?"
 _LEAST = r"(?:minimi[sz](?:es|ers? of|ing)|(?:optimi[sz]er|minimum point) of)"
 # What follows is about something else, as in `a matrix with positive entries`.
@@ -28,6 +28,8 @@ _STOCK = {
     rf"{_GRADED}{_CONSTANT}{_NORM}": r"@ is \2-\1 with respect to \3",
     rf"(?:global )?{_LEAST} (?:the function )?{_M}{_ON}": r"@ minimises \1 on \2",
     r"attains its minimum at (?:\w+ ){0,2}\$([^$]+?) ?(?:\\in\b[^$]*)?\$": r"\1 minimises @",
+    rf"^(?:bounded above by|at most) (?:a constant )?{_M}$": r"@ \\le \1",
+    rf"^(?:bounded below by|at least) (?:a constant )?{_M}$": r"@ \\ge \1",
     rf"upper bound (?:on|for|of) (?:[a-z]+ ){{0,2}}{_M}": r"\1 \\le @",
     rf"subgradients? of {_M} at {_M}": r"@ \\in \\partial \1(\2)",
     r"(?:symmetric,? )?(?:and )?positive[ -]definite": r"@ \\succ 0",
@@ -57,7 +59,8 @@ _IDLE = phrases(
     |objective|cost|domain|dimension|horizon|iterations?|rounds?|steps?|time|index|indices|non-?empty
     |variables?|lower[ -]semi-?continuous|now|here|above|below|follow(s|ing)|with|regulari[sz]er
     |one|constraint|feasible|absolute|universal|radius|sum|value|quantity|term|iterates?|adaptive
-    |tuning|known|different|new|corresponding|norm|define)\b|\W"""
+    |tuning|known|different|new|corresponding|norm|define|quantities|element|item|pair|arm|player
+    |vertex|policy|chosen|unique|general|ground|decision|at time|guess|realization|model)\b|\W"""
 )
 _DENIAL = phrases(
     r"\b(not|non(?!-?(neg|emp|exp|[id]\w+ing))\w*|neither|or|quasi|log|locally|almost)\b"
