@@ -54,7 +54,7 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
         }
         found += (best := sorted(longer.values(), key=cost)[:_WIDTH])
     ranked = [*{places(x, bounds): x for x in sorted(found, key=cost)}.values()]
-    first, others = ranked[:1], [x for some in ranked[:_WIDTH] for x in some]
+    first, others = ranked[:1], tuple(x for some in ranked[:_WIDTH] for x in some)
     tries = [((), bounds), *((x, bounds) for x in ranked[:_MOST_TRIES])]
     tries += [((), small), *((x, small) for x in first), (others, small)]
     return [*dict.fromkeys(places(*x) for x in tries)]

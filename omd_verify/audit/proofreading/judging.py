@@ -12,7 +12,7 @@ from ...derive.search import derive
 from ...errors import InputError
 from ...kernel.claim import Claim
 from ...kernel.errors import Rejected
-from ...kernel.terms import REAL
+from ...kernel.terms import REAL, subterms
 from ...notation.meaning.skeleton.claims import legend_of
 from ...notation.names import stem
 from ...prover.contest import has_sums, settle
@@ -178,7 +178,9 @@ class Proofreader:
 
     def _signs(self, claim: Claim) -> Iterator[Premise]:
         legend = legend_of(claim)
-        reals = (x.value for x in claim.goal.variables if x.type in (REAL, (REAL, REAL)))
+        products = (x for x in subterms(claim.goal) if x.op in ("mul", "div"))
+        scales = (y for x in products for y in x.args if y.op not in ("add", "sub", "sum"))
+        reals = (y.value for x in scales for y in x.variables if y.type in (REAL, (REAL, REAL)))
         names = {(stem(x.partition("(")[0]), "(" in x) for x in (legend.get(y, y) for y in reals)}
         for symbol in dict.fromkeys(symbols_in(self.step.text)):
             name, is_call = re.split(r"_|\(|\\left", symbol)[0], symbol.endswith(")")

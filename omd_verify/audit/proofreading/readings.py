@@ -77,9 +77,9 @@ class Reader:
         self.projections = projections_in(texts)
         self.met = {_squeezed(x.text) for x in step.premises if not x.provided}
         self.stated = cache(self._stated)
-        others = (Stated(respelt(x.text), x.general) for x in step.premises)
+        written = (Stated(respelt(x.text), x.general) for x in step.premises)
         said = (y for x in self.premises for y in self.stated(x) if y.is_implied)
-        self.skeletons = Skeletons(link, [*others, *said], setting)
+        self.skeletons = Skeletons(link, [*written, *said], setting)
         acting = sorted(self.skeletons.matrices_in(link) - setting.matrices)
         self.sorts = [*matrices, *(f"{_as_latex(x)} is a matrix" for x in acting)]
         self.sorts += (re.sub(r"\\sim\b.*", " random", x) for x in random)

@@ -57,7 +57,7 @@ from .instances import (
     matched,
     replaceable,
 )
-from .operators import OPTIMUM, Operators, homogeneous, is_positive, kind_of
+from .operators import OPTIMUM, Operators, homogeneous, is_positive, kind_of, outer_heads
 from .peeling import Peeling
 from .sketch import ON_AN_EVENT, Atoms, Skeleton, atom, head_of, with_plain_letters
 from .sorts import Sorts, factors
@@ -225,23 +225,15 @@ def _peeled(goal: Term, operators: Operators, is_termwise: bool) -> tuple[Term, 
 
 def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
     """The letters that are not random."""
-    pairs = below_and_above(premises)
+    pairs = below_and_above([x for x in premises if x.op != "eq"])
     bounded = (y for x, y in pairs if is_positive(x) or kind_of(x) == "mean")
     found = _FIXED | _BOUNDS & {head_of(x.args[0] if x.op == "pow" else x) for x in bounded}
     if any(head_of(x).startswith("∈P") for x in subterms(*link)):  # a bound on it is a number
         heads = frozenset[str]().union(*map(heads_in, link))
-        outside = (x for side in link for x in _outside(side) if re.fullmatch("[a-z]+", x))
+        outside = (x for side in link for x in outer_heads(side) if re.fullmatch("[a-z]+", x))
         found |= {x for x in outside if x not in (*"xyz", "xi") or x.upper() in heads}
     varying = (x for x in premises if x.op == "eq" and heads_in(x) - found)
     return found - {head_of(x.args[0]) for x in varying}
-
-
-def _outside(sketch: Term) -> Iterator[str]:
-    """The letters that stand under no operator."""
-    if head_of(sketch):
-        yield head_of(sketch)
-    else:
-        yield from (y for x in sketch.args for y in _outside(x))
 
 
 def legend_of(claim: Claim) -> dict[str, str]:

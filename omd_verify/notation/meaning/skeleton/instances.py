@@ -82,7 +82,7 @@ def is_a_membership(formula: Term) -> bool:
 
 def at_the_link(
     link: Known,
-    known: Sequence[Known],
+    known: list[Known],
     facts: Callable[[Term, Sequence[Known]], Iterator[Known]],
     linear: Callable[[Term], Term],
 ) -> tuple[Known, list[Known], set[int]]:

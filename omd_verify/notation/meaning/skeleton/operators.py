@@ -28,24 +28,21 @@ _KINDS = {
     "argmax": f"argmax_{_BODY}",
     "argmin": f"argmin_{_BODY}",
 }
+RISING = ("mean", "total", "sup", "inf", "limit")
 _WHOLE_MEAN = re.compile(rf"E(_bb|_bold)?\[{HOLE}\]")
 _A_NORM = re.compile(rf"≥‖{HOLE}‖(?:_(?:[*1∞pqF]|star))?$")
-# The optimal value, and the distance of the first iterate from the optimum.
 _STAR = r"_(?:star|\{\*\})"
-_GIVEN = re.compile(
-    rf"[fF]{_STAR}|[fF]\(•\)\([xw]{_STAR}\)|norm\(([xw])\S?\(?•\)?\([01]\)-\1{_STAR}\)"
-)
+_GIVEN = rf"[fF]{_STAR}|[fF]\(•\)\([xw]{_STAR}\)|norm\(([xw])\S?\(?•\)?\([01]\)-\1{_STAR}\)"
 OPTIMUM = "the optimum"  # among the fixed letters, if it is not random
+_A_DUMMY = re.compile(rf"#\d+|(?:[ikst]|theta|lambda)(?:#|{FREED}+)")
 _STEPS = ("alpha", "beta", "gamma", "eta", "lambda")
 _SHAPES = {"exp": "le", "abs": "le", "square": "le", "sqrt": "ge", "log": "ge"}  # φ(𝔼X) to 𝔼φ(X)
 
 
 @lru_cache(1 << 14)
 def kind_of(term: Term) -> str:
-    head = head_of(term)
-    return next(
-        (x for x, form in _KINDS.items() if head.endswith("]") and re.match(form, head)), ""
-    )
+    head = head_of(term) if head_of(term).endswith("]") else ""
+    return next((x for x, form in _KINDS.items() if re.match(form, head)), "")
 
 
 def function_of(term: Term) -> tuple[str, Term]:
@@ -63,7 +60,7 @@ def with_body(term: Term, body: Term) -> Term:
 
 def is_positive(term: Term) -> bool:
     """At least 0 by its form, as the mean of a square is."""
-    if kind_of(term) in ("mean", "total", "sup", "inf", "limit"):
+    if kind_of(term) in RISING:
         return is_positive(term.args[1])
     if term.op in ("mul", "add", "div"):
         return all(map(is_positive, term.args))
@@ -79,7 +76,7 @@ def homogeneous(term: Term, sorts: Sorts) -> Term:
         return term
 
     def is_a_step(x: Term) -> bool:
-        return all(stem(y) in _STEPS and y not in sorts.vectors for y in _outer_heads(x))
+        return all(stem(y) in _STEPS and y not in sorts.vectors for y in outer_heads(x))
 
     steps = [x for x in next(iter(inner)) if is_a_step(x) and all(y.count(x) == 1 for y in inner)]
     rest = {tuple(y for y in x if y not in steps): c for x, c in inner.items()}
@@ -87,13 +84,18 @@ def homogeneous(term: Term, sorts: Sorts) -> Term:
         return term
     lead = rest[min(rest, key=lambda x: sorted(re.sub(r"#\d+", "", to_text(y)) for y in x))]
     unit = with_body(term, polynomial.to_term(polynomial.scale(rest, 1 / lead)))
-    return reduce(
-        mul, [*[num(abs(lead))] * (abs(lead) != 1), *(make("abs", x) for x in steps), unit]
-    )
+    scale = [num(abs(lead))] * (abs(lead) != 1) + [make("abs", x) for x in steps]
+    return reduce(mul, [*scale, unit])
 
 
-def _outer_heads(term: Term) -> set[str]:
-    return {head_of(term)} if head_of(term) else {y for x in term.args for y in _outer_heads(x)}
+def outer_heads(term: Term) -> set[str]:
+    return {head_of(term)} if head_of(term) else {y for x in term.args for y in outer_heads(x)}
+
+
+def _is_given(part: Term) -> bool:
+    """The optimal value, or the distance of the first iterate from the optimum."""
+    is_whole = part.op in ("var", "apply") and not part.loose
+    return is_whole and bool(re.fullmatch(_GIVEN, re.sub(r'[\s"@]', "", to_text(part))))
 
 
 class Operators:
@@ -120,19 +122,14 @@ class Operators:
         is_mean = kind_of(under) == "mean"
         if is_mean and head_of(part) == head_of(under) and part.args[2:] == under.args[2:]:
             return not self.bound_by(under)
-        is_optimal = is_mean and OPTIMUM in self.fixed and not self.bound_by(under)
-        if (
-            is_optimal
-            and part.op != "lambda"
-            and not part.loose
-            and _GIVEN.fullmatch(re.sub(r'[\s"@]', "", to_text(part)))
-        ):
+        if is_mean and OPTIMUM in self.fixed and not self.bound_by(under) and _is_given(part):
             return True
         if not head_of(part):
             return all(self.is_fixed(x, under) for x in part.args if x.op != "const")
         bound = {stem(x.value).rstrip("#") for x in self.bound_by(under)}
         is_free = bound.isdisjoint(stem(x.partition("(")[0]).rstrip("#") for x in heads_in(part))
-        return is_free and (not is_mean or heads_in(part).issubset(self.fixed))
+        random = (x for x in heads_in(part) if x not in self.fixed and not _A_DUMMY.fullmatch(x))
+        return is_free and not (is_mean and any(random))
 
     def spread(self, term: Term) -> Term:
         """By linearity, and the tower rule."""
@@ -198,10 +195,10 @@ class Operators:
         """The means of the premises that have a mean of the link."""
         means = [x for x in subterms(goal) if kind_of(x) == "mean" and not self.bound_by(x)]
         wanted = {heads_in(x.args[1]) for x in means}
-        for mean in {
-            with_body(x, ZERO): None for x in means if not any(y.loose for y in x.args[2:])
-        }:
-            for one in (x for x in known if x.formula.op in ("le", "lt", "ge", "gt", "eq")):
+        frames = (with_body(x, ZERO) for x in means if not any(y.loose for y in x.args[2:]))
+        always = [x for x in known if not any(FREED in y for y in heads_in(x.formula))]
+        for mean in dict.fromkeys(frames):
+            for one in (x for x in always if x.formula.op in ("le", "lt", "ge", "gt", "eq")):
                 sides = [self.spread(with_body(mean, x)) for x in one.formula.args]
                 own = (x for x in subterms(*sides) if kind_of(x) == "mean")
                 is_bound = one.open & mean.variables

@@ -11,7 +11,7 @@ from ....kernel.logic.normal import expand, normal
 from ....kernel.numeric.indices import literal, split_offset
 from ....kernel.terms import INFINITY, ONE, ZERO, Term, make, subterms, var
 from .instances import FREED
-from .operators import Operators, function_of, kind_of
+from .operators import RISING, Operators, function_of, kind_of
 from .sketch import head_of
 from .sorts import factors
 
@@ -66,13 +66,11 @@ class Peeling:
 
     def _linear(self, relation: str, pieces: Sequence[Piece]) -> list[Term]:
         """All the terms with one operator are put under it."""
-        kinds = ("mean", "total", "sup", "inf", "limit")
         cores = (x.core for x in pieces if self._is_an_operator(x.core))
         for first in sorted(cores, key=lambda x: x.op == "sum"):
             own = [x for x in pieces if _frame(x.core) == _frame(first)]
-            rest, kind = [x for x in pieces if x not in own], kind_of(first)
-            signs = self._signs(relation, own, rest)
-            if signs is None or not (kind in kinds or first.op == "sum"):
+            rest = [x for x in pieces if x not in own]
+            if (signs := self._signs(relation, own, rest)) is None:
                 continue
             if first.op == "sum" and rest:
                 own = [x._replace(scale=x.of(first.args[2] - first.args[1] + 1)) for x in own]
@@ -86,12 +84,10 @@ class Peeling:
         first, kind = own[0].core, kind_of(own[0].core)
         if first.op == "sum":
             low, (high, offset) = literal(first.args[1]), split_offset(first.args[2])
-            has_terms = (
-                low in (0, 1) and high is not INFINITY and offset + (high is not ZERO) >= low
-            )
-            return [] if has_terms or not rest else None
-        if kind == "total":
-            return None if rest else []
+            is_long = low in (0, 1) and offset + (high is not ZERO) >= low
+            return [] if (is_long and high is not INFINITY) or not rest else None
+        if kind == "total" or kind not in RISING:
+            return None if rest or kind != "total" else []
         if kind == "mean":
             outside = [*(x.scale for x in own), *(x.of(x.core) for x in rest)]
             return [] if all(self.operators.is_fixed(x, first) for x in outside) else None
@@ -133,12 +129,11 @@ class Peeling:
         if not own:
             return []
         if any(map(self._is_an_operator, own)) and _frame(own[0]) == _frame(own[1]):
-            is_an_event = kind_of(own[0]) == "event"
-            is_rising = kind_of(own[0]) in ("mean", "total", "sup", "inf", "limit", "event")
-            is_kept = relation == "eq" or is_rising or own[0].op == "sum"
+            kind = kind_of(own[0])
+            is_kept = relation == "eq" or kind in (*RISING, "event") or own[0].op == "sum"
             if not (bodies := self._bodies(own) if is_kept else []):
                 return []
-            inner = _events(relation, *bodies) if is_an_event else [make(relation, *bodies)]
+            inner = _events(relation, *bodies) if kind == "event" else [make(relation, *bodies)]
             return [*inner, *signs]
         (name, a), (other, b) = map(function_of, own)
         if name == other and (name in ("exp", "sqrt", "log") or (name and relation == "eq")):
@@ -176,9 +171,8 @@ def _relation(relation: str, pieces: Sequence[Piece]) -> Term:
 def _events(relation: str, *gaps: Term) -> list[Term]:
     """An event is the same after taking logarithms, or dividing by a positive factor."""
     a, b = map(_logarithm, gaps)
-    shared = [
-        reduce(and_, map(Counter, expand(x))) if len(expand(x)) > 1 else Counter() for x in (a, b)
-    ]
+    monomials = ([*map(Counter, expand(x))] for x in (a, b))
+    shared = [reduce(and_, x) if x[1:] else Counter() for x in monomials]
     own = [[*(shared[n] - shared[1 - n]).elements()] for n in (0, 1)]
     sides = reduce(mul, own[1], a), reduce(mul, own[0], b)
     return [make(relation, *sides), *(make("gt", x, ZERO) for x in (*own[0], *own[1]))]

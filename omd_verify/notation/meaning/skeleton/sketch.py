@@ -370,7 +370,8 @@ def _shared(term: Items, rest: Items) -> set[str]:
         y
         for at, x in enumerate(term)
         if x.kind == "operator" or x.text in ("sum", "max", "min")
-        for y in term[at + 1 : at + 3] * (spell(term[at + 1 : at + 2]) == "_")
+        if [z.kind for z in term[at + 1 : at + 2]] == ["_"]
+        for y in term[at + 2 : at + 3]
     ]
     free: set[str] = set()
     while scripts and rest:
