@@ -237,9 +237,7 @@ def attained_at(proof: Proof, best: Known) -> None:
 
 
 @BOUNDED.lemma(
-    "p",
-    reached="W(p) and f(p) = m",
-    show="hasSup(W, f) and hasMax(W, f) and theSup(W, f) = m",
+    "p", reached="W(p) and f(p) = m", show="hasSup(W, f) and hasMax(W, f) and theSup(W, f) = m"
 )
 def value_at_best(proof: Proof, bound: Known) -> None:
     best = proof.have("forall x: W(x) implies f(x) <= f(p)", bound("x"))

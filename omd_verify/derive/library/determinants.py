@@ -26,10 +26,7 @@ SAME = unfold("SameMatrix")
 REGULAR = Setting("d in nat, A in seq", WORDS, regular="det(d, A) != 0")
 
 
-@SQUARE.lemma(
-    "A B in seq",
-    show="det(d, times(A, B)) = det(d, A)*det(d, B)",
-)
+@SQUARE.lemma("A B in seq", show="det(d, times(A, B)) = det(d, A)*det(d, B)")
 def det_product(proof: Proof) -> None:
     proof.apply(fact("determinant-of-product")(C="times(A, B)"), SAME)
 

@@ -88,9 +88,7 @@ def same_acts(proof: Proof, same: Known) -> None:
 
 
 @SQUARE.lemma(
-    "A B in seq",
-    alike="forall x in vec: Equal(act(A, x), act(B, x))",
-    show="SameMatrix(d, A, B)",
+    "A B in seq", alike="forall x in vec: Equal(act(A, x), act(B, x))", show="SameMatrix(d, A, B)"
 )
 def same_by_action(proof: Proof, alike: Known) -> None:
     proof.unfold("SameMatrix")
@@ -203,8 +201,7 @@ trace_by_rows = SQUARE.states(
 
 
 @SQUARE.lemma(
-    "A in seq",
-    show="frobenius(d, A) >= 0 and frobenius(d, A)^2 = trace(d, times(A, transpose(A)))",
+    "A in seq", show="frobenius(d, A) >= 0 and frobenius(d, A)^2 = trace(d, times(A, transpose(A)))"
 )
 def frobenius_squared(proof: Proof) -> None:
     proof.let(S="sum(dot(d, A(i), A(i)), i, 1, d)")

@@ -43,9 +43,7 @@ WITHIN = Setting("f in vec, a k b", limits="integer(a) and integer(k) and intege
 
 
 @WITHIN.lemma(
-    within="a <= k <= b",
-    terms="forall t in a..b: f(t) >= 0",
-    show="f(k) <= sum(f(t), t, a, b)",
+    within="a <= k <= b", terms="forall t in a..b: f(t) >= 0", show="f(k) <= sum(f(t), t, a, b)"
 )
 def any_term_below_sum(proof: Proof, terms: Known) -> None:
     proof.apply(sum_nonnegative(b="k - 1"), terms)

@@ -137,10 +137,7 @@ def trace_in_basis(proof: Proof) -> None:
     proof.qed(sum_swap("d", "d", "fun k i: act(M, U(k), i)*U(k, i)"))
 
 
-@BASIS.lemma(
-    "B in seq, k in 1..d",
-    show="form(times(B, A), U(k)) = s(k)*form(B, U(k))",
-)
+@BASIS.lemma("B in seq, k in 1..d", show="form(times(B, A), U(k)) = s(k)*form(B, U(k))")
 def _form_after(proof: Proof) -> None:
     with proof.claim("forall i: act(times(B, A), U(k), i) = s(k)*act(B, U(k), i)") as each:
         proof.apply(product_acts(A="B", B="A", x="U(k)"))
@@ -250,10 +247,7 @@ def log_det_below_tangent(proof: Proof) -> None:
 
 
 @DEFINITE.lemma(
-    "b",
-    some="d >= 1",
-    bound="trace(d, A) <= b",
-    show="b > 0 and log(det(d, A)) <= d*log(b/d)",
+    "b", some="d >= 1", bound="trace(d, A) <= b", show="b > 0 and log(det(d, A)) <= d*log(b/d)"
 )
 def determinant_trace(proof: Proof) -> None:
     signs = _diagonalised(proof)[0]
@@ -319,10 +313,7 @@ def _greatest(proof: Proof) -> None:
 
 
 EXTREME = Setting(
-    "d in nat, A U in seq, s in vec, g",
-    WORDS,
-    some="d >= 1",
-    basis="Eigenbasis(d, A, U, s)",
+    "d in nat, A U in seq, s in vec, g", WORDS, some="d >= 1", basis="Eigenbasis(d, A, U, s)"
 )
 
 
@@ -395,9 +386,7 @@ def below_trace(proof: Proof) -> None:
 # The operator norm
 
 NORMS = Setting(
-    "d in nat",
-    {**WORDS, "size": "fun x in vec: dot(d, x, x)", "N": "opnorm(d)"},
-    some="d >= 1",
+    "d in nat", {**WORDS, "size": "fun x in vec: dot(d, x, x)", "N": "opnorm(d)"}, some="d >= 1"
 )
 
 
@@ -609,22 +598,15 @@ def opnorm_of_outer(proof: Proof) -> None:
     proof.qed()
 
 
-_fourth_powers = Lemma("a >= 0, b >= 0", small="a^4 <= b^2*a^2", show="a <= b").by(
-    algebra, "a^4 <= b^2*a^2"
-)
-
-
 @NORMS.lemma("A in seq", show="N(transpose(A)) <= N(A)")
 def _transposed_below(proof: Proof) -> None:
     _stretched_most(proof, "transpose(A)")
     proof.let(y="act(transpose(A), u)", c="N(transpose(A))^2")
     proof.apply(adjoint(x="y", y="u"))
-    proof.have("c*dot(d, act(A, y), u) = c^2", proof.have("dot(d, act(A, y), u) = c"))
-    proof.have("c^2*size(u) = c^2", "size(u) = 1")
-    proof.apply(square_nonnegative(x="act(A, y) - c*u"))
-    proof.apply(below_opnorm(x="y"))
-    proof.have("N(A)^2*size(y) = N(A)^2*c", "size(y) = c")
-    proof.apply(_fourth_powers("N(transpose(A))", "N(A)"))
+    small = proof.apply(_cauchy_schwarz(x="u", y="act(A, y)"))[1]
+    sign, long = proof.apply(below_opnorm(x="y"))
+    equal = "size(u) = 1", "size(y) = c", "dot(d, act(A, y), u) = c"
+    proof.qed(algebra, small, sign, long, *equal)
 
 
 @NORMS.lemma("A in seq", show="N(transpose(A)) = N(A)")

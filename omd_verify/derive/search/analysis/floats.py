@@ -33,10 +33,6 @@ def _each(function: Callable[[float], float]) -> Callable[[Array], Array]:
     return np.vectorize(at, otypes=[float])
 
 
-def _unknown(*args: Array) -> Array:
-    return sum(args, math.nan)
-
-
 _gamma = _each(math.gamma)
 _OWN: Functions = {"e": lambda: math.e, "pi": lambda: math.pi, "max": np.maximum, "min": np.minimum}
 _OWN |= {"erfc": _each(math.erfc), "gamma": _gamma, "loggamma": _each(math.lgamma)}

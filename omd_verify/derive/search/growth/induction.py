@@ -8,15 +8,7 @@ from itertools import takewhile
 from ....kernel.binders import abstract, apply, rebuild, substitute
 from ....kernel.logic import rules
 from ....kernel.logic.normal import normal
-from ....kernel.terms import (
-    ONE,
-    ZERO,
-    Term,
-    conjuncts,
-    make,
-    num,
-    subterms,
-)
+from ....kernel.terms import ONE, ZERO, Term, conjuncts, make, num, subterms
 from ....prover.sums.guesses import ratio
 from ...library.averages import induction_from
 from ...solver.formulas import negation

@@ -22,7 +22,8 @@ from ...library.products import prod_nonnegative, prod_positive, prod_within_one
 from ...library.reindexing import any_term_below_sum, sum_split
 from ...solver.formulas import conjuncts, disjuncts, restate, universal
 from ...solver.scalar import Abstraction, scalar_attempt
-from .scene import Scene, atoms, distance, for_each, is_entry, is_relation, is_total, parts, totals
+from ..shapes import difference
+from .scene import Scene, atoms, for_each, is_entry, is_relation, is_total, parts, totals
 
 _OF_SUMS = sum_nonnegative, sum_positive
 _OF_PRODUCTS = prod_nonnegative, prod_positive, prod_within_one
@@ -242,7 +243,7 @@ def _instances(
         return
     body, seen, choices = general.parts[1], _indices(terms), []
     for x in general.variables:
-        offsets = [k for index in _indices([body]) if (k := distance(index, x)) is not None]
+        offsets = [k for index in _indices([body]) if (k := difference(index, x)) is not None]
         choices.append([normal(i - k) for i in seen for k in dict.fromkeys(offsets)])
     latest = _latest(body, general.variables[0])
     for values in islice(product(*map(dict.fromkeys, choices)), _MOST_INSTANCES):
@@ -279,7 +280,7 @@ def _in_range(scene: Scene, guard: Term) -> Theorem | None:
 def _latest(body: Term, t: Term) -> list[int]:
     """The places, among its atoms, of those that look furthest ahead."""
     ahead = [
-        max((k for i in _indices([x]) if (k := distance(i, t)) is not None), default=None)
+        max((k for i in _indices([x]) if (k := difference(i, t)) is not None), default=None)
         for x in atoms(body)
     ]
     most = max((k for k in ahead if k is not None), default=None)
@@ -306,7 +307,7 @@ def _relate(scene: Scene, goal: Term) -> None:
 def _single_terms(scene: Scene, split: Term) -> None:
     for total in totals(split):
         _, low, high = parts(total)
-        if distance(high, low) == 0:
+        if difference(high, low) == 0:
             steps = (
                 rules.axiom("sum_last", *total.args),
                 rules.axiom("sum_empty", total.args[0], low, high - 1),

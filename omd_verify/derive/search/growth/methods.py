@@ -4,21 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ....kernel.binders import apply, substitute
+from ....kernel.binders import substitute
 from ....kernel.logic import rules
 from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import (
-    RELATIONS,
-    TRUE,
-    ZERO,
-    Term,
-    conjunction,
-    make,
-    subterms,
-)
+from ....kernel.terms import RELATIONS, TRUE, ZERO, Term, conjunction, make, subterms
 from ...library.orders import plain_value
-from ...solver.formulas import binder_name, restate
+from ...solver.formulas import restate
 from ..cases import Refutation
 from .induction import by_induction, inductive
 from .leaves import leaf
@@ -45,14 +37,8 @@ def show(scene: Scene, goal: Term, depth: int = DEEPEST) -> Refutation | None:
     """Here the theorem is the goal. `depth` is how many sums it may go into."""
     if known := scene.branch.known.get(normal(goal)):
         return Refutation(restate(known, goal))
-    if goal.op == "forall":
-        scene, (predicate,) = scene.fork(), goal.args
-        x = scene.declare(binder_name(predicate), predicate.type[0])
-        inner = show(scene, apply(predicate, x), depth)
-        return inner and replace(inner, theorem=restate(rules.generalise(inner.theorem, x), goal))
-    if goal.op == "implies":
-        inner = show(scene.assuming(goal.args[0]), goal.args[1], depth)
-        return inner and replace(inner, theorem=rules.discharge(inner.theorem, goal.args[0]))
+    if goal.op in ("forall", "implies"):
+        return scene.opened(goal, partial(show, depth=depth))
     if goal.op == "and":
         return _each(scene, goal.args, goal, depth)
     if is_named(goal, "Summable"):

@@ -26,7 +26,7 @@ from ....kernel.terms import (
 from ...constructions import exists_by
 from ...library.orders import outgrows
 from ...solver.branch import Branch
-from ...solver.formulas import binder_name, restate
+from ...solver.formulas import restate
 from .. import derive
 from ..cases import Refutation
 from ..subjects import subjects_of
@@ -256,22 +256,12 @@ class _Attempt:
         if goal.op == "exists":
             found = self._walk(scene, apply(goal.args[0], values[0]), values[1:])
             return found and replace(found, theorem=exists_by(goal, values[0], found.theorem))
-        if goal.op == "forall":
-            scene, (predicate,) = scene.fork(), goal.args
-            x = scene.declare(binder_name(predicate), predicate.type[0])
-            found = self._walk(scene, apply(predicate, x), values)
-            return found and replace(
-                found, theorem=restate(rules.generalise(found.theorem, x), goal)
-            )
-        if goal.op == "implies":
-            scene = scene.assuming(goal.args[0])
-            if is_constant(goal.args[0]):
-                same = as_sign(goal.args[0])
-                scene.learn(
-                    rules.propagate([same, rules.assume(goal.args[0])], same.conclusion.args[1])
-                )
-            found = self._walk(scene, goal.args[1], values)
-            return found and replace(found, theorem=rules.discharge(found.theorem, goal.args[0]))
+        if goal.op == "implies" and is_constant(goal.args[0]):
+            same = as_sign(goal.args[0])
+            sign = rules.propagate([same, rules.assume(goal.args[0])], same.conclusion.args[1])
+            scene = scene.knowing(sign)
+        if goal.op in ("forall", "implies"):
+            return scene.opened(goal, partial(self._walk, values=values))
         if goal.op != "and" or not is_constant(goal.args[0]):
             return self._links(scene, goal)
         meanings = [as_sign(x) for x in goal.args[:-1]]

@@ -6,29 +6,16 @@ from ....kernel.binders import abstract, apply, substitute
 from ....kernel.logic import polynomial as poly
 from ....kernel.logic import rules
 from ....kernel.logic.normal import expand, normal
-from ....kernel.terms import (
-    ZERO,
-    Term,
-    make,
-)
+from ....kernel.terms import ZERO, Term, make
 from ...comparisons import sum_equal, sum_monotone
 from ...library.products import geometric_below_arithmetic, prod_monotone
 from ...library.reindexing import sum_reversed, sum_split
 from ...solver.formulas import binder_name, restate
 from ..cases import Refutation
+from ..shapes import difference
 from .induction import by_induction, inductive
 from .leaves import every_term, leaf
-from .scene import (
-    Scene,
-    distance,
-    for_each,
-    gap_of,
-    is_product,
-    like,
-    parts,
-    sides_of,
-    totals,
-)
+from .scene import Scene, for_each, gap_of, is_product, like, parts, sides_of, totals
 from .unfolding import replacing
 
 
@@ -149,9 +136,9 @@ def _in_other_order(scene: Scene, total: Term) -> Term | None:
         return None
     (g, c, d), s = parts(inner[0]), scene.declare(binder_name(inner[0].args[0]))
     each = substitute(term, {inner[0]: apply(g, s)})
-    if (k := distance(d, t)) is not None:
+    if (k := difference(d, t)) is not None:
         a, d = normal(s - k), normal(b + k)
-    elif (k := distance(c, t)) is not None:
+    elif (k := difference(c, t)) is not None:
         b, c = normal(s - k), normal(a + k)
     other = make("sum", abstract(s, make("sum", abstract(t, each), a, b)), c, d)
     return None if t in other.variables else other

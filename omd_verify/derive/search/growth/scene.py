@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ....facts import theory
 from ....kernel.binders import apply
 from ....kernel.errors import Rejected
-from ....kernel.logic import polynomial as poly
 from ....kernel.logic import rules
-from ....kernel.logic.normal import expand, normal
+from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
 from ....kernel.terms import REAL, RELATIONS, Term, Type, make, subterms
 from ....prover.work import in_time, share, step, until
@@ -56,6 +56,18 @@ class Scene:
 
     def show(self, goal: Term, depth: int = DEEPEST) -> Refutation | None:
         return self.search(self, goal, depth)
+
+    def opened(
+        self, goal: Term, go_on: Callable[[Scene, Term], Refutation | None]
+    ) -> Refutation | None:
+        """A `forall` or an implication, by its body."""
+        if goal.op == "implies":
+            found = go_on(self.assuming(goal.args[0]), goal.args[1])
+            return found and replace(found, theorem=rules.discharge(found.theorem, goal.args[0]))
+        inner, (predicate,) = self.fork(), goal.args
+        x = inner.declare(binder_name(predicate), predicate.type[0])
+        found = go_on(inner, apply(predicate, x))
+        return found and replace(found, theorem=restate(rules.generalise(found.theorem, x), goal))
 
     def declare(self, name: str, type_: Type = REAL) -> Term:
         variable = fresh(name, type_, self.branch.names)
@@ -159,12 +171,6 @@ def atoms(*terms: Term) -> list[Term]:
 
 def totals(*terms: Term) -> list[Term]:
     return [*filter(is_total, atoms(*terms))]
-
-
-def distance(high: Term, low: Term) -> int | None:
-    """Their difference, if that is an integer."""
-    gap = poly.as_constant(expand(high - low))
-    return int(gap.p) if gap is not None and gap.q == 1 else None
 
 
 def sides_of(relation: Term) -> tuple[Term, ...]:

@@ -7,14 +7,7 @@ from ....kernel.binders import abstract, apply, substitute
 from ....kernel.logic import rules
 from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import (
-    ONE,
-    ZERO,
-    Term,
-    conjunction,
-    make,
-    subterms,
-)
+from ....kernel.terms import ONE, ZERO, Term, conjunction, make, subterms
 from ...library.series import limit_of_bounds, series_alike
 from ...solver.formulas import restate
 from ..cases import Refutation

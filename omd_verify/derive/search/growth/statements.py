@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from ....facts import theory
 from ....kernel.binders import apply, rebuild
 from ....kernel.logic import rules
 from ....kernel.logic.defined import defined_and_true
@@ -13,16 +12,15 @@ from ....kernel.logic.rules import Theorem
 from ....kernel.terms import ONE, ZERO, Term, conjuncts, make, num, subterms
 from ...reasons import definition
 from ...solver.formulas import binder_name
-from .scene import Scene, parts, totals
+from .scene import Scene, is_named, parts, totals
 
 
 def is_constant(formula: Term) -> bool:
-    return formula.op == "apply" and formula.args[0] is theory().constants["Constant"]
+    return is_named(formula, "Constant")
 
 
 def hides_a_constant(formula: Term) -> bool:
-    parts = subterms(formula)
-    return any(x.op == "and" and is_constant(x.args[0]) for x in parts)
+    return any(x.op == "and" and is_constant(x.args[0]) for x in subterms(formula))
 
 
 def as_sign(constant: Term) -> Theorem:
@@ -46,9 +44,7 @@ class Order:
     @property
     def is_far(self) -> bool:
         """Whether the threshold is a large number, and not a small distance."""
-        return all(x.args[1] is self.threshold for x in self.near if x.op == "ge") and all(
-            x.op == "ge" for x in self.near
-        )
+        return all(x.op == "ge" and x.args[1] is self.threshold for x in self.near)
 
     @property
     def sizes(self) -> dict[Term, Term]:
@@ -65,9 +61,7 @@ class Order:
             return [size]
         gap = own.args[1].args[0] if own.args[1].op == "abs" else own.args[1]
         limit = next((side for side in gap.args if side is not x), ZERO)
-        above, below = (
-            (limit + 1 / size, limit - 1 / size) if limit is not ZERO else (1 / size, -1 / size)
-        )
+        above, below = (x if limit is ZERO else limit + x for x in (1 / size, -1 / size))
         is_below = gap.op == "sub" and gap.args[1] is x
         return [above, below] if own.args[1].op == "abs" else [below if is_below else above]
 
@@ -148,13 +142,7 @@ class Rate:
     def at(self, size: Term) -> Term:
         for _ in range(self.logs):
             size = make("log", size)
-        return (
-            size
-            if self.power is ONE
-            else make("sqrt", size)
-            if self.power is HALF
-            else size**self.power
-        )
+        return {ONE: size, HALF: make("sqrt", size)}.get(self.power) or size**self.power
 
     def reaches(self, level: Term) -> Term:
         """The size from which it is at least this positive level."""

@@ -15,8 +15,9 @@ from ...library.averages import counting
 from ...library.products import prod_empty, prod_equal, prod_last
 from ...library.reindexing import first_term, sum_split
 from ...solver.formulas import detached, restate, universal
+from ..shapes import difference
 from .leaves import leaf
-from .scene import Scene, atoms, distance, for_each, is_entry, is_total, like, parts
+from .scene import Scene, atoms, for_each, is_entry, is_total, like, parts
 
 _MOST_WRITTEN, _MOST_STEPS = 40, 400
 _MINUS_ONE, _HOLE = num(-1), var("#hole")
@@ -105,7 +106,7 @@ class Unfolding:
 
     def _shorter(self, total: Term) -> Theorem | None:
         function, low, high = parts(total)
-        length = distance(high, low)
+        length = difference(high, low)
         if (length is None or length < 0) and (empty := self.scene.evident(make("lt", high, low))):
             if total.op != "sum":
                 return self.scene.cite(prod_empty, function, low, high, using=[empty])
@@ -113,9 +114,9 @@ class Unfolding:
             return rules.propagate([axiom, empty], axiom.conclusion.args[1])
         if length is not None and length < _MOST_WRITTEN:
             return self._without_last(total, normal(high - 1))
-        if extra := distance(high, target := self._back(high)):
+        if extra := difference(high, target := self._back(high)):
             return self._without_last(total, target) if extra == 1 else self._cut(total, target)
-        if total.op == "sum" and distance(low, target := self._back(low)) == 1:
+        if total.op == "sum" and difference(low, target := self._back(low)) == 1:
             longer = self.scene.cite(first_term, function, target, high)
             rest = like(total, function, target, high) - apply(function, target)
             return longer and restate(longer, make("eq", total, rest))
