@@ -2,7 +2,7 @@
 
 import pytest
 
-from omd_verify.derive import Lemma, StepFailed
+from omd_verify.derive import Lemma
 from omd_verify.derive.library import calculus
 
 TWINS = {
@@ -44,10 +44,8 @@ TWINS = {
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_it_is_derived_and_its_twin_is_not(name):
-    assert getattr(calculus, name).derivation
-    with pytest.raises(StepFailed):
-        getattr(calculus, name).altered(*TWINS[name]).derivation  # noqa: B018
+def test_it_is_derived_and_its_twin_is_not(name, only_the_original):
+    only_the_original(getattr(calculus, name), *TWINS[name])
 
 
 def test_each_public_lemma_has_a_twin():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from omd_verify.derive import Lemma, StepFailed
+from omd_verify.derive import Lemma
 from omd_verify.derive.library import determinants, matrix_algebra, spectra
 
 _TWINS = """
@@ -122,8 +122,5 @@ LEMMAS = {
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_it_is_derived_and_its_twin_is_not(name):
-    assert LEMMAS[name].derivation
-    twin = LEMMAS[name].altered(*TWINS[name])
-    with pytest.raises(StepFailed):
-        twin.derivation  # noqa: B018
+def test_it_is_derived_and_its_twin_is_not(name, only_the_original):
+    only_the_original(LEMMAS[name], *TWINS[name])

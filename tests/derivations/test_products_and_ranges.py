@@ -2,7 +2,6 @@
 
 import pytest
 
-from omd_verify.derive import StepFailed
 from omd_verify.derive.library import orders, products, reindexing, series
 
 TWINS = {
@@ -15,14 +14,12 @@ TWINS = {
     "reversed": (reindexing.sum_reversed, "k - b, k - a", "k - a, k - b"),
     "one term": (reindexing.any_term_below_sum, "a <= k <= b", "a <= k"),
     "limit": (series.limit_of_bounds, "0 <= c*series", "0 < c*series"),
+    "same terms": (series.series_alike, "g(t) = f(t)", "g(t) <= f(t)"),
     "outgrown": (orders.outgrown, "K*C <= r", "K*C >= r"),
     "outgrows": (orders.outgrows, "K/C <= r", "K/C >= r"),
 }
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_a_lemma_is_derived_and_its_twin_fails(name):
-    lemma, old, new = TWINS[name]
-    assert lemma.derivation
-    with pytest.raises(StepFailed):
-        _ = lemma.altered(old, new).derivation
+def test_a_lemma_is_derived_and_its_twin_fails(name, only_the_original):
+    only_the_original(*TWINS[name])

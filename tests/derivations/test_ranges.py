@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from omd_verify.derive import Lemma, StepFailed
+from omd_verify.derive import Lemma
 from omd_verify.derive.found import Found
 from omd_verify.derive.library import ranges
 from omd_verify.derive.sums import stored_lemmas, sum_theorem
@@ -31,10 +31,8 @@ TWINS = {
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_a_lemma_about_ranges_is_derived_and_its_twin_is_not(name):
-    assert getattr(ranges, name).derivation
-    with pytest.raises(StepFailed):
-        getattr(ranges, name).altered(*TWINS[name]).derivation  # noqa: B018
+def test_a_lemma_about_ranges_is_derived_and_its_twin_is_not(name, only_the_original):
+    only_the_original(getattr(ranges, name), *TWINS[name])
 
 
 def test_the_stored_lemmas_are_those_of_the_library():

@@ -51,6 +51,8 @@ def test_it_is_derived_and_its_twin_is_refuted(name):
         (r"\|A^2 - B^2\| \le (\|A\| + \|B\|)\|A - B\| ; SQUARE", r" + \|B\|", ""),
         (r"\|A^{-1/2} B A^{-1/2}\| \le 1 ; 0 \preceq B \preceq A ; A \succ 0", "le 1", "le 1/2"),
         (r"\|A\|_F \le \|B\|_F ; 0 \preceq A \preceq B", r"0 \preceq ", ""),
+        (r"\lambda_{\max}(\sum_{t=1}^T x_t x_t^\top) \le T ; \|x_t\| \le 1", r"\le T", r"\le 1"),
+        (r"\log\det A \le d\log L ; 0 \prec A \preceq LI ; SQUARE", r"d\log L", r"\log L"),
         (r"A^{-1} \preceq I ; A \succeq I", r"\succeq I", r"\succ 0"),
     ],
 )

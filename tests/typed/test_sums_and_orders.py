@@ -24,6 +24,8 @@ def checked(row):
         (r"\sum_{t=1}^T 1/\sqrt{t} = \Theta(\sqrt{T})" + FAR, r"\sqrt{T}", "T"),
         (r"\sqrt{T}\log^2 T = \tilde O(\sqrt{T})" + FAR, r"\sqrt{T}\log^2 T", "T^{2/3}"),
         (r"\sqrt{T\log T} = o(T)" + FAR, "o(T)", r"o(\sqrt{T\log T})"),
+        (r"\sum_{t=1}^T \sqrt{\frac{\log T}{t}} \lesssim \sqrt{T\log T}" + FAR, r"T\log T", "T"),
+        (r"\int_{1/T}^1 \frac{dx}{x} \lesssim \log T" + FAR, "{x}", "{x^2}"),
         (r"x^2 \lesssim -x ; x \to -0", "-0", "+0"),
         (r"\log(1+x) = x + O(x^2) ; x \to 0", "x^2", "x^3"),
         (r"(1 - 1/\sqrt{T})^T \le e^{-\Omega(\sqrt{T})}" + FAR, r"1/\sqrt{T}", "1/T"),
@@ -81,6 +83,13 @@ def test_what_may_mean_something_else_stays_open(row, asked):
 def test_refusal(row):
     with pytest.raises(InputError):
         checked(row)
+
+
+def test_a_series_of_a_sequence_is_refuted_at_an_explicit_one():
+    given = r" ; 0 \le r_t \le 1 ; 0 < q < 1"
+    rows = (rf"\sum_{{t=1}}^\infty q^t r_t \le \frac{{{x}}}{{1-q}}" + given for x in ("q", "q^2"))
+    true, false = map(checked, rows)
+    assert true and false.verdict == judged(false.certificate).verdict == "refuted"
 
 
 def test_the_constant_and_the_threshold_are_named():

@@ -7,12 +7,10 @@ from functools import partial
 from ....kernel.claim import Claim
 from ....kernel.logic import rules
 from ....kernel.logic.defined import defined_and_true, definedness
-from ....kernel.logic.rules import Theorem
-from ....kernel.terms import TRUE, Term, conjuncts, make, subterms
-from ...definedness import derive_definedness
+from ....kernel.terms import TRUE, Term, conjuncts, subterms
 from ...found import Found
 from ...solver.branch import Branch
-from ...solver.formulas import for_all, restate
+from ...solver.formulas import for_all
 from .. import Derivation
 from ..cases import Refutation
 from ..explain import explanation
@@ -22,7 +20,7 @@ from ..sums import is_about_numbers
 from .methods import show
 from .orders import derive_order
 from .scene import Scene, is_product, is_relation
-from .statements import guarded_links, hides_a_constant
+from .statements import guarded_links, hides_a_constant, weakened
 from .unfolding import Unfolding
 
 _SHARE = 0.7  # of the work, before the search for vectors has its turn
@@ -96,11 +94,3 @@ def _defined(scene: Scene, goal: Term) -> Refutation | None:
             return None
         theorems.append(scene.learn(met.theorem))
     return replace(found, theorem=rules.propagate(theorems, defined_and_true(goal)))
-
-
-def weakened(theorem: Theorem, formula: Term) -> Theorem:
-    """To the same formula with fewer guards in its goal, or more in its hypotheses."""
-    if theorem.conclusion is formula:
-        return theorem
-    step = derive_definedness(make("implies", theorem.conclusion, formula), lambda proof: None)
-    return restate(rules.propagate([step, theorem], formula), formula)

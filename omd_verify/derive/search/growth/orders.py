@@ -45,6 +45,7 @@ from .statements import (
     is_constant,
     is_seen_only_nearby,
     order_of,
+    weakened,
     without,
 )
 from .unfolding import Unfolding
@@ -54,6 +55,11 @@ SHARE = 0.45  # of the work that is left, for one constant
 
 def by_any_search(scene: Scene, goal: Term, depth: int = 2) -> Refutation | None:
     """What has vectors, optima or integrals goes to the search for those."""
+    if goal.op == "forall" and goal.args[0].args[0].op == "or":  # that a range is defined
+        given = conjunction(*(x.conclusion for x in scene.facts))
+        plain = rules.propagate([], make("implies", given, make("le", ZERO, ONE)))
+        whole = make("implies", given, make("and", goal, make("le", ZERO, ONE)))
+        return Refutation(rules.propagate([weakened(plain, whole), *scene.facts], goal))
     if is_about_numbers(goal) or normal(goal) in scene.branch.known:
         return show(scene, goal, depth)
     claim = Claim(goal, tuple(x.conclusion for x in scene.facts))

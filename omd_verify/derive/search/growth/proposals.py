@@ -22,7 +22,7 @@ _PARAMETERS += [fmpq(*x) for x in ((0, 1), (1001, 1000), (-1, 1), (1, 4), (3, 1)
 # Constants and thresholds, where nothing is explicit.
 LATEST_BLIND = 8
 _BLIND = (1, 1), (4, 2), (16, 4), (256, LATEST_BLIND)
-_MOST_POINTS, _LARGEST, _STEADY = 1500, 2**14, 1.3
+_MOST_POINTS, _LARGEST, _STEADY = 1500, 2**14, 1.2
 
 
 class Sample(NamedTuple):

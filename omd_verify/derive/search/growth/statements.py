@@ -10,8 +10,9 @@ from ....kernel.logic import rules
 from ....kernel.logic.defined import defined_and_true
 from ....kernel.logic.rules import Theorem
 from ....kernel.terms import ONE, ZERO, Term, conjuncts, make, num, subterms
+from ...definedness import derive_definedness
 from ...reasons import definition
-from ...solver.formulas import binder_name
+from ...solver.formulas import binder_name, restate
 from .scene import Scene, is_named, parts, totals
 
 
@@ -99,6 +100,14 @@ def guarded_links(formula: Term) -> Term:
     return defined_and_true(formula)
 
 
+def weakened(theorem: Theorem, formula: Term) -> Theorem:
+    """To the same formula with fewer guards in its goal, or more in its hypotheses."""
+    if theorem.conclusion is formula:
+        return theorem
+    step = derive_definedness(make("implies", theorem.conclusion, formula), lambda proof: None)
+    return restate(rules.propagate([step, theorem], formula), formula)
+
+
 def without(product: Term, factor: Term) -> Term:
     """Its first factor is left out."""
     if product is factor:
@@ -156,5 +165,5 @@ HALF = num(fmpq(1, 2))
 # The fastest first.
 RATES = [
     Rate(logs, num(fmpq(1, root)))
-    for logs, root in ((0, 1), (0, 2), (0, 4), (1, 1), (0, 12), (1, 2), (2, 1))
+    for logs, root in ((0, 1), (0, 2), (0, 4), (1, 1), (0, 12), (1, 2), (1, 6), (2, 1))
 ]

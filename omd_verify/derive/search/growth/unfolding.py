@@ -4,7 +4,7 @@ In an induction step, the horizon is `following(n)`. Every limit that has it is 
 also under a binder, so that the step's goal is about the sums of its hypothesis.
 """
 
-from ....kernel.binders import abstract, apply, substitute
+from ....kernel.binders import abstract, apply, rebuild, substitute
 from ....kernel.logic import rules
 from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
@@ -74,13 +74,19 @@ class Unfolding:
         return self._defined(atom) if is_entry(atom) else None
 
     def _plain(self, total: Term) -> Theorem | None:
-        """A product without the test that keeps its factor defined, or a count."""
+        """A product without the test that keeps its factor defined, a count, or a multiple."""
         function, low, high = parts(total)
         inner, t, guard = self.scene.within(total)
         value = apply(function, t)
         if total.op == "sum" and t not in value.variables:
             count = self.scene.cite(counting, low, high)
             return self._scaled(total, count, value) if count else None
+        outside, inside = _separated(value, t) if total.op == "sum" else (ONE, value)
+        if outside.variables and not any(map(is_entry, atoms(value))):
+            same = leaf(inner, make("eq", value, outside * inside), 0.2)
+            found = same and self._by_terms(total, t, guard, same)
+            rest = like(total, abstract(t, inside, function.value), low, high)
+            return found and restate(found, make("eq", total, outside * rest))
         if not (same := without_test(inner, value)):
             return None
         return self._by_terms(total, t, guard, same)
@@ -163,6 +169,20 @@ class Unfolding:
                 if found.conclusion.op == "eq":
                     return found
         return None
+
+
+def _separated(term: Term, t: Term) -> tuple[Term, Term]:
+    """A factor that has no t, and the rest. Their product is the term if both are positive."""
+    if t not in term.variables:
+        return term, ONE
+    if term.op in ("mul", "div"):
+        pairs = zip(*(_separated(x, t) for x in term.args), strict=True)
+        first, second = (a if b is ONE else make(term.op, a, b) for a, b in pairs)
+        return first, second
+    if term.op in ("sqrt", "pow") and all(t not in x.variables for x in term.args[1:]):
+        first, second = (rebuild(term, [x, *term.args[1:]]) for x in _separated(term.args[0], t))
+        return (first, second) if _separated(term.args[0], t)[0].variables else (ONE, term)
+    return ONE, term
 
 
 def without_test(scene: Scene, value: Term) -> Theorem | None:

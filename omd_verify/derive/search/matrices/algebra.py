@@ -100,7 +100,10 @@ class Algebra(Reduction):
             return log_of_one.theorem
         if self.is_whole(atom):
             return self._square(atom.args[0]) if atom.op == "pow" else self._logarithm(atom)
-        if equation := super().rule_for(atom):
+        is_total = atom.op == "sum" and atom.args[2] is not self.size
+        if equation := (self._each_term(*atom.args) if is_total else None) or super().rule_for(
+            atom
+        ):
             return equation
         if name_of(atom) in ("det", "trace"):
             return (self._det if name_of(atom) == "det" else self._trace)(atom.args[2])
@@ -108,7 +111,7 @@ class Algebra(Reduction):
             return None
         if atom.args[2] is self.size and (pair := factors(atom)):
             return self._form_of_sum(*pair) or self._form_of_sum(*pair[::-1])
-        return self._each_term(*atom.args)
+        return None if is_total else self._each_term(*atom.args)
 
     # Roots and logarithms of reals
 

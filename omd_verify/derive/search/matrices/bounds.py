@@ -32,6 +32,7 @@ from .words import (
     chain_of,
     combined,
     is_single,
+    is_sum,
     letters_of,
     minus,
     name_of,
@@ -192,7 +193,8 @@ class Bounds(Problem):
             self.known.learn(lines[-1].theorem)
             if matrix in others:
                 return rules.propagate([], make("le", norm, norm))
-            if found := next(self._combinations(matrix, others, is_own), None):
+            may_add = is_own or name_of(matrix) not in ("matmul", "transpose")
+            if may_add and (found := next(self._combinations(matrix, others, is_own), None)):
                 lemma, pieces = spectra.opnorm_triangle, tuple(map(normal, found[2:]))
                 values = *found[:2], *pieces
                 same = self.surely_same(
@@ -235,7 +237,7 @@ class Bounds(Problem):
         """The a, b, X and Y with which it is aX + bY. Each may be a product around another."""
         letters = dict.fromkeys(x for word in self.canonical(whole) for x in letters_of(word))
         sides, signs = [[], *([x] for x in letters if is_own)], (ONE, num(-1))
-        flips = [*others, *map(transposed, others if is_own else ())]
+        flips = [*others, *(transposed(x) for x in others if "transpose" in map(name_of, letters))]
         words = [self.times(*a, x, *b) for x, a, b in product(flips, sides, sides)]
         multiples = [(c, x) for x in words if normal(x) is not whole for c in signs]
         by_form = {self._key(combined({x: c})): (c, x) for c, x in multiples[::-1]}
@@ -271,10 +273,11 @@ class Bounds(Problem):
         pairs = [*permutations(inverted, 2), *((c, x) for x in inverted for c in self._floors(x))]
         orders = (self.remembered(("order", *x), partial(self._reversed, *x)) for x in pairs)
         found += filter(None, orders)
-        found += filter(None, (self._below_trace(x) for x in letters if name_of(x) == "outer"))
-        has_determinants = any(name_of(x) == "det" for x in terms)
-        for term in (x for x in terms if name_of(x) == "trace" and not has_determinants):
-            word = letters_of(term.args[2])
+        traced = [letters_of(x.args[2]) for x in terms if name_of(x) == "trace"]
+        sums = (x for x in self.arrays() if is_sum(x) and is_single(parts_of(x)))
+        traced += [[x] for x in sums if not inverted]
+        traced *= not any(name_of(x) == "det" for x in terms)
+        for word in [*traced, *([x] for x in letters if name_of(x) == "outer")]:
             for matrix in dict.fromkeys(self.times(*word[k:], *word[:k]) for k in range(len(word))):
                 bound = self.remembered(("trace", matrix), partial(self._below_trace, matrix))
                 found += [bound] if bound else []

@@ -182,7 +182,8 @@ def _by_cauchy_schwarz(
 def sums_bounded(bounds: Bounds, goal: Term, prove: Prover) -> Iterator[Line]:
     """A sum of squared norms is bounded by its number of terms, and one of forms is a trace."""
     atoms = atoms_of(goal)
-    traces = [bounds.value(bounds.trace(x.args[2])) for x in atoms if name_of(x) == "det"]
+    matrices = [x.args[2] for x in atoms if name_of(x) == "det"] or filter(is_sum, bounds.arrays())
+    traces = [bounds.value(bounds.trace(x)) for x in matrices]
     known = bounds.outset.fork()
     known.branch.names |= bounds.known.branch.names
     t = known.declare("t")

@@ -123,7 +123,7 @@ class Problem(Algebra):
         own = [x for x in vectors if is_of_coordinates(x, self.size)]
         return [*self._about, *(line.theorem.conclusion for line in lines), *own]
 
-    def _arrays(self) -> list[Term]:
+    def arrays(self) -> list[Term]:
         """The matrices at hand, the smaller first."""
         closed = [x for whole in self.written() for x in ground_terms(whole) if x.type == MATRIX]
         args = [x for x in subterms(*self.written()) if x.type == MATRIX and not x.loose]
@@ -161,7 +161,7 @@ class Problem(Algebra):
         self._mention()
 
     def _unexplained(self, family: Term) -> list[Term]:
-        entries = [x for x in self._arrays() if index_in(x) and x.args[0] is family]
+        entries = [x for x in self.arrays() if index_in(x) and x.args[0] is family]
         defined_ = {normal(x.args[2]) for x in self.known.facts("SameMatrix")}
         signed = {normal(x.args[2]) for x in self.known.facts("Definite")}
         is_one_step = len({offset_of(x.args[1])[0] for x in entries}) < 2
@@ -207,7 +207,7 @@ class Problem(Algebra):
         return self.by(laws.semidefinite_symmetric, sign.conclusion.args[2], using=using)
 
     def _use_steps_of_sums(self) -> None:
-        sums = {x: summands_of(x) for x in self._arrays() if is_sum(x) and len(parts_of(x)) == 1}
+        sums = {x: summands_of(x) for x in self.arrays() if is_sum(x) and len(parts_of(x)) == 1}
         for total, (terms, low, high) in sums.items():
             same = conclude(self.known, laws.matrix_sum_none, terms, low, high)
             ends = (
@@ -236,7 +236,7 @@ class Problem(Algebra):
 
     def _use_roots(self) -> None:
         signs: dict[Term, Theorem] = {}
-        for root in (x for x in self._arrays() if name_of(x) == "matroot"):
+        for root in (x for x in self.arrays() if name_of(x) == "matroot"):
             if not (sign := self.positive(root.args[2])):
                 continue
             if known := self._known_root(root, [*signs, self.times(*letters_of(root.args[2])[1:])]):

@@ -108,7 +108,8 @@ class Relation:
             reals[1:1] = [partial(self._with, x) for x in (bounds.of_means, bounds.of_tangents)]
         spectral, atoms = [*self._spectral()], [x for m in gap for x in m]
         is_linear = all(sum(not all(map(is_plain, symbols(x))) for x in m) < 2 for m in gap)
-        if is_linear and all(is_plain(y) or factors(y) for x in atoms for y in symbols(x)):
+        unknowns = [(x, y) for x in atoms for y in symbols(x) if not is_plain(y)]
+        if is_linear and all(factors(y) and x.op != "log" for x, y in unknowns):
             yield from [*spectral, self._by_gram, *reals]
         elif (
             is_linear and len(spectral) == 1 and not any(x.op == "sum" for x in symbols(self.goal))

@@ -10,11 +10,10 @@ from ....certificates.typed import Shown
 from ....certificates.typed_words import in_words
 from ....derive.found import Found
 from ....derive.library.orders import below_product, large_integer, logs_below_power, outgrown
-from ....derive.search.growth import weakened
 from ....derive.search.growth.leaves import leaf
 from ....derive.search.growth.orders import SHARE, Comparer, by_any_search
 from ....derive.search.growth.scene import Scene, T
-from ....derive.search.growth.statements import Order, Rate, as_sign, is_constant, without
+from ....derive.search.growth.statements import Order, Rate, as_sign, is_constant, weakened, without
 from ....derive.solver.formulas import binder_name, deny, eliminate
 from ....kernel.binders import apply, substitute
 from ....kernel.claim import Claim
