@@ -158,12 +158,13 @@ def continuation(link: str) -> str:
 
 def edits(text: str, nearby: Sequence[str] = ()) -> dict[Edit, int]:
     """Each with the length of the term that it makes as it stands elsewhere. The longest first."""
-    seen = _squeezed("|".join([text, *nearby]))
+    others = _squeezed("|".join(nearby))
 
     def likeness(edit: Edit) -> int:
+        seen = f"{others}|{_squeezed(text[: edit.start])}|{_squeezed(text[edit.end :])}"
         terms = (_squeezed(edit.within(text, *x)) for x in edit.terms(text))
         copied = max((len(x) for x in terms if x[3:] and x in seen), default=0)
-        return 12 * (relation_of(text) != "eq") if edit.kind == "relation" else copied
+        return 11 * (relation_of(text) != "eq") if edit.kind == "relation" else copied
 
     sides, relations = _sides(text)
     relations = [*relations, *(x for side in sides for x in walk(side) if x.kind == "relation")]

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from ...kernel.claim import Claim
-from ...kernel.terms import REAL, RELATIONS, Term, Type, conjuncts, num
+from ...kernel.terms import REAL, RELATIONS, Term, Type, conjuncts, num, subterms
 from ...notation.meaning.skeleton.claims import legend_of
 from ...prover.work import spend
 from ...worstcase.models.reals import FUNCTIONS, power
@@ -33,11 +33,12 @@ class Point:
         self.read: list[Key] = []
         self.random, self.unknown = Random(seed + 100 * len(self.values)), nan
 
-    def fitted(self, claim: Claim, tight: float = 0) -> "Point | None":
+    def fitted(self, claim: Claim, tight: float = 0, is_open: bool = False) -> "Point | None":
         """A copy that meets its premises, and that share of them with equality if it can."""
         point = Point(self.seed, self.values)
         point.legend = legend_of(claim)
-        conditions = [x for given in claim.given for x in point._conditions(given, ())]
+        given = (x for x in claim.given if not is_open or _UNKNOWN not in subterms(x))
+        conditions = [x for one in given for x in point._conditions(one, ())]
         exact = {x for x in conditions if x[0].variables and point.random.random() < tight}
         keys = {x: point._atoms_of(x) for x in conditions}
         uses = Counter(key for own in keys.values() if own[1:] for key in own)
@@ -175,12 +176,9 @@ class Screen:
         found = (Point(n).fitted(printed, (1, 0, 0.5)[n % 3]) for n in range(_POINTS))
         self.own = sorted(filter(None, found), key=lambda x: not x.breaks(printed.goal))
 
-    def points(self, claim: Claim) -> Iterator[Point]:
-        return filter(None, (x.fitted(claim) for x in self.own))
-
-    def knows(self, claim: Claim) -> bool:
+    def knows(self, claim: Claim | None) -> bool:
         """Whether each of its atoms is one of the printed link or of a premise."""
-        return _atoms(claim) <= self.atoms
+        return bool(claim and _atoms(claim) <= self.atoms)
 
     def is_closed(self, bare: Claim) -> bool:
         """Whether it equates two forms in the same atoms, which agree at no point."""
@@ -192,7 +190,7 @@ class Screen:
         return goal.op == "eq" and bool(left == right and left and is_plain and is_apart)
 
     def refutes(self, claim: Claim) -> bool:
-        return any(x.breaks(claim.goal) for x in self.points(claim))
+        return any(x and x.breaks(claim.goal) for x in (y.fitted(claim) for y in self.own))
 
     def is_tight(self, claim: Claim) -> bool:
         """Whether its sides meet at a point where the printed link fails."""
@@ -206,7 +204,7 @@ class Screen:
 
         First come those that make it tight at one. `symbols` has the LaTeX of some atoms.
         """
-        points = [*self.points(claim)]
+        points = [*filter(None, (x.fitted(claim, is_open=True) for x in self.own))]
 
         def holds(size: float, name: str = "", exponent: float = 0) -> bool:
             for point in points:

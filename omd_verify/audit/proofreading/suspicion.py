@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...kernel.claim import Claim
-from ...prover.work import deadline_after, is_past
+from ...prover.work import deadline_after, is_past, share
 from ..sources import Source
 from .doubts import gaps_on, lacks_its_reason, may_be_defined, unread_on
 from .edits import (
@@ -34,12 +34,13 @@ if TYPE_CHECKING:
     from .judging import Proofreader
 
 Evidence = dict[str, Any]
-_IN_WORDS = re.compile(r"convex|concave|smooth|Lipschitz|minimi|\\argmin|\\arg|\\in\b.*\\partial")
+_OF_FUNCTIONS = re.compile(r"convex|concave|smooth|Lipschitz|minimi|argmin")
 _A_PROBABILITY = re.compile(r"Pr|\\math\w+\s*\{?P\b|\bP\s*(?:\\left)?[(\[]")
-_FOR_EDITS = 0.16  # of a claim's time
+_FOR_EDITS = 0.14  # of a claim's time
 _MOST_MODELS, _MOST_LOOSE, _MOST_PROOFS = 8, 2, 4
+_LONG = 6  # characters of a term that is no copy of another by chance
 _NO_EDIT = Edit("", 0, 0, "")
-_WAYS: tuple[Way, ...] = ("skeleton", "peeled", "full")
+_WAYS: tuple[Way, ...] = ("skeleton", "peeled", "termwise")
 _NOWHERE = Source(Path(), 0)
 
 
@@ -68,18 +69,41 @@ class Suspicion:
     def mendings(self, doubts: int) -> Iterator[tuple[Edit, Reading]]:
         """The edits that outweigh the doubts, and with which it follows."""
         search = self.search
-        words = [x for x in search.selections("full", True)[-1] if _IN_WORDS.search(x.text)]
-        for way in _WAYS[: 2 + bool(words)]:
-            self.deadline = deadline_after(search.timeout * _FOR_EDITS / (1 + 3 * (way == "full")))
-            near = search.selections(way, True)[-1]
-            unscreened = sorted(self.edits, key=lambda x: x.kind != "relation")
-            for edit in unscreened if way == "full" else self._screened(near, way):
-                if is_past(self.deadline) or self.proofs >= _MOST_PROOFS:
+        for edit, near, way in self._candidates():
+            if self._weight(edit, near, way) > doubts:
+                self.proofs += 1
+                mended = search.proof(edit.of(self.text), way, search.glance)
+                if mended and self._weight(edit, mended.premises, way, True) > doubts:
+                    yield edit, mended
+                if self.proofs >= _MOST_PROOFS:
+                    return
+
+    def _candidates(self) -> Iterator[tuple[Edit, Sequence[Premise], Way]]:
+        """By the skeleton, then under its operators, and then with what is said of functions."""
+        search, seconds = self.search, self.search.timeout * _FOR_EDITS
+        ways = [x for x in _WAYS if search.read(self.text, [], x)]
+        for way in dict.fromkeys((*ways[:1], *ways[-1:])):
+            self.deadline = deadline_after(seconds / (1 + (way != "skeleton")))
+            for near in chain((search.selections(way, x)[-1] for x in (False, True)), [[]]):
+                if (printed := self._claim(_NO_EDIT, near, way)) and (
+                    screen := Screen(printed)
+                ).own[2:]:
+                    yield from ((x, near, way) for x in self._screened(screen, near, way))
                     break
-                if self._weight(edit, near, way) > doubts:
-                    mended = search.proof(edit.of(self.text), way, search.glance)
-                    if mended and self._weight(edit, mended.premises, way, True) > doubts:
-                        yield edit, mended
+        near, self.deadline = search.selections("full", True)[-1], deadline_after(seconds / 4)
+        if any(_OF_FUNCTIONS.search(x.text) and self._is_about_a_call(x) for x in near) or not ways:
+            for edit in sorted(self.edits, key=lambda x: x.kind != "relation"):
+                reading = (
+                    None
+                    if is_past(self.deadline)
+                    else search.read(edit.of(self.text), near, "full")
+                )
+                if reading and not search.example(reading.claim):
+                    yield edit, near, "full"
+
+    def _is_about_a_call(self, premise: Premise) -> bool:
+        calls = (re.split(r"_|\(|\\left", x)[0] for x in symbols_in(self.text) if x.endswith(")"))
+        return any(letters_of(x) & letters_of(premise.text) for x in calls)
 
     def _claim(self, edit: Edit, premises: Sequence[Premise], way: Way) -> Claim | None:
         if (key := (edit, (*premises,), way)) not in self.claims and not is_past(self.deadline):
@@ -87,23 +111,26 @@ class Suspicion:
             self.claims[key] = reading and reading.claim
         return self.claims.get(key)
 
-    def _screened(self, near: Sequence[Premise], way: Way) -> Iterator[Edit]:
+    def _screened(self, screen: Screen, near: Sequence[Premise], way: Way) -> Iterator[Edit]:
         """The edits that no point of these premises refutes."""
-        printed, bare = (self._claim(_NO_EDIT, x, way) for x in (near, []))
-        if not (printed and bare):
-            return
-        screen = Screen(printed)
-        if is_unfolded := not screen.knows(bare):
-            yield from self._screened([], way)  # an identity is quicker to find
-        loose, self.tight = screen.loose_atoms(), set()
-        self.is_closed |= not loose and screen.is_closed(bare)
+        equations = [x for x in near if relation_of(x.text) == "eq"]
+        definitions = [x for x in equations if x.kind == "definition"]
+        fewer = ([], definitions, equations)
+        known = (x for x in fewer if screen.knows(self._claim(_NO_EDIT, x, way)))
+        unfolding, loose, self.tight = next(known, near), screen.loose_atoms(), set()
+        self.deadline = share(self.deadline, 1 / (1 + 2 * bool(loose)))
+        general = frozenset[str]().union(*(letters_of(x.text) for x in near if x.general))
+        if not loose and way == "skeleton" and (bare := self._claim(_NO_EDIT, [], way)):
+            self.is_closed = screen.is_closed(bare) and bool(near or not self.search.premises)
 
         def claim_of(edit: Edit) -> Claim | None:
-            """The premises are read again only if they may tell of a new atom."""
-            if not is_unfolded and (own := self._claim(edit, [], way)) and screen.knows(own):
+            """All premises are read again only if they may tell of a new atom."""
+            if screen.knows(own := self._claim(edit, unfolding, way)) or unfolding is near:
                 return own
-            may_tell = is_unfolded or edit.kind in ("index", "copy") or self.edits.get(edit)
-            return self._claim(edit, near, way) if may_tell else None
+            start, end = [(0, 0), *edit.terms(self.text)][-1]
+            is_told = general & letters_of(edit.within(self.text, start, end)) - INDICES
+            is_worth = edit.kind == "index" or self.edits.get(edit, 0) >= _LONG
+            return self._claim(edit, near, way) if is_told and is_worth else None
 
         likely = [x for x in self.edits if self._is_likely(x, loose)]
         first = [x for x in likely if self.edits[x] or x.kind not in ("copy", "relation")]
@@ -137,40 +164,44 @@ class Suspicion:
         """How unlikely it is that this edit would mend a true link, if it does so by these."""
         text = edit.of(self.text)
         terms, relation = spelt_terms(text), relation_of(text)
-        rest = [x for sign, x in terms if (not sign, x) not in terms]
+        rest = [x for _, x in terms if x not in _cancelled(text)]
         if any(map(is_a_zero, sums_in(text))):
             return 0
         if not rest and (relation != "eq" or edit.kind in ("index", "copy") or len(terms) < 5):
             return 0  # nobody writes a = a
         is_restated = any({*spelt_terms(x.text)} == {*terms} for x in used)
-        if edit.kind == "copy" and (is_restated or not self._is_stray(edit)):
+        cancelled = _cancelled(text) - _cancelled(self.text)
+        is_copied = bool(rest) and any(len(x) >= _LONG for x in cancelled)
+        if edit.kind == "copy" and (is_restated or not self._is_slight(edit, is_copied)):
             return int(relation == "eq") + (relation == "eq" and not (is_shown and used))
         if relation == "eq":
             return 2 + (not (is_shown and used) and edit.kind != "index")
-        if edit.kind == "relation":  # it may be a converse, or a case of equality
-            is_new = not (is_restated or any(map(str.isdigit, rest)))
-            is_argued = any(len(letters_of(x.text) - INDICES) > 1 or x.kind == "line" for x in used)
-            return 1 + (is_new and (is_argued or len(rest) > 2 or relation_of(self.text) != "eq"))
-        if not (is_restated or edit in self.tight or self._is_tight(text, used, way)):
+        if edit.kind == "relation":  # a bound by a number may be a case of equality
+            return 1 + (len(rest) > 2 or not any(map(str.isdigit, rest)))
+        if is_restated or is_copied:
+            return 2
+        if not (edit in self.tight or self._is_tight(text, used, way)):
             return 0
-        self.proofs += not is_shown
         is_telling = len(terms) > 2 and not _A_PROBABILITY.search(text)
         return 1 + (is_telling or any(len(letters_of(x.text) - INDICES) > 1 for x in used))
 
     def _is_tight(self, text: str, used: Sequence[Premise], way: Way) -> bool:
-        """Whether the edited link may hold, with equality where the printed one fails."""
-        mended = self.search.read(text, used, way)
-        if not mended or self.search.example(mended.claim):
-            return False
+        """Whether the edited link can be an equality where the printed one fails."""
         tight = Premise(with_relation(text, "="), _NOWHERE, "hypothesis")
         there = self.search.read(self.text, [*used, tight], way)
         return bool(there and self.search.example(there.claim))
 
-    def _is_stray(self, edit: Edit) -> bool:
-        """Whether it takes away a symbol that is named nowhere else, and no other."""
+    def _is_slight(self, edit: Edit, is_copied: bool) -> bool:
+        """Whether it replaces a symbol that is named nowhere else, or puts a lost one back."""
         before, after = (
             Counter(map(plainly, symbols_in(x))) for x in (self.text, edit.of(self.text))
         )
         named = {plainly(y) for x in self.search.premises for y in symbols_in(x.text)}
         gone = before - after
-        return bool(gone) and all(x not in named and x not in after for x in gone)
+        return bool(gone or is_copied) and all(x not in named and x not in after for x in gone)
+
+
+def _cancelled(link: str) -> set[str]:
+    """The terms that stand on both sides."""
+    terms = spelt_terms(link)
+    return {x for sign, x in terms if (not sign, x) in terms}
