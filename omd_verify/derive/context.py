@@ -79,7 +79,7 @@ class Context:
             return False
         return not isinstance(reason, Method | ModuleType)
 
-    def prove(self, goal: Term, reasons: Sequence[Reason]) -> Theorem:
+    def prove(self, goal: Term, reasons: Sequence[Reason], depth: int = 0) -> Theorem:
         goal = plain(goal)
         if methods := [reason for reason in reasons if isinstance(reason, Method | ModuleType)]:
             rest = list(reasons)
@@ -91,7 +91,7 @@ class Context:
             if same := rewriting(goal, equation):
                 steps.append(same)
                 goal = same.conclusion.args[1]
-        theorem = search.prove(branch, goal)
+        theorem = search.prove(branch, goal, depth)
         if theorem is None:
             raise StepFailed(diagnose(goal, search.stuck))
         for same in reversed(steps):

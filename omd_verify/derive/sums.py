@@ -34,6 +34,7 @@ from .lemma import Lemma, Quoted
 from .library import ranges
 from .names import bare
 from .reasons import Known, StepFailed, fact
+from .solver.cases import MOST_DEPTH
 from .solver.formulas import BEYOND_NUMBERS
 
 _T = var("#t")
@@ -56,7 +57,7 @@ def sum_theorem(statement: Claim | Term, deadline: float) -> Theorem | None:
             condition = standard(_condition(hypothesis))
             require_scalar(condition)
             owed, known = assumed(condition, Claim(TRUE)), goal.context.prove(hypothesis, [])
-            met[condition] = goal.context.prove(owed, [Known(known)])
+            met[condition] = goal.context.prove(owed, [Known(known)], MOST_DEPTH)  # no side goals
     with suppress(Rejected, OutOfTime):
         problem = problem_of(_scalar(goal.formula), *met)
         require_scalar(problem.goal, *problem.given)

@@ -32,7 +32,7 @@ Pattern = tuple[Universal, Binding]
 _PIECEWISE = {"abs": "absolute", "max": "maximum", "min": "minimum", "floor": "rounding"}
 _MOST_WORK = 1500
 _MOST_ROUNDS = 6
-_MOST_DEPTH = 3
+MOST_DEPTH = 3
 
 
 def _in_focus(branch: Branch, formula: Term) -> bool:
@@ -171,7 +171,7 @@ class CaseSearch:
         branch.closed = next(products, None)
         if branch.closed:
             return True
-        if depth < _MOST_DEPTH and merge_congruent(
+        if depth < MOST_DEPTH and merge_congruent(
             branch, lambda goal: self._aside(branch, goal, depth)
         ):
             return True
