@@ -6,13 +6,25 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 
-from ....kernel.binders import abstract, apply
+from ....kernel.binders import abstract, apply, substitute
 from ....kernel.logic import rules
 from ....kernel.logic.arithmetic import constraint
 from ....kernel.logic.normal import expand, normal
 from ....kernel.logic.polynomial import monomial_term, to_term
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjunction, make, num, subterms
+from ....kernel.terms import (
+    FALSE,
+    ONE,
+    REAL,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    make,
+    num,
+    subterms,
+    var,
+)
 from ....notation.meaning.pointwise import pointwise
 from ....prover.work import a_part, deadline_after, in_time, step
 from ...comparisons import sum_monotone
@@ -34,9 +46,9 @@ from ..subjects import Attempt, Prover
 from . import horizons, inequalities, tails
 from .combination import STAGES, Combination, integrand, split
 from .means import Law
-from .moments import by_conditioning, from_conditional_bounds, from_proxies
+from .moments import by_conditioning, from_conditional_bounds, from_proxies, squared
 from .outcomes import is_sure, names_vectors
-from .steps import attempted, cite, linearly, name_of, outermost, required
+from .steps import attempted, cite, leaves, linearly, name_of, outermost, required
 
 Family = Callable[[Law, Sequence[Term]], Iterator[Line]]
 _FAMILIES: list[Family] = [
@@ -164,7 +176,7 @@ class Problem:
         yield from (
             partial(self._with, x) for x in (_OF_VECTORS if self.has_vectors else _FAMILIES)
         )
-        yield from (self._term_by_term, self._by_conditioning, self._by_sides)
+        yield from (self._term_by_term, self._in_every_round, self._by_conditioning, self._by_sides)
         yield from [] if self.has_vectors else runs
         yield self._with_all
         yield partial(self._combined, STAGES[1])
@@ -205,6 +217,8 @@ class Problem:
         if any(x.op in ("abs", "max", "min") for x in subterms(gap)):
             halves = (gap_of(x.conclusion) / 2 for x in law.equations[:2])
             yield from (gap + sign * x for x in halves for sign in (1, -1))
+        for square in [x for c, x in split(law, gap)[0] if law.means_in(x)][:2]:
+            yield from (replaced(gap, law.raw(square), law.raw(x)) for x in _recentred(law, square))
         for row in given:
             gap -= _multiple(split(law, gap)[1], split(law, row)[1]) * row
         yield gap
@@ -293,6 +307,18 @@ class Problem:
                 return found
         return None
 
+    def _in_every_round(self) -> Refutation | None:
+        """An inequality between sums at each outcome: the goal, or one for the square of a sum."""
+        law, known = self.law, len(self.basic)
+        relations = [x for y in self.integrands for x in _squares_of_sums(law, y)][:2]
+        relations.append(make("ge", _at_an_outcome(law, gap_of(self.goal)), ZERO))
+        for relation in (x for x in relations if any(y.op == "sum" for y in subterms(x))):
+            with a_part(0.3, 0.3):
+                found = in_time(partial(self.prove, law.with_every_round(), relation))
+            if row := found and law.in_the_mean(restate(found.theorem, relation)):
+                self.basic.append(Line(row, "an inequality at each outcome"))
+        return (self._closed(self.basic) or self._term_by_term()) if self.basic[known:] else None
+
     def _by_bounds(self, rows: Sequence[Line]) -> Refutation | None:
         """What is left may be a claim about sums of numbers."""
         law = self.law
@@ -356,6 +382,37 @@ class Problem:
         if normal(self.wanted) is TRUE:
             return Refutation(theorem, f"{start}, the two sides are the same.")
         return Refutation(theorem, f"{start}, the claim is {{}}.", [self.wanted], steps=steps)
+
+
+def _at_an_outcome(law: Law, gap: Term) -> Term:
+    """With each mean, also one under a sum, replaced by its integrand."""
+    t = law.fixed.unused("t")
+    for total in outermost(gap, lambda x: law.is_mean(x) or (x.op == "sum" and law.speaks(x))):
+        if total.op == "sum":
+            each = integrand(*split(law, apply(total.args[0], t)))
+            gap = replaced(gap, total, make("sum", abstract(t, each), *total.args[1:]))
+    return integrand(*split(law, gap))
+
+
+def _squares_of_sums(law: Law, square: Term) -> Iterator[Term]:
+    """By Cauchy-Schwarz. In a variance, each term is taken less its mean."""
+    t, i, base = var("#round"), var("#i"), squared(square) or ZERO
+    if total := tails.summed(law, base if base.type == REAL else apply(base, i)):
+        (low, high), each = total.args[1:], apply(total.args[0], t)
+        each -= law.raw(each) if law.speaks(square) and base.type == REAL else ZERO
+        whole, own = make("sum", abstract(t, each), low, high), each
+        if base.type != REAL:
+            size = partial(defined, "lp", law.fixed.size, num(2))
+            whole, own = size(abstract(i, whole)), size(abstract(i, each))
+        yield make("le", whole**2, (high - low + 1) * make("sum", abstract(t, own**2), low, high))
+
+
+def _recentred(law: Law, square: Term) -> Iterator[Term]:
+    """A variance is at most the mean square about 0, or about the value at the means."""
+    centre = law.means_in(square)[0]
+    term = law.at(centre.args[-1])
+    at_means = substitute(term, {x: law.raw(x) for x in leaves(term, law.o) if x.type == REAL})
+    yield from (replaced(square, centre, x) for x in (ZERO, at_means) if law.o not in x.variables)
 
 
 def _multiple(term: Term, part: Term) -> Term:

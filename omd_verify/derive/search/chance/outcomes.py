@@ -58,6 +58,7 @@ from .steps import (
 
 _CONNECTIVES = ("and", "not")
 _OF_LAWS = ("Integrable", "Faithful", "SubGaussian", "Gaussian", "Uniform", "Conditional")
+_PIECES = ("abs", "max", "min")
 _UNKNOWN = var("?t")
 
 
@@ -182,11 +183,13 @@ class Outcome:
     @cached_property
     def point(self) -> Knowledge:
         known = self.fixed.fork()
+        stated = (x for x in self.facts if normal(x.conclusion) in known.rows)
+        self.logical += [x for x in stated if _has_cases(x.conclusion)]
         for theorem in self.here:
             formula = theorem.conclusion
             if name_of(formula) in _OF_LAWS:
                 continue
-            if formula.op in ("or", "not", "implies") or _has_indicator(formula):
+            if formula.op in ("or", "not", "implies") or _has_cases(formula):
                 self.logical.append(theorem)
             known.add(Line(theorem, "the hypothesis"), is_given=not _has_mean_alone(formula))
             known.learn(theorem)
@@ -220,7 +223,7 @@ class Outcome:
         sums = [
             x
             for x in subterms(normal(term))
-            if x.op == "sum" and not x.loose and not leaves(x, self.o)
+            if (x.op == "sum" or name_of(x) == "prod") and not x.loose and not leaves(x, self.o)
         ]
         means = [
             x
@@ -319,9 +322,12 @@ def unfolded(theorem: Theorem) -> list[Theorem]:
     return [rules.propagate([meaning, theorem], part) for part in meaning.conclusion.args[1].args]
 
 
-def _has_indicator(formula: Term) -> bool:
+def _has_cases(formula: Term) -> bool:
+    """An indicator, or a piece. A bound above an absolute value is two bounds, with no cases."""
     is_definition = formula.op == "eq" and formula.args[0].op == "apply"
-    return not is_definition and any(x.op == "if" and not x.loose for x in subterms(formula))
+    small = formula.args[formula.op == "ge"] if formula.op in ("le", "ge") else ZERO
+    parts = (x for x in subterms(formula) if not x.loose and not (x is small and x.op == "abs"))
+    return not is_definition and any(x.op in ("if", *_PIECES) for x in parts)
 
 
 def _has_mean_alone(formula: Term) -> bool:
@@ -371,7 +377,7 @@ def _split(known: Knowledge, goal: Term) -> Theorem | None:
         parts = [required(_by_cases(known, part)) for part in goal.args]
         return rules.propagate(parts, goal)
     tests = atomic_conditions(goal)
-    pieces = [x for x in subterms(goal) if x.op in ("abs", "max", "min") and not x.loose]
+    pieces = [x for x in subterms(goal) if x.op in _PIECES and not x.loose]
     if tests == [goal] or not (tests or pieces):
         return _leaf(known, goal)
     piece = min(pieces, key=lambda x: x.depth, default=None)

@@ -17,9 +17,10 @@ from ...names import bare
 from ...reasons import Assumed
 from ...solver.equality import replaced
 from ...solver.formulas import conjuncts, negation, restate
-from ..conditions import nonzero
+from ..conditions import nonzero, shown
 from ..instances import met
-from ..knowledge import Knowledge
+from ..knowledge import Knowledge, Line
+from ..numbers import symbols
 from ..ratios import Field
 
 T = TypeVar("T")
@@ -56,10 +57,15 @@ def by_first(rules_: Iterable[Callable[..., T | None]], *arguments: object) -> T
 
 
 def linearly(known: Knowledge, goal: Term, *premises: Theorem) -> Theorem:
+    """The weights of the premises may have parameters."""
     known = known.fork()
     for premise in premises:
         known.learn(premise)
-    return required(known.evident(goal))
+    if theorem := known.evident(goal):
+        return theorem
+    for part in (restate(one, x) for one in premises for x in conjuncts(one.conclusion)):
+        known.add(Line(part), is_given=False)
+    return required(shown(known, goal, [x for key in known.rows for x in symbols(key)]))
 
 
 def cancelled(known: Knowledge, *terms: Term) -> list[Term]:

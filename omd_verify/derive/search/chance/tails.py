@@ -189,9 +189,9 @@ class Generating:
         return Bound(normal(_exponent(theorem)), theorem)
 
     def _of_size(self, law: Law, term: Term) -> Bound | None:
-        if term.op != "abs":
+        if term.op not in ("abs", "max"):
             return None
-        sides = term.args[0], -term.args[0]
+        sides = term.args if term.op == "max" else (term.args[0], -term.args[0])
         up, down = (required(self.bound(law, x)) for x in sides)
         u, v, w = (self.scale * x for x in (*sides, term))
         either = rules.generalise(
@@ -245,9 +245,13 @@ def _at_scale(law: Law, scale: Term) -> Iterator[Theorem]:
 
 
 def by_range(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
-    """As in Chernoff's bounds relative to the mean, the square lies below its chord."""
+    """As in Chernoff's bounds relative to the mean: it is not centred, and its square lies below
+    its chord.
+    """
     x = normal(term - by_monomials(term, law.o).get((), ZERO))
-    low, high = map(required, law.ends(x))
+    low, high = law.ends(x)
+    if not (low and high):
+        return _of_square(law, x)
     second, chord = required(law.mean(x * x)), (low + high) * x - low * high
     row, limit = required(law.integrated(make("le", x * x, chord))), required(law.mean(chord)).value
     small = linearly(law.fixed, make("le", law.raw(x * x), limit), second.theorem, row)
@@ -255,7 +259,10 @@ def by_range(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
 
 
 def by_variance(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
-    x = normal(term - required(law.mean(term)).value)
+    return _of_square(law, normal(term - required(law.mean(term)).value))
+
+
+def _of_square(law: Law, x: Term) -> tuple[Term, Term, Term, Theorem]:
     limit, second = required(law.ends(x)[1]), required(law.mean(x * x))
     rows, variance = [*map(law.rewritten, law.hypotheses)], normal(second.value)
     for row, mean in product(rows, law.means_in(variance)[:1]):
@@ -340,42 +347,39 @@ def tail_rows(law: Law, integrands: Sequence[Term], spread: Spread | None = None
         ):
             law.written.setdefault(term, bound.theorem)
             yield Line(law.rewritten(part_of(bound.theorem, 1)), "the moment generating function")
-        elif not spread and (row := attempted(_maximal, law, term)):
-            yield Line(law.rewritten(row), "the maximal inequality")
+        elif not spread and (term.op == "max" or chosen_round(law, term)):
+            yield from _maximal(law, term)
 
 
-def _maximal(law: Law, term: Term) -> Theorem | None:
-    if not (found := chosen_round(law, term)):
-        return None
-    (k, total, within), c = found, law.fixed.unused("c")
+def _maximal(law: Law, term: Term) -> Iterator[Line]:
+    """At the best scale, or at one that a hypothesis has."""
+    c = law.fixed.unused("c")
     signed = law.assuming([rules.assume(sign := make("ge", c, ZERO))], c, *law.about)
-    inner, t, back = signed.inside(law.moved(total, signed))
+    if small := attempted(_below_logarithm, signed, law.moved(term, signed), c):
+        gap = expand(gap_of(small.conclusion))
+        limit, slope, curve = (coefficient(gap, c, n) for n in range(3))
+        every = rules.generalise(rules.discharge(small, sign), c)
+        found = [attempted(cite, law.fixed, lemmas.best_scale, [-slope, 2 * curve, limit], every)]
+    else:
+        parts = subterms(*(x.conclusion for x in law.general))
+        scales = {x for y in parts if y.op == "exp" for x in y.variables if x.type == REAL}
+        found = [attempted(_below_logarithm, law, term, x) for x in sorted(scales, key=str)]
+    yield from (Line(law.rewritten(x), "the maximal inequality") for x in found if x)
+
+
+def _below_logarithm(law: Law, term: Term, c: Term) -> Theorem:
+    """c times its mean is at most the logarithm of a sum of generating functions."""
+    t = var("#round")
+    alone = ONE, make("sum", abstract(t, term), ONE, ONE), itself(ONE)
+    k, total, within = chosen_round(law, term) or alone
+    inner, t, back = law.inside(total)
     each = law.moved(apply(total.args[0], t), inner)
     bound = required(Generating(c).bound(inner, each))
-    values = [
-        *total.args[1:],
-        abstract(t, inner.over(c * each)),
-        law.over(c * term),
-        bound.exponent,
-    ]
-    rule = rules.specialise(lemmas.maximal.theorem, law.law, *values)
-    some = next(
-        x
-        for x in subterms(rule.conclusion)
-        if x.op == "forall" and x.args[0].args[0].op == "exists"
-    )
+    terms = abstract(t, inner.over(c * each))
+    values = [*total.args[1:], terms, law.over(c * term), bound.exponent]
+    rule = rules.specialise(lemmas.maximal.theorem, law.law, *values).conclusion
+    some = next(x for x in subterms(rule) if x.op == "forall" and x.args[0].args[0].op == "exists")
     there = apply(some.args[0], law.o)
-    witness = exists_by(there, k, restate(within, apply(there.args[0], k)))
-    scaled = required(law.mean(c * term))
-    small = law.cite(
-        lemmas.maximal,
-        values,
-        back(bound.theorem),
-        rules.generalise(witness, law.o),
-        scaled.theorem,
-    )
-    small = law.rewritten(small)
-    gap = expand(gap_of(small.conclusion))
-    limit, slope, curve = (coefficient(gap, c, n) for n in range(3))
-    every = rules.generalise(rules.discharge(small, sign), c)
-    return cite(law.fixed, lemmas.best_scale, [-slope, 2 * curve, limit], every)
+    witness = rules.generalise(exists_by(there, k, restate(within, apply(there.args[0], k))), law.o)
+    premises = back(bound.theorem), witness, law.shown_finite(c * term)
+    return law.rewritten(law.cite(lemmas.maximal, values, *premises))
