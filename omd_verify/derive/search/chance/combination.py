@@ -225,6 +225,7 @@ class Combination:
         self, parts: Parts, rest: Term, unknown: Sequence[tuple[Term, Theorem]] = ()
     ) -> Refutation | None:
         total = integrand(parts, rest)
+        unknown = [one for one in unknown if normal(one[0]) not in map(normal, self.law.written)]
         for chosen in chain([[]] * (not self.law.hypotheses), (x for x, _ in self.weights(total))):
             if found := self.at_the_outcome(total, chosen):
                 theorem = self.integrated(parts, rest, chosen, found.theorem, unknown)

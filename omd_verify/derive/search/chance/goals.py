@@ -84,8 +84,8 @@ def ways(law: Law, goal: Term, prove: Prover) -> Iterator[Attempt]:
         yield partial(_by_parts, law, goal, prove)
     elif constraint(goal):
         problem = Problem(law, goal, prove)
-        yield problem.as_it_stands
         if goal.op == "eq":
+            yield problem.as_it_stands
             yield from (partial(_by_parts, law, goal, prove), problem.by_rounds)
         else:
             yield from problem.attempts()
@@ -165,21 +165,19 @@ class Problem:
         return rows
 
     def attempts(self) -> Iterator[Attempt]:
-        law = self.law
-        runs: list[Attempt] = [
-            partial(horizons.by_potential, law, self.goal, self.prove),
-            self.by_rounds,
-        ]
-        runs.append(partial(self._combined, STAGES[0]))
-        yield from runs if self.has_vectors else [self._directly]
+        runs = [partial(horizons.by_potential, self.law, self.goal, self.prove), self.by_rounds]
+        stages = [partial(self._combined, x) for x in STAGES]
+        if self.has_vectors:
+            yield from (*runs, self.as_it_stands, stages[0])
+        else:
+            yield from (self.as_it_stands, self._directly)
         yield self._with_signs
         yield from (
             partial(self._with, x) for x in (_OF_VECTORS if self.has_vectors else _FAMILIES)
         )
         yield from (self._term_by_term, self._in_every_round, self._by_conditioning, self._by_sides)
-        yield from [] if self.has_vectors else runs
-        yield self._with_all
-        yield partial(self._combined, STAGES[1])
+        yield from [self._directly] if self.has_vectors else [*runs, stages[0]]
+        yield from (self._with_all, stages[1])
 
     def as_it_stands(self) -> Refutation | None:
         return self._closed(self.hypotheses, seconds=0.2)
@@ -203,7 +201,9 @@ class Problem:
         for gap in dict.fromkeys(map(normal, self._variants())):
             parts, rest = split(law, gap)
             row = law.integrated(sure := make(op, integrand(parts, rest), ZERO)) if parts else None
-            if row and (found := self._closed([*self.basic, Line(row)])):
+            if parts and not row and self.has_vectors:
+                row = self._integrated(sure)
+            if row and (found := self._by_any_means([*self.basic, Line(row)])):
                 return Refutation(found.theorem, "At each outcome, {}. Take the mean.", [sure])
         return None
 
@@ -282,9 +282,15 @@ class Problem:
 
     def _with_all(self) -> Refutation | None:
         rows = [*self.basic, *(row for family in _FAMILIES for row in self.rows(family))]
-        return self._closed(rows) or self._finished(
-            self.prove(self._knowing(rows), self.wanted), rows
-        )
+        return self._by_any_means(rows)
+
+    def _by_any_means(self, rows: Sequence[Line]) -> Refutation | None:
+        """The general search multiplies rows by parameters, which the scalar prover may miss."""
+        if found := self._closed(rows, seconds=0.2):
+            return found
+        with a_part(0.5, 0.3):
+            found = in_time(partial(self.prove, self._knowing(rows), self.wanted))
+        return self._finished(found, rows) or self._closed(rows)
 
     def _term_by_term(self) -> Refutation | None:
         """The inequalities of one round, summed."""
@@ -307,15 +313,19 @@ class Problem:
                 return found
         return None
 
+    def _integrated(self, relation: Term) -> Theorem | None:
+        """What the general search shows at each outcome."""
+        with a_part(0.3, 0.3):
+            found = in_time(partial(self.prove, self.law.with_every_round(), relation))
+        return found and self.law.in_the_mean(restate(found.theorem, relation))
+
     def _in_every_round(self) -> Refutation | None:
         """An inequality between sums at each outcome: the goal, or one for the square of a sum."""
         law, known = self.law, len(self.basic)
         relations = [x for y in self.integrands for x in _squares_of_sums(law, y)][:2]
         relations.append(make("ge", _at_an_outcome(law, gap_of(self.goal)), ZERO))
         for relation in (x for x in relations if any(y.op == "sum" for y in subterms(x))):
-            with a_part(0.3, 0.3):
-                found = in_time(partial(self.prove, law.with_every_round(), relation))
-            if row := found and law.in_the_mean(restate(found.theorem, relation)):
+            if row := self._integrated(relation):
                 self.basic.append(Line(row, "an inequality at each outcome"))
         return (self._closed(self.basic) or self._term_by_term()) if self.basic[known:] else None
 
@@ -333,10 +343,7 @@ class Problem:
                 row = Line(rules.propagate([theorem, *given], claim), "a sum of numbers")
                 if found := self._closed([*rows, row]):
                     return found
-        with a_part(0.5, 0.3):
-            return self._finished(
-                in_time(partial(self.prove, self._knowing(rows), self.wanted)), rows
-            )
+        return self._by_any_means(rows)
 
     def _knowing(self, rows: Sequence[Line]) -> Knowledge:
         known = self.law.start.fork()

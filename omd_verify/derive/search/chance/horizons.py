@@ -69,7 +69,8 @@ def _first_entries(law: Law, low: Term) -> dict[Term, Term]:
 
 def _potentials(law: Law, goal: Term, low: Term) -> Iterator[Potential]:
     """A squared distance or an excess of a value at the start, in the goal or in a hypothesis."""
-    first = _first_entries(law, low)
+    first, inside = _first_entries(law, low), [law.at(x.args[-1]) for x in law.means_in(goal)]
+    numbers = [x for x in inside if all(y.type == REAL for y in leaves(x, law.o))]
 
     def is_at_start(term: Term) -> bool:
         is_shaped = is_euclidean(term) or (
@@ -78,13 +79,14 @@ def _potentials(law: Law, goal: Term, low: Term) -> Iterator[Potential]:
             and term.args[0].op == "apply"
             and not law.is_mean(term.args[0])
         )
+        is_shaped |= term in numbers
         return is_shaped and not first.keys().isdisjoint([*term.variables, *leaves(term, law.o)])
 
     def general(term: Term) -> Term:
         moved = reduce(lambda x, pair: replaced(x, *pair), first.items(), term)
         return moved**2 if is_euclidean(term) else moved
 
-    for source in [*(law.at(x.args[-1]) for x in law.means_in(goal)), goal]:
+    for source in [*inside, goal]:
         for term in outermost(source, is_at_start):
             own = term**2 if is_euclidean(term) else term
             yield Potential(general(term), law.raw(own) if law.o in own.variables else own)
@@ -95,9 +97,9 @@ def _potentials(law: Law, goal: Term, low: Term) -> Iterator[Potential]:
             fact.args[:: -1 if fact.op == "ge" else 1],
             *[fact.args[::-1]] * (fact.op == "eq"),
         ]:
-            inside = law.at(small.args[-1]) if law.is_mean(small) else small
-            is_square = inside.op == "pow" and inside.args[1] is num(2)
-            term = inside.args[0] if is_square else inside
+            bounded = law.at(small.args[-1]) if law.is_mean(small) else small
+            is_square = bounded.op == "pow" and bounded.args[1] is num(2)
+            term = bounded.args[0] if is_square else bounded
             if is_at_start(term) and law.o not in large.variables:
                 yield Potential(
                     general(term), large**2 if is_euclidean(term) and not is_square else large
@@ -235,7 +237,7 @@ def _summed(law: Law, run: Run, potential: Potential, rest: Term, steps: Theorem
         abstract(_T, law.over(potential.term), "t"),
         abstract(t, rest),
     ]
-    both = law.cite(lemmas.potential_in_mean, values, steps, ends.written[first])
+    both = law.cite(lemmas.potential_in_mean, values, steps, ends.shown_finite(first))
     sign = ends.signed(ends.whole(last, both), _sign(ends, last))
     counted = law.evaluated(make("sum", abstract(t, ONE), low, high))
     total = on_the_right(itself(rest * counted.conclusion.args[0]), [counted])
@@ -271,10 +273,13 @@ def by_rounds(law: Law, goal: Term, show: Show) -> Refutation | None:
         lasts = [x.args[-1] for x in map(_as_a_product, outermost(term, _as_a_product)) if x]
         ends = [x.args[1] for x in leaves(term, law.o) if len(x.args) == 3]
         n, offset = offset_of([*lasts, *ends, ONE][0])
-        if n.op != "var":
+        if n.op != "var" or sum(n in x.variables for x in {*law.means_in(goal)}) > 1:
             continue
-        lows = (num(k) for k in (2, 1, 0) if law.fixed.evident(make("le", num(k), n)))
-        low, t = ZERO if lasts else required(next(lows, None)), law.fixed.unused("t")
+        lows = (k for k in (2, 1, 0) if law.fixed.evident(make("ge", n, num(k))))
+        least, divisors = required(next(lows, None)), (x for x in subterms(goal) if x.op == "div")
+        is_partial = any(n in x.args[1].variables for x in divisors)
+        low = num(least if is_partial else 0 if lasts else max(least - offset, 0))
+        t = law.fixed.unused("t")
         claim, found = abstract(n, make("and", law.finiteness(term), goal)), []
         for given, last in (([], low), ([between(t, low, n - 1), apply(claim, t)], t + 1)):
             inner = _at_rounds(law, given, last + offset - 1, last + offset)
@@ -294,8 +299,7 @@ def _in_one_round(law: Law, term: Term, goal: Term, is_step: bool, show: Show) -
     """It also shows that the term has a finite mean."""
     if all(x.type != VECTOR for x in leaves(term, law.o)):
         for part in (x for y in (term, *law.written) for x in outermost(y, _as_a_product)):
-            same = _unrolled(law, part, is_last=part in subterms(term))
-            if same.conclusion.args[1] is not part:
+            for same in _unrolled(law, part, is_last=part in subterms(term)):
                 law.point.equate(same)
         return show(law, goal)
     bound = normal(gap_of(goal) + law.raw(term))
@@ -313,14 +317,13 @@ def _as_a_product(term: Term) -> Term | None:
     return term if name_of(term) == "prod" else None
 
 
-def _unrolled(law: Law, term: Term, is_last: bool) -> Theorem:
-    """An equation that gives it by a product, from which the last round is taken off."""
-    same, values = itself(term), required(_as_a_product(term)).args[1:]
+def _unrolled(law: Law, term: Term, is_last: bool) -> Iterator[Theorem]:
+    """Equations that give it by a product, from which the last round is taken off."""
+    values = required(_as_a_product(term)).args[1:]
     if found := over_rounds(term):
-        none = cite(law.fixed, lemmas.none_by_product, found)
-        whole = none.conclusion.args[1]
-        same = restate(none, make("eq", term, whole if term.args[0].op == "forall" else 1 - whole))
-    if not is_last:
-        return same
-    is_empty = law.fixed.evident(make("lt", values[2], values[1]))
-    return on_the_right(same, [cite(law.fixed, prod_empty if is_empty else prod_last, values)])
+        yield (none := cite(law.fixed, lemmas.none_by_product, found))
+        if term.args[0].op == "exists":
+            yield restate(none, make("eq", term, 1 - none.conclusion.args[1]))
+    if is_last:
+        is_empty = law.fixed.evident(make("lt", values[2], values[1]))
+        yield cite(law.fixed, prod_empty if is_empty else prod_last, values)

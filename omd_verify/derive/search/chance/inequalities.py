@@ -183,6 +183,9 @@ def second_moments(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
         event, gap = chance.args[0], gap_of(chance.args[0])
         edge = -by_monomials(gap, law.o).get((), ZERO)
         x = normal(gap + edge)
+        plain = substitute(x, {y: y.args[0] for y in outermost(x, lambda y: y.op == "abs")})
+        if plain is not x and law.finite(plain**4):  # a small ball is an event of the square
+            x, edge = normal(plain**2), edge**2
         moments, centre = [law.finite(y) for y in (x, x * x)], law.raw(x)
         if not all(moments):
             continue

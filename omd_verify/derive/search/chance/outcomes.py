@@ -74,7 +74,8 @@ def is_sure(formula: Term) -> bool:
 
 def sign_sums(known: Knowledge, formula: Term, is_wanted: Callable[[Term], bool]) -> None:
     """Such as a sum of variances, by which a bound may divide, or one under a root."""
-    for total in outermost(normal(formula), lambda x: x.op == "sum" and is_wanted(x)):
+    both = make("and", formula, normal(formula))
+    for total in outermost(both, lambda x: x.op == "sum" and is_wanted(x)):
         signs = (conclude(known, lemma, *total.args) for lemma in (sum_positive, sum_nonnegative))
         if total.args[2] is not known.size and (sign := next(filter(None, signs), None)):
             known.add(Line(sign))
@@ -405,8 +406,9 @@ def _split(known: Knowledge, goal: Term) -> Theorem | None:
 
 
 def _leaf(known: Knowledge, goal: Term) -> Theorem | None:
-    if not any(names_vectors(x, known.size) for x in symbols(goal)):
-        return met(known, goal)
+    vectors = [x for x in symbols(goal) if names_vectors(x, known.size)]
+    if len(vectors) < 2 and ((theorem := met(known, goal)) or not vectors):
+        return theorem
     if goal.op == "eq":
         parts = [required(_leaf(known, make(op, *goal.args))) for op in ("le", "ge")]
         return rules.propagate([*parts, rules.axiom("antisymmetry", *goal.args)], goal)

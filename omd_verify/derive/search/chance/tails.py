@@ -95,7 +95,13 @@ class Generating:
             return None
         if shift is not ZERO:
             theorem = law.cite(lemmas.shifted, [law.over(own), _exponent(theorem), shift], theorem)
-        return _evaluated(law, self.scale * term, theorem)
+        found = _evaluated(law, self.scale * term, theorem)
+        if self.scale.op != "var" or not law.means_in(found.exponent):
+            return found
+        larger, rows = _raised(law, found.exponent)  # a scale is yet to be chosen by it
+        order = linearly(law.fixed, make("le", found.exponent, larger), *rows)
+        values = law.over(self.scale * term), found.exponent, larger
+        return Bound(larger, law.cite(lemmas.weaker, values, found.theorem, order))
 
     def _stated(self, law: Law, term: Term) -> Bound | None:
         wanted = by_monomials(self.scale * term, law.o)
@@ -264,14 +270,21 @@ def by_variance(law: Law, term: Term) -> tuple[Term, Term, Term, Theorem]:
 
 def _of_square(law: Law, x: Term) -> tuple[Term, Term, Term, Theorem]:
     limit, second = required(law.ends(x)[1]), required(law.mean(x * x))
-    rows, variance = [*map(law.rewritten, law.hypotheses)], normal(second.value)
-    for row, mean in product(rows, law.means_in(variance)[:1]):
-        gap = gap_of(row.conclusion)
-        own, wanted = (coefficient(expand(y), mean, 1) for y in (gap, variance))
-        if own.op == "num" and own.value < 0 and row.conclusion.op != "eq":
-            variance = normal(variance - wanted / own * gap)
+    variance, rows = _raised(law, second.value)
     small = linearly(law.fixed, make("le", law.raw(x * x), variance), second.theorem, *rows)
     return x, limit, variance, small
+
+
+def _raised(law: Law, term: Term) -> tuple[Term, list[Theorem]]:
+    """With a mean replaced by a bound that makes the term larger, and the hypotheses for that."""
+    rows, term = [*map(law.rewritten, law.hypotheses)], normal(term)
+    for mean, row in product(law.means_in(term), rows):
+        gap = gap_of(row.conclusion)
+        own, wanted = (coefficient(expand(y), mean, 1) for y in (gap, term))
+        is_bound = own.op == "num" and own is not ZERO and row.conclusion.op != "eq"
+        if is_bound and met(law.fixed, make("le", wanted / own, ZERO)):
+            term = normal(term - wanted / own * gap)
+    return term, rows
 
 
 def _limit_and_variance(law: Law, term: Term, spread: Spread) -> tuple[Term, Term]:

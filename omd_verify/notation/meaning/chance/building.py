@@ -121,7 +121,7 @@ class Builder(building.Builder):
         if body.type == REAL:
             if body.op != "if" or body.args[1:] != (ONE, ZERO):
                 self._finite(law, variable)
-                if not self._is_assuming and OUTCOME in law.variables and len(law.args) == 2:
+                if given is not PLAIN and VECTOR not in self.shapes.sorts.values():
                     self._finite(self.law, variable)  # or it would have no conditional mean
             return apply(law, variable)
         i = var("i#")

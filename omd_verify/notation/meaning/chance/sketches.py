@@ -12,8 +12,9 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, combinations
 
+from ....kernel.logic.normal import normal
 from ....kernel.numeric.indices import literal, split_offset
 from ....kernel.terms import (
     BOOL,
@@ -289,7 +290,8 @@ class Sketches(sketches.Sketches):
         self.given = [one for one in self.given if parts_of(one.body)[0] != "declared"]
         self._replace(dict(self._common_means()))
         self.given = [*map(self._up_to_the_horizon, self.given)]
-        self.given += [*self._centring(), *adaptedness(self, self.randomness)]
+        self.given += [*self._two_values(), *self._apart(found), *self._centring()]
+        self.given += adaptedness(self, self.randomness)
         return found
 
     def _up_to_the_horizon(self, one: Sketched) -> Sketched:
@@ -316,6 +318,26 @@ class Sketches(sketches.Sketches):
             ):
                 yield link, make("eq", link.args[0], mark("partial", link.args[1]))
 
+    def _two_values(self) -> Iterator[Sketched]:
+        """Two values whose chances add up to 1 are the only ones, but on a null set."""
+        chances: dict[Term, tuple[Sketched, Term]] = {}
+        for one in self.given:
+            links = [x for x in conjuncts(one.body) if x.op == "eq"]
+            chances |= {x.args[0]: (one, x.args[1]) for x in links if _value_in(x.args[0])}
+        for (first, (one, p)), (second, (other, q)) in combinations(chances.items(), 2):
+            (x, a), (y, b) = (_value_in(z) for z in (first, second))
+            total = normal((q if p is second else p) + q)
+            if x is y and a is not b and total is ONE and one.ranges is other.ranges:
+                yield replace(one, body=make("or", make("eq", x, a), make("eq", x, b)))
+
+    def _apart(self, found: shapes.Shapes) -> Iterator[Sketched]:
+        """If a sum of two independent variables has a mean, so has each, by Fubini's theorem."""
+        bodies = {body for body, given in marked(self.sketches, "mean") if given is PLAIN}
+        for known in marked([x.body for x in self.given if not x.bound], "independent"):
+            (*_, x), (*_, y) = (side.args for side in known)
+            if {x + y, y + x, x - y, y - x} & bodies and found.of(x) == NUMBER:
+                yield from (Sketched(make("le", mean(z), mean(z))) for z in (x, y))
+
     def _centring(self) -> Iterator[Sketched]:
         """Some authors count a mean of 0 as a part of being sub-Gaussian."""
         links = [one.body for one in self.given if one.body.op in ("eq", "and")]
@@ -332,6 +354,15 @@ class Sketches(sketches.Sketches):
 
     def _is_typed(self) -> bool:
         return super()._is_typed() or self.has_means
+
+
+def _value_in(chance: Term) -> tuple[Term, ...]:
+    """The X and the number a of Pr(X = a)."""
+    kind, args = parts_of(chance)
+    is_plain = kind == "mean" and args[1] is PLAIN and parts_of(args[0])[0] == "indicator"
+    if not is_plain or (event_ := args[0].args[1]).op != "eq":
+        return ()
+    return (event_.args[0], value) if (value := normal(event_.args[1])).op == "num" else ()
 
 
 def _scales(parts: Sequence[Node], said: Sequence[Property]) -> Iterator[Node]:
