@@ -297,7 +297,7 @@ class Problem:
         law, squares = self.law, self.rows(inequalities.schwarz)
         means = [x for row in squares for x in law.means_in(row.theorem.conclusion)]
         more = _distinct([*self.integrands, *(law.at(x.args[-1]) for x in means)])
-        rows = [*self.basic, *squares, *inequalities.unions(law, more)]
+        rows = [*self.basic, *inequalities.unions(law, more), *squares]
         formulas = [self.wanted, *(x.theorem.conclusion for x in rows)]
         totals = [
             x

@@ -212,7 +212,7 @@ def second_moments(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
 def schwarz(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     """The square of a mean against a product of two."""
     bases = [x for x in map(squared, integrands) if x and x.type == REAL]
-    bases += [x for x in integrands if x.op == "if"]
+    bases += [x for x in integrands if x.op == "if" and bases]
     integrands = [*(x * y for x, y in combinations(bases[:3], 2)), *integrands]
     roots = [x for x in integrands if x.op in ("abs", "sqrt") or is_euclidean(x)]
     integrands = [
