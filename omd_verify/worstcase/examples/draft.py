@@ -10,7 +10,7 @@ from ...kernel.terms import FALSE, ONE, REAL, TRUE, VECTOR, ZERO, Term, conjunct
 from . import pieces
 from .expansion import Expansion, Function, Norm, Point, Vector, crossed, integers, vector
 from .laws import ALIKE, SLOPES, Coins, Law
-from .outline import FUNCTION, MAP, NAMED_LAWS, SET, Outline, head_of, is_endless, limits
+from .outline import FUNCTION, INDEX, MAP, NAMED_LAWS, SET, Outline, head_of, is_endless, limits
 from .parts import Parts
 from .pieces import TWO, Break, Pieces
 from .quadrature import Quadrature
@@ -154,7 +154,16 @@ class Draft(Expansion):
                 bound = self.applicable(rule, None if index is None else num(index))
                 if bound is not None:
                     return self._ruled(key, lambda put: self.by_rule(rule, bound, put))  # noqa: B023
+            if sign := self.parts.sign(x, index):
+                return self._noisy(key, sign)
         return self.entries.setdefault(key, self._free(x, index))
+
+    def _noisy(self, key: tuple[Term, int | None], sign: int) -> Point:
+        rule, whole = self.outline.endless[key[0]], self.parts.parts[key[0]].whole
+        bound = {INDEX: num(key[1] or 0)}
+        first, *others = self._ruled(key, lambda put: self.by_rule(rule, bound, put))
+        self.entries[key] = add(first, mul(num(sign), self.unknown(whole, usual=1))), *others
+        return self.entries[key]
 
     def _ruled(
         self, key: tuple[Term, int | None], solve: Callable[[Callable[[Point], None]], Point]

@@ -26,6 +26,7 @@ class Coins(NamedTuple):
     number: int = 0
     lag: int = 0  # how many rounds a filtration is behind
     is_parity: bool = False  # whether they are fair, and a variable with none has their parity
+    is_additive: bool = False  # whether they are fair, and add noise of one size to what is expected
     is_skewed: bool = False  # whether a sub-Gaussian variable may range over more than 2 sigma
 
 
@@ -103,7 +104,8 @@ class Law:
 
     def conditions(self) -> list[Term]:
         found = [make("lt", *two) for p in self.chances for two in ((ZERO, p), (p, ONE))]
-        return found + [make("eq", p, ONE / 2) for p in self.chances if self.coins.is_parity]
+        is_fair = self.coins.is_parity or self.coins.is_additive
+        return found + [make("eq", p, ONE / 2) for p in self.chances if is_fair]
 
     def atoms(self, field: Term) -> Term:
         """Numbers the atom of each outcome, in each round if it is a filtration."""

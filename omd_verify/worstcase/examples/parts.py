@@ -118,6 +118,15 @@ class Parts:
             first = sum(self.law.outcomes[part.outcome]) % 2
         return self._named[part._replace(outcome=first)]
 
+    def sign(self, x: Term, index: int | None) -> int:
+        """Of the noise that is added to the entry which a late round's rule would give, or 0."""
+        rule = self.outline.endless.get(x)
+        if not (self.law.coins.is_additive and x in self.parts and rule and index):
+            return 0
+        if offset(rule.target.args[1]) or not self.law.first <= index <= self.law.last:
+            return 0
+        return 1 - 2 * self.law.outcomes[self.parts[x].outcome][index - self.law.first]
+
     def _split(self, x: Term) -> Term:
         args, places = arguments(x), split_places(self.source.axes[x])
         kept = [a for k, a in enumerate(args) if k not in places]

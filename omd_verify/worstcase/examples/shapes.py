@@ -84,6 +84,8 @@ def _laws(outline: Outline) -> dict[Coins, float]:
     if outline.calls(*NAMED_LAWS):
         return _ROUGH_NODES if outline.claim.goal is FALSE else _NODES
     found = _ONE_COIN | (_MORE_COINS if outline.independent or outline.observed else {})
+    if outline.functions and any(map(outline.has_rounds, outline.observed)):  # a stochastic method
+        found |= {Coins(2, 2, is_additive=True): 0.1, Coins(2, 3, is_additive=True): 2}
     if len(outline.independent) > 2:
         found[Coins(2, 2, is_parity=True)] = 2.5
     if outline.calls("SubGaussian"):

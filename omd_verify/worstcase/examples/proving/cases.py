@@ -58,10 +58,13 @@ class Cases(Evaluation):
         rows = [row for theorem in literals.values() if (row := row_of(theorem))]
         if found := contradiction([POSITIVE_ONE, *rows]):
             return found
+        tests = [x for key in literals for x in _indicators(key)]
+        # An equation that is used up would not reach into a test of two vectors.
+        is_open = any(x.args[0].op == "forall" for x in tests)
         for key, theorem in literals.items():
             if negate(key) in literals:
                 return rules.propagate([theorem, literals[negate(key)]], FALSE)
-            if equation := _solved(key, theorem):
+            if not is_open and (equation := _solved(key, theorem)):
                 return self.refute([rewritten(x, equation) for x in known if x is not theorem])
         for clause in clauses:
             first, *others = map(negate, normal(clause.conclusion).args[0].args)
@@ -71,7 +74,7 @@ class Cases(Evaluation):
                 return found
             either = make("or", *others) if others[1:] else others[0]
             return self.refute([*rest, rules.propagate([clause, deny(found, first)], either)])
-        if tests := [x for key in literals for x in _indicators(key)]:
+        if tests:
             return self._both_ways(min(tests, key=lambda x: x.depth), known)
         for key, theorem in literals.items():
             if key.op == "not" and core(key).op == "eq":
