@@ -35,7 +35,7 @@ class _Effort(NamedTuple):
 
 
 _EFFORTS = _Effort(0.04, 1.7, 0), _Effort(0.9, 4.6, 0.4), _Effort(3.5, 8, 0.55)
-_MORE_TURNS, _SECOND_TRY = 24, 0.04
+_MORE_TURNS, _SECOND_TRY, _FOR_A_METHOD = 24, 0.04, 0.25
 EFFORTS = len(_EFFORTS)
 _FAILURES = Unsupported, Rejected, RecursionError
 
@@ -71,7 +71,9 @@ def _turns(claim: Claim, effort: int) -> Iterator[tuple[Search, int]]:
     """Each shape has a share of the work, by how likely it is. The nearest misses get the rest."""
     outline, random, allowed = Outline(claim), Random(effort), _EFFORTS[effort]
     ranked = list(takewhile(lambda pair: pair[0] <= allowed.rank, shapes(outline, random)))
-    weights, end = [1 / (2 + rank) for rank, _ in ranked], deadline_after(allowed.seconds)
+    is_slow = any(shape.coins.is_additive for _, shape in ranked)  # to draft
+    weights = [1 / (2 + rank) for rank, _ in ranked]
+    end = deadline_after(max(allowed.seconds, _FOR_A_METHOD * is_slow))
     halfway, searches = share(end, 1 - allowed.kept), dict[Search, float]()
     for place, (_, shape) in enumerate(ranked):
         if is_past(halfway):

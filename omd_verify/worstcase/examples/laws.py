@@ -26,7 +26,7 @@ class Coins(NamedTuple):
     number: int = 0
     lag: int = 0  # how many rounds a filtration is behind
     is_parity: bool = False  # whether they are fair, and a variable with none has their parity
-    is_additive: bool = False  # whether they are fair, and add noise of one size to what is expected
+    is_additive: bool = False  # whether they are fair, and each adds noise of the same size
     is_skewed: bool = False  # whether a sub-Gaussian variable may range over more than 2 sigma
 
 
@@ -138,7 +138,8 @@ class Law:
                 tests = [apply(ALIKE, test) for test in tests]
             weights = [make("if", *pair, ZERO) for pair in zip(tests, self.weights, strict=True)]
             given = mean(weights, reduce(Term.__add__, weights)) if weights[1:] else mean([ONE])
-            found[x] = function(*rounds, o, given)
+            is_sure = is_draft and not weights[1:]
+            found[x] = function(*rounds, o, function(_X, apply(_X, ONE)) if is_sure else given)
         return found
 
     def sufficient(self, is_goal: bool) -> dict[Term, Term]:

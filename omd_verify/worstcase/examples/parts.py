@@ -27,7 +27,7 @@ from ...kernel.terms import (
 )
 from .axes import head_of, name_of, signature, split_places
 from .laws import Law, arguments, function
-from .outline import INDEX, OUTCOME, Outline, guarded_body, is_endless, offset
+from .outline import COORDINATE, INDEX, OUTCOME, Outline, guarded_body, is_endless, offset
 from .scalars import build, table
 
 
@@ -206,6 +206,12 @@ class Parts:
             t = var(f"#t{formula.depth}")
             guard, body = guarded_body(formula, t)
             return [_for_rounds(guard, part, t) for part in self._apart(body)]
+        if formula.op == "eq" and formula.args[0].op == "lambda":  # a late mean is the entry itself
+            entry = apply(formula.args[0], COORDINATE)
+            if entry.op == "apply" and entry.args[-1] is COORDINATE:
+                vector = apply(*entry.args[:-1])
+                if COORDINATE not in vector.variables:
+                    return [make("eq", vector, formula.args[1])]
         return [formula] * (formula is not TRUE)
 
 

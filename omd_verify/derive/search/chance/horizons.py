@@ -1,6 +1,7 @@
 """Claims about a whole run of a stochastic method, from one step in the mean."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import product
 from typing import NamedTuple
@@ -26,6 +27,8 @@ from ..subjects import Prover
 from .combination import STAGES, Combination, integrand, split
 from .means import Law
 from .steps import (
+    attempted,
+    cancelled,
     cite,
     indicator,
     itself,
@@ -139,7 +142,8 @@ def _run(law: Law, gap: Term) -> Run | None:
             gap = replaced(gap, total, ZERO)
         return Run(make("sum", abstract(t, each), *limits), gap)
     for c, term in split(law, gap)[0]:
-        larger = next((replaced(term, *pair) for pair in values_at_means(term)), term)
+        plain = on_the_right(itself(term), law.point.equations).conclusion.args[1]
+        larger = next((replaced(plain, *pair) for pair in values_at_means(plain)), term)
         for total in (x for x in outermost(larger, is_over_rounds) if law.o in x.variables):
             line, count = replaced(larger, total, hole), total.args[2] - total.args[1] + 1
             if hole in coefficient(expand(line), hole, 0).variables or c.op != "num":
@@ -280,11 +284,16 @@ def by_rounds(law: Law, goal: Term, show: Show) -> Refutation | None:
         is_partial = any(n in x.args[1].variables for x in divisors)
         low = num(least if is_partial else 0 if lasts else max(least - offset, 0))
         t = law.fixed.unused("t")
+        values = (m[0] for m, k in expand(gap_of(goal)).items() if len(m) == k == 1)
+        if floor := next((x for x in values if _is_value(law, x)), None):
+            return _above(law, goal, term, floor, show)
         claim, found = abstract(n, make("and", law.finiteness(term), goal)), []
         for given, last in (([], low), ([between(t, low, n - 1), apply(claim, t)], t + 1)):
             inner = _at_rounds(law, given, last + offset - 1, last + offset)
             now, wanted = (substitute(x, {n: last}) for x in (law.moved(term, inner), goal))
-            one = required(_in_one_round(inner, now, wanted, bool(given), show))
+            earlier = given and (substitute(law.moved(term, inner), {n: t}), apply(claim, t))
+            one = attempted(_by_contraction, inner, now, wanted, *earlier) if earlier else None
+            one = one or required(_in_one_round(inner, now, wanted, bool(given), show))
             theorem = rules.propagate([one.theorem, inner.shown_finite(now)], apply(claim, last))
             theorem = reduce(rules.discharge, reversed(given), theorem)
             heading = "From {} to the next round:" if given else "In round {}:"
@@ -293,6 +302,34 @@ def by_rounds(law: Law, goal: Term, show: Show) -> Refutation | None:
         always = cite(law.fixed, induction_from, [claim, low, n], *steps)
         return Refutation(restate(always, goal), "By induction on {}.", [n], steps=found)
     return None
+
+
+def _above(law: Law, goal: Term, term: Term, least: Term, show: Show) -> Refutation | None:
+    """The excess of a value over the least one is not negative, as the value itself may be."""
+    excess = law.combined([(ONE, law.whole(term, law.shown_finite(term)))], -least)
+    bound = normal(gap_of(goal) + excess.value)
+    found = required(by_rounds(law, make("le", law.raw(excess.of), bound), show))
+    return replace(found, theorem=linearly(law.fixed, goal, found.theorem, excess.theorem))
+
+
+def _by_contraction(law: Law, term: Term, goal: Term, earlier: Term, known: Term) -> Refutation:
+    """Where the bound has the power of a factor, each step shrinks the mean by that factor."""
+    bound = gap_of(goal) + law.raw(term)
+    powers = outermost(bound, lambda x: x.op == "pow" and x.args[1].variables)
+    (factor, rounds), hole = (power := required(next(powers, None))).args, var("#power")
+    floor, start = (coefficient(expand(replaced(bound, power, hole)), hole, k) for k in (0, 1))
+    (rest,) = cancelled(law.fixed, normal((1 - factor) * floor))
+    parts, signs = [(-ONE, term), (factor, earlier)], [(term, _sign(law, term))]
+    ways = (Combination(law, x).prove(parts, rest, signs) for x in STAGES)
+    found, shorter = required(next(filter(None, ways), None)), factor ** normal(rounds - 1)
+    room = [factor, start * shorter + floor - law.raw(earlier)]
+    longer = required(met(law.fixed, make("eq", power, factor * shorter)))
+    rows = [
+        cite(law.fixed, lemmas.weighted, room, rules.assume(known)),
+        on_the_right(itself(start * power), [longer]),
+        required(met(law.fixed, make("le", factor * floor + rest, floor))),
+    ]
+    return replace(found, theorem=linearly(law.fixed, goal, found.theorem, *rows))
 
 
 def _in_one_round(law: Law, term: Term, goal: Term, is_step: bool, show: Show) -> Refutation | None:
