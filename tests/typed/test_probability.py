@@ -12,7 +12,8 @@ from omd_verify.decide import read
 CORPUS = Path(__file__).parent.parent / "corpus" / "typed-probability.jsonl"
 CASES = {case["id"]: case for case in map(json.loads, CORPUS.read_text().splitlines())}
 SAMPLE = """chebyshev jensen-convex popoviciu total-variance azuma variance-of-mean
-    second-moment-method independent-union pull-out all-good sgd-step-in-round"""
+    second-moment-method independent-union pull-out all-good sgd-step-in-round
+    copy-centred all-fail variance-of-clip rademacher-cosh sgd-floor-of-distances"""
 
 
 @pytest.mark.parametrize("name", SAMPLE.split())
@@ -92,9 +93,11 @@ def test_what_an_author_may_mean_is_only_a_guess(row, words):
         (r"\mathbb{E}[\hat\mu] = \hat\mu ;; X random", "`mu_hat random`"),
         (r"E[X] = 1 - p ;; X random ;; X = 1 with probability 1 - p", "cannot read"),
         (r"E[X_1] \le 1 ;; X_t \le 1 for all t with probability at least p", "cannot read"),
+        (r"E[Xp] = E[X]E[p] ;; p random ;; X \sim \mathrm{Bernoulli}(p)", "to a constant"),
+        (r"E[XY] \le 1 ;; X, Y random ;; \mathrm{Var}(X) \le Y", "to a constant"),
         (r"\mathbb{E}[f(x)] = f(x) ;; \xi random", "unless a function is"),
         (r"\mathbb{E}\sum_{i=1}^N X_i = \mathbb{E}[N] ;; X_i random", "cannot be random"),
-        (r"E[x_t] = 0 ;; g_t random ;; E[g_t] = x_t ;; x_{t+1} = x_t - g_t", "iterate constant"),
+        (r"E[x_t] = 0 ;; g_t random ;; E[g_t] = x_t ;; x_{t+1} = x_t - g_t", "to a constant"),
         (r"\mathbb{E}[X_1] = 0 ;; (X_t)_{t \ge 2} mean zero", "write this range"),
         (r"\mathbb{E}[\mathbf{1}_A(X)] \le 1 ;; X random", "ambiguous"),
         (r"\mathbb{E} Y \mathbb{E}[X \mid Y] = 0 ;; X, Y random", "ambiguous"),
@@ -117,6 +120,35 @@ def test_a_refusal(row, reason):
 def test_a_chance_in_words(words, formula):
     said, written = (read(r"\mathbb{E}[X] \le 1", ["X random", x]).typed for x in (words, formula))
     assert said[-1].formula is written[-1].formula
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        (r"E[X] \le 1 ;; X random ;; \Pr(X > u) \le e^{-u}", "for all u"),
+        (r"E[X] \le 1 ;; X random ;; X \le \log(1/c) with probability at least 1 - c", "for all c"),
+        (r"E[(\sum_{t=0}^T X_t)^2] \le 1 ;; X_t martingale difference sequence", "first index"),
+        (r"\mathbb{E}_t[g_t x_t] = \mathbb{E}_t[g_t] x_t ;; g_t, x_t random", "x is predictable"),
+        (r"E[g_t x_t] = E[x_t \cdot \mathbb{E}_t[g_t]] ;; g_t, x_t random", "x is predictable"),
+    ],
+)
+def test_a_doubt_withholds_a_counterexample(row, words):
+    statement, *given = row.split(" ;; ")
+    assert any(words in doubt for doubt in read(statement, given).typed[-1].doubts)
+
+
+def test_a_mean_that_is_not_written_may_be_infinite():
+    """The two envelopes: each is worth more given the other, if their mean is infinite."""
+    given = ["X, Y random", r"X \ge 0", r"Y \ge 0", r"E[X \mid Y] \ge 2Y", r"E[Y \mid X] \ge 2X"]
+    claim = r"\Pr(X \ge 1) \le 0"
+    assert check(claim, given, timeout=1).verdict == "undecided"
+    assert check(claim, [*given, r"E[X] \le c", r"E[Y] \le c"], timeout=300)
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("1", "derived"), ("1/2", "refuted")])
+def test_a_mean_given_an_event_that_is_not_null(bound, verdict):
+    given = ["X random", "A event", r"X \le 1", r"\Pr(A) > 0"]
+    assert check(rf"E[X \mid A] \le {bound}", given, timeout=300).verdict == verdict
 
 
 def test_the_reading_and_the_explanation_have_no_outcomes():

@@ -238,10 +238,16 @@ class _Tail(Expansion):
         places = self.axes if x in self.outline.vectors else self.axes[:1]
         return tuple(var(f"#state {x.value} {lag} {i}") for i in places)
 
+    def _feeds_itself(self, x: Term) -> bool:
+        parts = subterms(self.outline.endless[x].body)
+        return len({part.args[1] for part in parts if part.args[:1] == (x,)}) > 1
+
     def _entry(self, x: Term, ahead: int) -> Point:
         if (x, ahead) in self._supposed:
             return self._supposed[x, ahead]
-        if ahead <= self.latest and (x in self.lags or x in self._open):
+        # A gradient that only passes an iterate on is no part of the state.
+        looping = [y for y in self._open if self._feeds_itself(y)] or self._open
+        if ahead <= self.latest and (x in self.lags or x in looping):
             self.lags[x] = max(self.lags.get(x, 0), self.latest - ahead + 1)
             return self._slots(x, self.latest - ahead)
         if self._open.count(x) > 2:

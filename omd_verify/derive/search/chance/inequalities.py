@@ -93,25 +93,25 @@ def pointwise(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     linear = [x for x in gaps if all(len(m) < 2 for m in by_monomials(x, law.o))][:4]
     for first, second in combinations(linear, 2):
         yield from _rows(law, "the product of two bounds", make("ge", first * second, ZERO))
+    for gap in linear:
+        for weight in _factors_beside(law, integrands, gap):
+            yield from _rows(law, "the hypothesis, in the mean", make("ge", weight * gap, ZERO))
     for fact in law.conditionals():
         inner = law.given(fact)
         for row in (x for x in inner.hypotheses if x.conclusion.op != "eq"):
             gap = gap_of(inner.rewritten(row).conclusion)
             law.point.add(Line(inner.rewritten(row)), is_given=False)
             law.point.learn(inner.rewritten(row))
-            known = [x for m in _products(law, integrands) for x in _factors_beside(law, m, gap)]
-            for weight in dict.fromkeys([ONE, *known]):
+            for weight in (ONE, *_factors_beside(law, integrands, gap)):
                 yield from _rows(law, "the hypothesis, in the mean", make("ge", weight * gap, ZERO))
 
 
-def _products(law: Law, integrands: Sequence[Term]) -> list[tuple[Term, ...]]:
-    return [m for x in integrands for m in by_monomials(x, law.o) if len(m) > 1]
-
-
-def _factors_beside(law: Law, monomial: tuple[Term, ...], gap: Term) -> Iterator[Term]:
-    for (atom,) in (m for m in by_monomials(gap, law.o) if len(m) == 1 and m[0] in monomial):
-        place = monomial.index(atom)
-        yield monomial_term(monomial[:place] + monomial[place + 1 :])
+def _factors_beside(law: Law, integrands: Sequence[Term], gap: Term) -> list[Term]:
+    """What multiplies an atom of the gap in one of their products."""
+    products = [m for x in integrands for m in by_monomials(x, law.o) if len(m) > 1]
+    atoms = [m[0] for m in by_monomials(gap, law.o) if len(m) == 1]
+    places = ((m, m.index(atom)) for m in products for atom in atoms if atom in m)
+    return [*dict.fromkeys(monomial_term(m[:k] + m[k + 1 :]) for m, k in places)]
 
 
 def events(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:

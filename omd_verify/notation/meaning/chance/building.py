@@ -54,7 +54,7 @@ def _indicator(formula: Term) -> Term:
 
 class Builder(building.Builder):
     random: Randomness | None = None
-    _is_assuming = False
+    _is_assuming, _outer = False, PLAIN  # what the enclosing mean is given
 
     def start(self, random: Randomness) -> None:
         self.random, self._laws, self._fields = random, dict[Term, Term](), dict[Term, Term]()
@@ -86,7 +86,9 @@ class Builder(building.Builder):
     def _at_outcome(self, sketch: Term, random: Randomness) -> Term:
         kind, args = parts_of(sketch)
         if kind == "mean":
-            return self._mean(self.term(args[0]), args[1])
+            outer, self._outer = self._outer, args[1]
+            body, self._outer = self.term(args[0]), outer
+            return self._mean(body, args[1])
         if kind in EXTREMA and args[2].op == "and":  # that there is an index to take
             ends = below_and_above(conjuncts(args[2]))
             for (low, x), (y, high) in product(ends, repeat=2):
@@ -121,8 +123,9 @@ class Builder(building.Builder):
         if body.type == REAL:
             if body.op != "if" or body.args[1:] != (ONE, ZERO):
                 self._finite(law, variable)
-                if given is not PLAIN and VECTOR not in self.shapes.sorts.values():
-                    self._finite(self.law, variable)  # or it would have no conditional mean
+                if self._outer not in (PLAIN, given) and given is not PLAIN:
+                    words = "a conditional mean inside another is of a variable with a finite mean"
+                    self.imply(self.defined("Integrable", self.law, variable), words)
             return apply(law, variable)
         i = var("i#")
         with self.binding(i, between(i, ONE, self.size)):

@@ -9,7 +9,9 @@ from ...names import GREEK, stem
 from ..vectors.indices import defined_entry, entries, is_recurrence
 from ..vectors.marks import (
     INDEX_LETTERS,
+    INEQUALITIES,
     Sketched,
+    below_and_above,
     is_free,
     mark,
     marked,
@@ -20,10 +22,9 @@ from ..vectors.marks import (
 )
 from ..vectors.shapes import FUNCTION, NUMBER, SET, Shapes
 from ..vectors.sketches import Sketches
-from .declarations import PLAIN, guessed, mean, shifted
+from .declarations import guessed, mean, shifted
 
 HISTORY, USUAL = const("history", REAL), const("the filtration", REAL)  # of E_t, and of `adapted`
-_IN_EXPONENTS = ("lambda", "eta", "theta", "s", "t")  # the usual letters in exp(λX)
 _VARIABLES, _HORIZONS = ("X", "Y", "Z"), ("H", "K", "M", "N")
 _ESTIMATES = ("_hat", "_bar", "_tilde")
 
@@ -81,12 +82,22 @@ class Randomness:
             if may_be_an_event and not any(x in self._defined(link) for link in self.links):
                 raise shapes.error(x, f"say whether {written(x)} is an event or a random variable")
         runs = {symbol_of(x) for x, low in marked(every, "before") if low is ONE}
-        for entry in (e for one in every for e in entries(one) if e.core is ZERO and e.offset < 1):
-            if entry.family in runs and any(marked(every, "independent")):
-                self.doubts.append("the entries are read as independent from the first index 1 on")
+        if not runs.isdisjoint(self._from_zero()):
+            self.doubts.append("the earlier entries are read from the first index 1 on")
         self._check(fixed)
-        self._require_plain_means(fixed)
+        self._require_plain_means(fixed, self.symbols if declared and not in_paper else declared)
         self.doubts += self._unsaid()
+
+    def _from_zero(self) -> Iterator[Term]:
+        """The sequences of which an entry before the first is named, or is in a range."""
+        every = self.read.sketches
+        lows = {x: literal(low) for x, _, low, _ in marked(every, "sum")}
+        ends = below_and_above([*subterms(*every)])
+        lows |= {x: literal(low) for low, x in ends if x.op == "var" and not is_free(x)}
+        for entry in (e for one in every for e in entries(one)):
+            low = 0 if entry.core is ZERO else lows.get(entry.core)
+            if entry.family and low is not None and low + entry.offset < 1:
+                yield entry.family
 
     def _close(self, reached: Callable[[Term], set[Term]]) -> None:
         size = -1
@@ -261,14 +272,6 @@ class Randomness:
         new = (defined_entry(x) for x in self.links if is_recurrence(x))
         return {x.family for x in new if x and x.family}
 
-    def _equated_means(self) -> Iterator[tuple[Term, Term, set[Term]]]:
-        """Each mean that a condition equates to random entries: its information, and those."""
-        for link in (x for x in self.links if x.op == "eq"):
-            for side, other in (link.args, link.args[::-1]):
-                if parts_of(side)[0] == "mean":
-                    own = {symbol_of(x) for x in _exposed(other) if parts_of(x)[0] == "entry"}
-                    yield link, parts_of(side)[1][1], own & self.symbols
-
     def _may_be_drawn(self, count: Term) -> bool:
         """As a stopping time or the index of a drawn entry is, by its letter and its place."""
         every, name = self.read.sketches, written(count)
@@ -279,7 +282,7 @@ class Randomness:
         is_horizon = count in limits or (name in _HORIZONS and make("integer", count) in self.links)
         return count in indices and not is_horizon and stem(name) not in (*INDEX_LETTERS, "T")
 
-    def _require_plain_means(self, fixed: set[Term]) -> None:
+    def _require_plain_means(self, fixed: set[Term], declared: set[Term]) -> None:
         every, error = self.read.sketches, self.shapes.error
         bodies = {body for body, _ in marked(every, "mean")}
         for x in sorted(self._counts() - fixed, key=written):
@@ -288,22 +291,38 @@ class Randomness:
         for body in (x for x in bodies if self.symbols.isdisjoint(x.variables)):
             if any(self.shapes.sorts[x] == FUNCTION for x in _symbols(body) - fixed):
                 raise error(body, "nothing is random here, unless a function is, which is not read")
-        for link, given, families in self._equated_means():
-            if given is PLAIN and families & self._stepped():
-                raise error(link, r"this would make the iterate constant: write \mathbb{E}_t")
+        for link in (x for x in self.links if x.op in ("eq", *INEQUALITIES)):
+            for side, other in (link.args, link.args[::-1]):
+                varying = {*_exposed(other)} & (declared | self._stepped())
+                varying &= self.symbols
+                is_plain = any(marked([side], "mean")) and not self.is_random(side)
+                if is_plain and varying and varying != side.variables & self.symbols:
+                    name = min(map(written, varying))
+                    raise error(link, f"this ties {name} to a constant: say what the mean is given")
         fields = {name.value for name, *_ in marked(every, "field")}
         for x in (x for x in self.events if x.value.removesuffix("_") in fields):
             raise error(x, f"{written(x)} is an event here, and a σ-algebra elsewhere")
 
     def _unsaid(self) -> Iterator[str]:
-        for _, given, families in self._equated_means():
-            if HISTORY in given.args and (unknown := families - self._stepped()):
-                yield f"say whether {min(map(written, unknown))} is predictable"
-        bodies = (body for body, _ in marked(self.links, "mean"))
-        scales = _symbols(*(x.args[-1] for x in subterms(*bodies) if x.op in ("exp", "pow")))
-        for x in sorted(scales - self.symbols - self._counts(), key=written):
-            if x not in self.read.goal.variables and written(x) in _IN_EXPONENTS:
+        if unknown := self._may_be_predictable():
+            yield f"say whether {min(map(written, unknown))} is predictable"
+        levels = _symbols(*(body for body, _ in marked(self.links, "mean"))) - self.symbols
+        tied = (x for link in self.links if link.op == "eq" for x in link.args)
+        for x in sorted(levels - self._counts() - {*tied, *self.read.goal.variables}, key=written):
+            if self.shapes.sorts[x] == NUMBER and not x.value.endswith("_"):
                 yield f"the condition may be meant for all {written(x)}: if so, say it"
+
+    def _may_be_predictable(self) -> set[Term]:
+        """The sequences that stand beside a mean given the past, or are never alone under one."""
+        every = self.read.sketches
+        means = [(body, f) for body, f in marked(every, "mean") if parts_of(f)[0] == "field"]
+        free = {x for x in self.symbols if x.value.endswith("_") and means} - self._stepped()
+        free -= {symbol_of(x) for x, _ in marked(every, "measurable")}
+        free -= {x for link in self.links for x in self._defined(link)}
+        alone = [own for body, _ in means if len(own := body.variables & free) == 1]
+        beside = (x for x in (self.read.goal, *self.links) if HISTORY in subterms(x))
+        exposed = {y for x in beside if x.op == "eq" or x is self.read.goal for y in _exposed(x)}
+        return free.difference(*alone) | (free & exposed)
 
     def resolved(self, sketches: Sequence[Term]) -> dict[Term, Term]:
         """The means that are given an event, as quotients, and the filtration of `adapted`."""
