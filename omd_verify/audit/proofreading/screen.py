@@ -173,8 +173,11 @@ class Screen:
 
     def __init__(self, printed: Claim) -> None:
         self.printed, self.atoms = printed, _atoms(printed)
-        found = (Point(n).fitted(printed, (1, 0, 0.5)[n % 3]) for n in range(_POINTS))
-        self.own = sorted(filter(None, found), key=lambda x: not x.breaks(printed.goal))
+        found: list[Point] = []
+        for n in range(_POINTS):
+            if n < 4 * len(found) + 4:  # or else they are too hard to meet
+                found += filter(None, [Point(n).fitted(printed, (0, 1, 0.5)[n % 3])])
+        self.own = sorted(found if found[2:] else [], key=lambda x: not x.breaks(printed.goal))
 
     def knows(self, claim: Claim | None) -> bool:
         """Whether each of its atoms is one of the printed link or of a premise."""
@@ -186,7 +189,7 @@ class Screen:
         left, right = ({x for x in side.variables if x.value != "dim"} for side in goal.args)
         heads = [re.split(r"[_(]", legend_of(bare).get(x.value, x.value))[0] for x in left]
         is_plain = len({*heads}) == len(heads) and min(x.depth for x in goal.args) >= _COMPOUND
-        is_apart = self.own[2:] and all(x.breaks(self.printed.goal) for x in self.own)
+        is_apart = all(x.breaks(self.printed.goal) for x in self.own)
         return goal.op == "eq" and bool(left == right and left and is_plain and is_apart)
 
     def refutes(self, claim: Claim) -> bool:
@@ -224,8 +227,6 @@ class Screen:
     def loose_atoms(self) -> int:
         """How many stand once in the link, and can break it with nothing to hold them back."""
         goal = self.printed.goal
-        if not self.own:
-            return 0
         self.own[0].gap(conjuncts(goal)[0])
         once = [x for x, count in Counter(self.own[0].read).items() if count == 1]
         return sum(any(self._is_broken_by(x, y) for y in (_HUGE, -_HUGE, 1 / _HUGE)) for x in once)

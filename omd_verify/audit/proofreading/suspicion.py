@@ -12,6 +12,7 @@ from ...prover.work import deadline_after, is_past, share
 from ..sources import Source
 from .doubts import gaps_on, lacks_its_reason, may_be_defined, unread_on
 from .edits import (
+    BLANK,
     Edit,
     blanks,
     edits,
@@ -83,11 +84,12 @@ class Suspicion:
         search, seconds = self.search, self.search.timeout * _FOR_EDITS
         ways = [x for x in _WAYS if search.read(self.text, [], x)]
         for way in dict.fromkeys((*ways[:1], *ways[-1:])):
-            self.deadline = deadline_after(seconds / (1 + (way != "skeleton")))
-            for near in chain((search.selections(way, x)[-1] for x in (False, True)), [[]]):
-                if (printed := self._claim(_NO_EDIT, near, way)) and (
-                    screen := Screen(printed)
-                ).own[2:]:
+            fitting, close = (search.selections(way, x)[-1] for x in (False, True))
+            both = [x for x in search.premises if x in (*fitting, *close)]
+            for near in dict.fromkeys(map(tuple, (both, fitting, close, []))):
+                printed = search.read(self.text, near, way)
+                if printed and (screen := Screen(printed.claim)).own:
+                    self.deadline = deadline_after(seconds / (1 + (way != "skeleton")))
                     yield from ((x, near, way) for x in self._screened(screen, near, way))
                     break
         near, self.deadline = search.selections("full", True)[-1], deadline_after(seconds / 4)
@@ -133,7 +135,7 @@ class Suspicion:
             return self._claim(edit, near, way) if is_told and is_worth else None
 
         likely = [x for x in self.edits if self._is_likely(x, loose)]
-        first = [x for x in likely if self.edits[x] or x.kind not in ("copy", "relation")]
+        first = [x for x in likely if self.edits[x] or x.kind in ("sign", "index")]
         solved = () if loose else self._solved(screen, claim_of)
         for edit in chain(first, solved, (x for x in likely if x not in first)):
             if (claim := claim_of(edit)) and not screen.refutes(claim):
@@ -158,7 +160,10 @@ class Suspicion:
                 symbols = names if blank.kind == "factor" else {}
                 for value in islice(screen.solutions(claim, guesses(blank, self.text), symbols), 2):
                     edit = filled(blank, value)
-                    yield edit._replace(kind="copy") if letters_of(value) else edit
+                    if not letters_of(value):
+                        yield edit
+                    elif not blank.new.removeprefix(f"{BLANK} ").startswith(value):  # or a square
+                        yield edit._replace(kind="copy")
 
     def _weight(self, edit: Edit, used: Sequence[Premise], way: Way, is_shown: bool = False) -> int:
         """How unlikely it is that this edit would mend a true link, if it does so by these."""
@@ -171,8 +176,10 @@ class Suspicion:
             return 0  # nobody writes a = a
         is_restated = any({*spelt_terms(x.text)} == {*terms} for x in used)
         cancelled = _cancelled(text) - _cancelled(self.text)
-        is_copied = bool(rest) and any(len(x) >= _LONG for x in cancelled)
-        if edit.kind == "copy" and (is_restated or not self._is_slight(edit, is_copied)):
+        is_copied = len({x for x, y in terms if y in rest}) > 1 and any(
+            len(x) >= _LONG for x in cancelled
+        )
+        if edit.kind == "copy" and (is_restated or not self._is_slight(edit)):
             return int(relation == "eq") + (relation == "eq" and not (is_shown and used))
         if relation == "eq":
             return 2 + (not (is_shown and used) and edit.kind != "index")
@@ -191,14 +198,16 @@ class Suspicion:
         there = self.search.read(self.text, [*used, tight], way)
         return bool(there and self.search.example(there.claim))
 
-    def _is_slight(self, edit: Edit, is_copied: bool) -> bool:
+    def _is_slight(self, edit: Edit) -> bool:
         """Whether it replaces a symbol that is named nowhere else, or puts a lost one back."""
         before, after = (
             Counter(map(plainly, symbols_in(x))) for x in (self.text, edit.of(self.text))
         )
         named = {plainly(y) for x in self.search.premises for y in symbols_in(x.text)}
         gone = before - after
-        return bool(gone or is_copied) and all(x not in named and x not in after for x in gone)
+        return bool(gone or self.edits.get(edit, 0) >= 2 * _LONG) and all(
+            x not in named and x not in after for x in gone
+        )
 
 
 def _cancelled(link: str) -> set[str]:
