@@ -70,7 +70,6 @@ inverse_on_eigenvector | x(i)/c | x(i)*c
 congruent_semidefinite | transpose(X) | X
 definite_if_regular | det(d, A) != 0 | d > 0
 factor_nonzero | a*b | a + b
-inverse_semidefinite | inv(A) | -inv(A)
 eigenvector | s(k) | s(i)
 unit_eigenvector | = 1 | = 2
 shared_basis | B, U, f | B, U, s

@@ -95,6 +95,7 @@ def test_its_verdict(row, verdict):
         r"\|x\|_A^2 \ge 0 ; A symmetric",
         r"\lambda_{\max}(A) \ge \lambda_{\max}(B) ; A - B \succeq 0",
         r"x^\top A y = y^\top A x ; A + B \succeq 0",
+        r"\|A\|^2 = \langle A, A\rangle ; SQUARE",
         r"x^\top A x \le \lambda_1 \|x\|^2 ; A \succeq 0",
     ],
 )

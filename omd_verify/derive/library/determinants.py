@@ -18,7 +18,6 @@ from .matrix_algebra import (
     same_by_action,
     self_adjoint,
     semidefinite_by_form,
-    semidefinite_combination,
     semidefinite_symmetric,
 )
 
@@ -209,28 +208,3 @@ def definite_if_regular(proof: Proof) -> None:
 factor_nonzero = Lemma("p a b", product="p = a*b", nonzero="p != 0", show="b != 0").by(
     "p = a*b", "p != 0"
 )
-
-
-@REGULAR.lemma(positive="Semidefinite(d, A)", show="Semidefinite(d, inv(A))")
-def inverse_semidefinite(proof: Proof) -> None:
-    proof.let(B="inv(A)")
-    proof.let(C="times(transpose(B), times(A, B))")
-    proof.apply(semidefinite_symmetric)
-    proof.apply(congruent_semidefinite(X="B"))
-    with proof.claim("forall x in vec: Equal(act(transpose(B), x), act(C, x))") as alike:
-        back = proof.have(
-            "forall i in 1..d: x(i) = act(times(A, B), x, i)",
-            product_acts(i=...),
-            inverse_cancels(i=...),
-        )
-        proof.apply(acts_on_equals(A="transpose(B)", y="act(times(A, B), x)", i="j"), back)
-        proof.qed(product_acts(A="transpose(B)", B="times(A, B)", i="j"))
-    flipped = proof.apply(same_by_action(A="transpose(B)", B="C"), alike)
-    symmetric = proof.apply(semidefinite_symmetric(A="C"))
-    with proof.claim("SameMatrix(d, B, C)") as same:
-        proof.unfold("SameMatrix")
-        proof.have(
-            "B(i, j) = C(j, i)", proof.have("transpose(B, j, i) = C(j, i)", flipped, SAME), FLIP
-        )
-        proof.qed(proof.have("C(j, i) = C(i, j)", symmetric, unfold("Symmetric")))
-    proof.apply(semidefinite_combination(a=1, b=0, A="C", B="C", C="B"), same)

@@ -10,7 +10,8 @@ from .determinants import (
     definite_if_regular,
     det_inverse,
     det_product,
-    inverse_semidefinite,
+    inverse_cancels,
+    inverse_on_eigenvector,
     same_det,
 )
 from .euclidean import square_nonnegative
@@ -589,8 +590,7 @@ def opnorm_of_outer(proof: Proof) -> None:
     signs = [proof.apply(square_nonnegative(x=v)) for v in "xy"]
     for v in "uy":
         proof.have(f"size(act(outer(x, y), {v})) = dot(d, y, {v})^2*size(x)", ACT, unfold("outer"))
-    proof.have("dot(d, y, u)^2*size(u) = dot(d, y, u)^2", "size(u) = 1")
-    short = proof.have("dot(d, y, u)^2 <= size(y)", square_nonnegative(x="y - dot(d, y, u)*u"))
+    short = proof.have("dot(d, y, u)^2 <= size(y)", _cauchy_schwarz(x="u"), "size(u) = 1")
     proof.have("N(outer(x, y))^2 <= size(x)*size(y)", short, signs[0])
     proof.apply(below_opnorm(A="outer(x, y)", x="y"))
     long = proof.have("size(y)^2*size(x) <= N(outer(x, y))^2*size(y)")
@@ -846,12 +846,18 @@ def factorised(proof: Proof) -> None:
         proof.qed(twice, same_form(A="times(R, R)", B="A"))
 
 
-_logs_of_ratio = Lemma("a > 0, b > 0, r", root="r^2 = 1/b", show="log(r*a*r) = log(a) - log(b)")
-
-
-@_logs_of_ratio.proof
-def _by_the_ratio(proof: Proof, root: Known) -> None:
-    proof.qed(proof.have("r*a*r = a/b", root), log_of_ratio())
+@DEFINITE.lemma(show="Semidefinite(d, inv(A))")
+def _inverse_semidefinite(proof: Proof) -> None:
+    _diagonalised(proof)
+    with proof.claim("forall k i in 1..d: act(inv(A), U(k), i) = U(k, i)/s(k)") as eigen:
+        proof.apply(unit_eigenvector)
+        proof.apply(inverse_on_eigenvector(c="s(k)", x="U(k)"), eigenvector(i=...))
+    proof.apply(shared_basis(B="inv(A)", f="fun k: 1/s(k)"), eigen)
+    proof.apply(symmetric_by_basis(A="inv(A)", s="fun k: 1/s(k)"))
+    with proof.claim("forall x in vec: form(inv(A), x) >= 0") as forms:
+        proof.have("form(inv(A), x) = form(A, act(inv(A), x))", termwise, inverse_cancels())
+        proof.qed(form_nonnegative(x="act(inv(A), x)"), definite_semidefinite())
+    proof.apply(semidefinite_by_form(A="inv(A)"), forms)
 
 
 @DEFINITE.lemma(
@@ -864,24 +870,22 @@ def log_det_concave(proof: Proof) -> None:
     proof.let(C="times(transpose(R), times(A, R))")
     for X in "AB":
         proof.apply(det_positive(A=X))
-    proof.apply(inverse_semidefinite(A="B"), definite_semidefinite(A="B"))
+    proof.apply(_inverse_semidefinite(A="B"))
     proof.apply(root_exists(A="inv(B)", g=1))
     proof.apply(semidefinite_symmetric(A="R"))
     proof.apply(same_det(A="times(R, R)", B="inv(B)"))
     square = proof.have("det(d, R)^2 = 1/det(d, B)", det_product(A="R", B="R"), det_inverse(A="B"))
     proof.apply(same_det(A="R", B="R"), same_itself(A="R"))
-    proof.have(
-        "det(d, C) = det(d, R)*det(d, times(A, R))",
-        det_product(A="transpose(R)", B="times(A, R)"),
-        "det(d, transpose(R)) = det(d, R)",
-    )
-    whole = proof.have("det(d, C) = det(d, R)*det(d, A)*det(d, R)", det_product(B="R"))
-    proof.have("det(d, C) > 0", proof.have("det(d, C) = det(d, A)/det(d, B)", whole, square))
+    products = det_product(A="transpose(R)", B="times(A, R)"), det_product(B="R")
+    whole = "det(d, C) = det(d, R)*det(d, A)*det(d, R)"
+    proof.have(whole, *products, "det(d, transpose(R)) = det(d, R)")
+    ratio = proof.have("det(d, C) = det(d, A)/det(d, B)", whole, square)
+    proof.have("det(d, C) > 0", ratio)
     proof.apply(congruent_semidefinite(X="R"), definite_semidefinite())
     proof.apply(definite_if_regular(A="C"))
     proof.apply(log_det_below_tangent(A="C", c=1))
-    proof.apply(_logs_of_ratio("det(d, A)", "det(d, B)", "det(d, R)"))
-    proof.have("log(det(d, C)) = log(det(d, A)) - log(det(d, B))", whole)
+    proof.apply(log_of_ratio("det(d, A)", "det(d, B)"))
+    proof.have("log(det(d, C)) = log(det(d, A)) - log(det(d, B))", ratio)
     proof.let(P="times(times(A, R), transpose(R))", Q="times(A, inv(B))")
     with proof.claim("SameMatrix(d, P, Q)"):
         with proof.claim("forall x in vec: Equal(act(P, x), act(Q, x))") as alike:

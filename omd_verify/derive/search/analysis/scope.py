@@ -143,11 +143,8 @@ class Scope:
             try:
                 return way()
             except (Stuck, Rejected) as error:
-                failure = (
-                    error
-                    if isinstance(error, Cases) and not isinstance(failure, Cases)
-                    else failure
-                )
+                if isinstance(error, Cases) and not isinstance(failure, Cases):
+                    failure = error
             del self.story[told:]
         raise failure
 

@@ -100,10 +100,8 @@ class Unfolding:
 
     def _by_terms(self, total: Term, t: Term, guard: Term, same: Theorem) -> Theorem | None:
         function, low, high = parts(total)
-        other, each = (
-            abstract(t, same.conclusion.args[1], function.value or "t"),
-            [for_each(same, t, guard)],
-        )
+        other = abstract(t, same.conclusion.args[1], function.value or "t")
+        each = [for_each(same, t, guard)]
         if total.op == "sum":
             found = self.scene.cite(sum_equal, low, high, function, other, using=each)
         else:

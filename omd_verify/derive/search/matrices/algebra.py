@@ -516,10 +516,7 @@ class Algebra(Reduction):
             case "matmul", _:
                 letters = letters_of(matrix)
                 half = len(letters) // 2
-                middle, outside = (
-                    letters[half : len(letters) - half],
-                    letters[len(letters) - half :],
-                )
+                middle, outside = letters[half:-half], letters[-half:]
                 return self._congruent(matrix, self.times(*middle), self.times(*outside))
         if is_sum(matrix):
             return self._termwise(laws.sum_semidefinite, matrix, Algebra.semidefinite)

@@ -144,9 +144,8 @@ class Bounds(Problem):
         self.known.learn(part(facts, 0))
         self._attain(term, basis, part(facts, 2), "the norm is attained")
         if name_of(matrix) == "outer":
-            self.attained[term][1] = self.line(
-                self.by(spectra.opnorm_of_outer, *matrix.args[1:]), says
-            )
+            square = self.by(spectra.opnorm_of_outer, *matrix.args[1:])
+            self.attained[term][1] = self.line(square, says)
         elif eigen := self.eigenvalue(matrix, self.witnesses[term]):
             using = [line.theorem for line in self.attained[term]]
             if size := conclude(self.known, spectra.size_by_square, term, eigen[0], using=using):
@@ -197,15 +196,11 @@ class Bounds(Problem):
             if may_add and (found := next(self._combinations(matrix, others, is_own), None)):
                 lemma, pieces = spectra.opnorm_triangle, tuple(map(normal, found[2:]))
                 values = *found[:2], *pieces
-                same = self.surely_same(
-                    matrix, plus(combined({pieces[0]: found[0]}), *values[::-2])
-                )
+                total = plus(combined({pieces[0]: found[0]}), pieces[1], found[1])
+                same = self.surely_same(matrix, total)
             elif name_of(matrix) == "matmul":
-                lemma, values, same = (
-                    spectra.opnorm_product,
-                    pieces,
-                    self.surely_same(matrix, matrix),
-                )
+                lemma, values = spectra.opnorm_product, pieces
+                same = self.surely_same(matrix, matrix)
             else:
                 own = [*self.at_witness(norm)]
                 if not is_own and (bound := self._by_parameters(norm, own)):
@@ -428,36 +423,19 @@ class Bounds(Problem):
         """Cauchy-Schwarz in each form, between the norms that the claim has."""
         squares = {self.value(x**2) if x.op != "sqrt" else x.args[0]: x for x in roots}
         for one in pool:
-            norms = {
-                x: root
-                for x in points
-                if (root := squares.get(self.value(self.form(one.matrix, x))))
-            }
-            for x, y in combinations(norms, 2):
-                known, inner = self.known.fork(), partial(self.form, one.matrix)
-                sign = partial(self.nonnegative, one)
+            inner, sign = partial(self.form, one.matrix), partial(self.nonnegative, one)
+            norms = {x: root for x in points if (root := squares.get(self.value(inner(x))))}
+            for (x, p), (y, q) in combinations(norms.items(), 2):
+                known = self.known.fork()
                 for z in (x, y):
                     known.learn(self.simplified(sign(z)))
-                lines = [
-                    *self.of_roots([norms[x], norms[y]]),
-                    self._cauchy_schwarz(sign, x, y, inner),
-                ]
-                own = [
-                    cite(known, root_squared, r.args[0])
-                    for r in (norms[x], norms[y])
-                    if r.op == "sqrt"
-                ]
+                lines = [*self.of_roots([p, q]), self._cauchy_schwarz(sign, x, y, inner)]
+                own = [cite(known, root_squared, r.args[0]) for r in (p, q) if r.op == "sqrt"]
                 for theorem in (*own, *(line.theorem for line in lines)):
                     known.learn(theorem)
-                values = (
-                    norms[x],
-                    norms[y],
-                    *(self.value(inner(*pair)) for pair in ((x, x), (y, y), (x, y))),
-                )
-                both = cite(known, spectra.between_roots, *values)
-                yield from (
-                    Line(part(both, side), _CAUCHY_SCHWARZ if side < 2 else "") for side in range(4)
-                )
+                forms = (self.value(inner(*pair)) for pair in ((x, x), (y, y), (x, y)))
+                both = cite(known, spectra.between_roots, p, q, *forms)
+                yield from (Line(part(both, k), _CAUCHY_SCHWARZ * (k < 2)) for k in range(4))
 
     def _is_among(self, seen: Sequence[Term], *terms: Term) -> bool:
         return all({*atoms_of(self.value(x))} <= {*seen, self.size} for x in terms)
@@ -472,11 +450,8 @@ class Bounds(Problem):
         words = [letters_of(x.args[2]) for x in terms if name_of(x) == "trace"]
         if not words:
             return
-        squares = [
-            self.times(*pair)
-            for x in self._halves(words)
-            for pair in ((x, transposed(x)), (transposed(x), x))
-        ]
+        halves = [(x, transposed(x)) for x in self._halves(words)]
+        squares = [self.times(*pair[::way]) for pair in halves for way in (1, -1)]
         squares += [self.times(*[*x, *x][k + 2 : k + len(x)]) for x in words for k in range(len(x))]
         pool = [*pool, *(Positive(sign) for sign in map(self.positive, squares) if sign)]
         pool = list({self._key(x.matrix): x for x in pool[::-1]}.values())

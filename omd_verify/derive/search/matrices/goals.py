@@ -71,15 +71,12 @@ class Search:
             sign, null = bounds.positive(det.args[2]), make("eq", det, ZERO)
             if sign and not is_strict(sign) and not bounds.known.stated(null):
                 cases = null, make("ne", det, ZERO)
-                steps = [self.prove(bounds.outset.assuming(x, "this case"), goal) for x in cases]
-                told = [
-                    step.under(rules.discharge(step.theorem, x), "If {}:", x)
-                    for step, x in zip(steps, cases, strict=True)
-                    if step
-                ]
-                if told[1:]:
-                    return Refutation(rules.propagate([x.theorem for x in told], goal), steps=told)
-                break
+                steps = []
+                for case in cases:
+                    if not (found := self.prove(bounds.outset.assuming(case, "this case"), goal)):
+                        return None
+                    steps.append(found.under(rules.discharge(found.theorem, case), "If {}:", case))
+                return Refutation(rules.propagate([x.theorem for x in steps], goal), steps=steps)
         return None
 
     def _within(self, bounds: Bounds, goal: Term) -> Refutation | None:

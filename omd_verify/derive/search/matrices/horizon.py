@@ -71,11 +71,7 @@ def over_rounds(known: Knowledge, goal: Term, prove: Prover) -> Refutation | Non
         return found and Refutation(found.theorem, steps=[first, last])
 
     ways = [partial(attempt, *way) for way in _ways(known, total, room, t)]
-    if (
-        small is next(iter(totals.values()))
-        and len(totals) == 1
-        and any(x.op == "sqrt" for x in factors_of(large))
-    ):
+    if [*totals.values()] == [small] and any(x.op == "sqrt" for x in factors_of(large)):
         ways.insert(0, partial(_by_cauchy_schwarz, known, goal, small, large, t, prove))
     return in_turns(iter(ways), known)
 

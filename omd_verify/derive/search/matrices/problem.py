@@ -343,9 +343,7 @@ class Problem(Algebra):
         for candidate in (*letters * (len(letters) == 1), *matrices[::-1]):
             if (basis := self.basis(candidate)) and (found := self.diagonal(matrices[0], basis)):
                 return basis, found
-        own = self.basis(
-            matrices[0]
-        )  # whose equation gives no rule, as for a sum of outer products
+        own = self.basis(matrices[0])  # its equation gives no rule, as for a sum of outer products
         return (own, own.theorem) if own else None
 
     def symmetric_otherwise(self, matrix: Term) -> Theorem | None:

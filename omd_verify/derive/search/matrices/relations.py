@@ -57,11 +57,8 @@ class Relation:
             bounds, known = self.bounds, self.bounds.known
             if any(x.type[0] == VECTOR for x in _functions(bounds.written())):
                 known = known.fork()
-                known.wanted += [
-                    x
-                    for x in subterms(*bounds.written())
-                    if x.op == "apply" and x.type == REAL and not x.loose
-                ]
+                calls = (x for x in subterms(*bounds.written()) if x.op == "apply")
+                known.wanted += [x for x in calls if x.type == REAL and not x.loose]
                 known = saturated(known, _USUAL)
             rows = [
                 replace(x, theorem=bounds.simplified(x.theorem)) for x in list(known.rows.values())
@@ -133,9 +130,7 @@ class Relation:
         bounds, terms, said = self.bounds, self.terms(), [self.goal, *formulas(self.given)]
         roots = [x for x in subterms(*said) if is_root(x) and not x.loose]
         points = [*bounds.points(terms), *bounds.written_points()] if roots[1:] else []
-        if not (
-            rows := [*bounds.between_roots(bounds.pool(terms), points, roots)] if points else []
-        ):
+        if not (rows := points and [*bounds.between_roots(bounds.pool(terms), points, roots)]):
             return None
         known = self._knowing(x for x in (*self.usual(), *rows) if x.theorem.conclusion.op != "eq")
         names = [x for x in roots if x.op == "sqrt"]
@@ -181,21 +176,12 @@ class Relation:
     def _by_gram(self) -> Refutation | None:
         bounds, rows = self.bounds, needed(self.goal, self.given, self.bounds.size)
         own = atoms_of(self.goal)
-        terms = (
-            own
-            if any(map(factors, own)) and not _has_values(own)
-            else atoms_of(self.goal, *formulas(rows))
-        )
+        is_enough = any(map(factors, own)) and not _has_values(own)
+        terms = own if is_enough else atoms_of(self.goal, *formulas(rows))
         if not (points := bounds.points(terms)):
             return None
-        start, pool = (
-            len(bounds.factored),
-            [
-                x
-                for x in bounds.pool(terms)
-                if x.says or x is bounds.pool(terms)[0] or name_of(x.matrix) == "identity"
-            ],
-        )
+        start = len(bounds.factored)
+        pool = [x for x in bounds.pool(terms) if x.says or name_of(x.matrix) == "identity"]
         known = self._knowing([*self.given, *bounds.gram(pool, points)])
         found = by_denial(known, self.goal, partial(refute, stages=_USUAL))
         for name, matrix in bounds.factored[start:]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from ....kernel.binders import substitute
 from ....kernel.numeric.indices import literal
 from ....kernel.terms import INFINITY, ONE, TRUE, ZERO, Term, conjunction, conjuncts, subterms, var
-from ...names import stem
+from ...names import GREEK, stem
 from ...syntax.defining import Defined
 from ...syntax.tree import Node, nodes
 from ..vectors import problem, ranges, sketches
@@ -175,22 +175,25 @@ class Assembly(problem.Assembly):
             raise self.shapes.error(
                 binder, f"{written(y)} may depend on {written(x)}. Write it out"
             )
-        declared = self.read.context.sorts.declared
         for y in sorted(others, key=str):
-            is_function = stem(y.value) in _FUNCTIONS and kind in OF_CALCULUS
-            is_function |= x not in body.variables
-            is_function |= (kind, written(x)) == ("derivative", "t") and y.value in _STATES
-            is_function |= kind in OF_CALCULUS and self._has_a_rate(y.value)
-            is_function &= self.shapes.sorts[y] == NUMBER and not y.value.endswith("_")
-            is_function &= not declared[y.value] & {"number", "constant"}
-            if is_function or y in tied - {var(written(x))}:
-                name = written(y)
-                fix = (
-                    f"Write it out, or add `{name} is a constant`"
-                    if is_function
-                    else "Write it out"
-                )
-                raise self.shapes.error(binder, f"{name} may depend on {written(x)}. {fix}")
+            is_said = self.read.context.sorts.declared[y.value] & {"number", "constant"}
+            is_open = self.shapes.sorts[y] == NUMBER and not (y.value.endswith("_") or is_said)
+            reason = f"{written(y)} may depend on {written(x)}. Write it out"
+            if is_open and self._may_be_a_function(y, kind, x, body):
+                raise self.shapes.error(binder, f"{reason}, or add `{written(y)} is a constant`")
+            if y in tied - {var(written(x))}:
+                raise self.shapes.error(binder, reason)
+
+    def _may_be_a_function(self, y: Term, kind: str, x: Term, body: Term) -> bool:
+        """By its name, as f is, or V in time, or an estimator or a regret under a limit."""
+        if x not in body.variables or kind not in OF_CALCULUS:
+            return x not in body.variables
+        name, factors = stem(y.value), body.args if body.op in ("mul", "div") else ()
+        is_outermost = kind == "derivative" or [z for z in factors if y in z.variables] == [y]
+        is_a_state = written(x) == "t" and y.value in _STATES and is_outermost
+        is_labelled = bool(_ACCENT.search(y.value)) or (len(name) > 1 and name not in GREEK)
+        is_usual = name in _FUNCTIONS or is_a_state or (kind == "limit" and is_labelled)
+        return is_usual or self._has_a_rate(y.value)
 
     @property
     def _letters(self) -> list[Term]:

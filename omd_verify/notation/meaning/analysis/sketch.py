@@ -25,6 +25,13 @@ def _is_only_applied(letter: Item, items: Items) -> bool:
     return bool(after) and all(rest and rest[0].is_group("(") for rest in after)
 
 
+def _is_a_measure(name: Items, integrand: Items) -> bool:
+    """As that of dP, dW_t or a dμ with no μ before it may be."""
+    is_usual = name[0].text in {*"PQFGWBN"} | {"mu", "nu"} - letters(integrand)
+    has_a_font = name[0].text.endswith(("_bb", "_cal"))
+    return is_usual or has_a_font or bool(letters(name[1:]) & {*"stu", "tau"})
+
+
 def _with_last_factors(body: Term, x: Term) -> Term:
     """Those that have no x are marked, as they may be meant to stand outside the optimum."""
     if body.op not in ("mul", "div") or x in body.args[1].variables:
@@ -42,6 +49,8 @@ class Sketcher(sketch.Sketcher):
         body, variable = node.parts
         inner, x = self._real(variable.items)
         if node.text == "int":
+            if _is_a_measure(variable.items, body.items):
+                raise variable.first.unsupported("a measure or a process is not read: rename it")
             found = mark("integral", x, inner.term(body), *self._limits(node))
         else:
             above = inside(node.items[1]) if node.items[1:] else []
@@ -100,6 +109,8 @@ class Sketcher(sketch.Sketcher):
             return self._of_a_set(node, node.items[1])
         if is_name(below) and _is_only_applied(below[0], node.items[3:]):
             raise below[0].unsupported(f"say what `{below[0].written()}` ranges over")
+        if below[2:] and below[-2].text == "in" and below[-1].text in ("N", "N_bb"):
+            raise below[-1].unsupported(r"this may hold 0 or not: write N_0 or N_+")
         sorts = self.context.sorts
         outside = sorts.alone, sorts.numbers
         sorts.alone, sorts.numbers = (names | node.bound for names in outside)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ....kernel.logic.normal import normal
 from ....kernel.numeric.indices import literal
 from ....kernel.terms import Term, subterms
-from ..vectors.marks import marked, symbol_of, written
+from ..vectors.marks import BARE, marked, symbol_of, written
 from ..vectors.shapes import NUMBER
 from .shapes import MATRIX, Shapes, flipped, is_transposing
 
@@ -40,6 +40,10 @@ class Doubts:
             x.variables & shapes.matrices - self.signed for x in weights if x not in self.signed
         ):
             yield "the weight of a norm may be meant to be semidefinite: say so, if it is"
+        bare = [x for x, which in marked(everything, "norm") if which is BARE]
+        paired = [x for x, _ in marked(everything, "dot")]
+        if all(MATRIX in map(shapes.of, some) for some in (bare, paired)):
+            yield "beside ⟨A, B⟩, a matrix's norm may be that of Frobenius: write _F or _2"
         sides = [x for args in marked([self.goal], "matrix is") for x in args[1:]] + self.sides
         turned = {symbol_of(x) for x in map(flipped, subterms(*sides)) if x}
         for side in (x for x in sides if not self._is_symmetric(x)):
