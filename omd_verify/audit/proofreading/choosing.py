@@ -7,6 +7,7 @@ from functools import lru_cache
 from ...kernel.logic.normal import expand, normal
 from ...kernel.terms import Term, conjuncts, subterms
 from ...notation.meaning.skeleton.instances import Known, heads_in
+from ...notation.meaning.skeleton.operators import WHOLE_MEAN
 from ...notation.meaning.skeleton.sketch import head_of
 from ...notation.meaning.vectors.marks import INDEX_LETTERS
 
@@ -56,6 +57,8 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
     ranked = [*{places(x, bounds): x for x in sorted(found, key=cost)}.values()]
     first, others = ranked[:1], tuple(x for some in ranked[:_WIDTH] for x in some)
     tries = [((), bounds), *((x, bounds) for x in ranked[:_MOST_TRIES])]
+    nearest = [x for x in useful if x not in (*small, *earlier) and x.origins and terms[x] & own]
+    tries += [((x,), bounds) for x in sorted(nearest, key=lambda x: min(x.origins))[:1]]
     tries += [((), small), *((x, small) for x in first), (others, small)]
     return [*dict.fromkeys(places(*x) for x in tries)]
 
@@ -75,8 +78,10 @@ def _terms(formula: Term, has_sum: bool) -> frozenset[object]:
 
 
 def _keys(term: Term, has_sum: bool) -> Iterator[object]:
-    if head_of(term):
-        yield heads_in(term) - INDEX_LETTERS if has_sum else normal(term)
+    if has_sum:
+        yield frozenset(x for x in heads_in(term) - INDEX_LETTERS if not WHOLE_MEAN.match(x))
+    elif head_of(term):
+        yield normal(term)
     elif term.op == "apply":
         inside = [z for x in term.args[1:] for y in _outermost(x) for z in _keys(y, has_sum)]
         yield from (*inside, frozenset(inside))

@@ -88,13 +88,13 @@ class Proofreader:
             self.refusal = self.refusal or getattr(error, "reason", str(error))
             return None
 
-    def selections(self, way: Way, is_edited: bool) -> list[Sequence[Premise]]:
+    def selections(self, way: Way, only_near: bool, text: str = "") -> list[Sequence[Premise]]:
         """A few at a time, since a search drowns in many and a stray one may spoil them all.
 
-        The last is the widest. An edited link must follow from what is near or cited.
+        The last is the widest. `text` is the link after an edit.
         """
-        if way != "full" and not is_edited:
-            link, known, *_ = self.reader.prepared(self.step.text, self.premises, way)
+        if way != "full" and not only_near:
+            link, known, *_ = self.reader.prepared(text or self.step.text, self.premises, way)
             chosen = choices(link.formula, known, link.origins)
             return [[self.premises[x] for x in sorted(one)] for one in chosen]
         own = letters_of(self.step.text)
@@ -107,29 +107,37 @@ class Proofreader:
         near = [*small, *lines[: max(3, sum(x.is_cited for x in lines))], *direct, *defined]
         some = [[], small, [*small, *lines[:1]], near]
         if way == "full":
-            some = [[*small, *words, *direct, *lines[:is_edited]], [*stated, *lines[:3]]]
-            some = some[:1] if is_edited else some
+            some = [[*small, *words, *direct, *lines[:only_near]], [*stated, *lines[:3]]]
+            some = some[:1] if only_near else some
         return [[x for x in self.premises if x in one] for one in some]
 
     def proof(self, text: str, way: Way, seconds: float) -> Reading | None:
         """From as few premises as will do. What fails under all of them, fails under some."""
-        is_edited, deadline = text != self.step.text, deadline_after(_FOR_A_WAY * seconds)
+        deadline = deadline_after(_FOR_A_WAY * seconds)
         if way != "full" and not (bare := self.read(text, [], way)):
             return None
-        if way != "full" and bare and not is_edited and self.holds(bare.claim, seconds):
-            return bare
-        selections = self.selections(way, is_edited)
+        if way != "full" and bare and (found := self._by(text, bare, seconds)):
+            return found
+        selections = self.selections(way, False, text)
         if (widest := self.read(text, selections[-1], way)) and self.example(widest.claim):
             selections = [x for x in selections if not {*x} <= {*selections[-1]}]
         for some in selections:
             reading = None if is_past(deadline) else self.read(text, some, way)
-            if not reading or self.example(reading.claim):
-                continue
-            is_fine = way == "skeleton" and some and reading.claim.declared
-            own = seconds if has_sums(reading.claim) or way == "full" else seconds / 2
-            for one in (self.read(text, some, "coarse") if is_fine else None, reading):
-                if one and self.holds(one.claim, own if one is reading else own / 2):
-                    return self._fewest(text, one, own / 2)
+            if reading and (found := self._by(text, reading, seconds)):
+                return found
+        return None
+
+    def _by(self, text: str, reading: Reading, seconds: float) -> Reading | None:
+        """A coarse reading is quicker to try."""
+        if self.example(reading.claim):
+            return None
+        is_fine = has_sums(reading.claim) or reading.claim.declared
+        own = seconds if has_sums(reading.claim) or reading.way == "full" else seconds / 2
+        is_tried = is_fine and reading.way == "skeleton"
+        for one in (self.read(text, reading.premises, "coarse") if is_tried else None, reading):
+            is_quick = one and not (one is reading or one.claim.declared)
+            if one and self.holds(one.claim, own / 4 if is_quick else own):
+                return self._fewest(text, one, own / 2)
         return None
 
     def holds(self, claim: Claim, seconds: float) -> bool:

@@ -75,7 +75,7 @@ class Reader:
         link = respelt(step.text)
         self.is_euclidean = not is_any_norm
         self.projections = projections_in(texts)
-        self.met = {_squeezed(x.text) for x in step.premises if not x.provided}
+        self.met = _met(step.premises)
         self.stated = cache(self._stated)
         written = (Stated(respelt(x.text), x.general) for x in step.premises)
         said = (y for x in self.premises for y in self.stated(x) if y.is_implied)
@@ -160,7 +160,7 @@ def _as_latex(letter: str) -> str:
 def bearing(step: Step) -> list[Premise]:
     """Those that share a letter with the link, or with what is cited, which comes first."""
     premises = [replace(x, provided=(*filterfalse(_is_idle, x.provided),)) for x in step.premises]
-    stated = {_squeezed(x.text) for x in premises if not x.provided}
+    stated = _met(premises)
     usable = [
         x
         for x in sorted(premises, key=lambda x: not x.is_cited)
@@ -196,6 +196,12 @@ def _is_idle(condition: str) -> bool:
     """That a number is an integer says something of it, unless it is an index."""
     is_integral = re.search(r"Z\}?(?:\^\S+)?\s*$", condition)
     return is_a_sort(condition) and (not is_integral or letters_of(condition) <= INDICES)
+
+
+def _met(premises: Sequence[Premise]) -> set[str]:
+    """What is drawn from a family is one of it."""
+    found = {_squeezed(x.text) for x in premises if not x.provided}
+    return found | {x.replace(r"\sim", r"\in") for x in found}
 
 
 def _is_checked(condition: str) -> bool:

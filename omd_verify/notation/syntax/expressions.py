@@ -445,6 +445,10 @@ def _two_indices(scripts: Items) -> list[list[Item]]:
     return [[scripts[0], replace(scripts[1], items=x), *scripts[2:]] for x in own]
 
 
+def _summands(items: Items) -> list[list[Item]]:
+    return split(items, lambda item: item.kind in ("+", "-"))[0]
+
+
 def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
     """The index and its limits, from t=1 to n, 1 ≤ t ≤ n, t ≥ 1 or t ∈ [n]."""
     marks = {mark.kind: inside(s) for mark, s in zip(scripts[::2], scripts[1::2], strict=False)}
@@ -460,7 +464,7 @@ def _summation_range(scripts: Items) -> tuple[Items, Items, Items] | None:
         found = sides[0], sides[1], high
     elif high is None and form == ["le", "le"]:
         found = sides[1], sides[0], sides[2]
-    elif high is None and form == ["le", "lt"] and is_name(sides[2]):
+    elif high is None and form == ["le", "lt"] and all(map(is_name, _summands(sides[2]))):
         less_one = replace(first, kind="-", text="-"), replace(first, kind="number", text="1")
         found = sides[1], sides[0], [*sides[2], *less_one]
     elif high is None and form == ["ge"]:

@@ -41,7 +41,7 @@ from ...writing.printing import to_text
 from ..context import Scope
 from ..pointwise import fresh, lifted, pointwise
 from ..vectors.building import ORIGIN, between, for_all
-from ..vectors.marks import INDEX_LETTERS, below_and_above, mark, parts_of
+from ..vectors.marks import INDEX_LETTERS, below_and_above, mark, marked, parts_of
 from ..vectors.symbols import Symbols
 from .instances import (
     ANY_POINTS,
@@ -57,7 +57,7 @@ from .instances import (
     matched,
     replaceable,
 )
-from .operators import OPTIMUM, Operators, homogeneous, is_positive, kind_of, outer_heads
+from .operators import WHOLE_MEAN, Operators, homogeneous, is_positive, kind_of, outer_heads
 from .peeling import Peeling
 from .sketch import ON_AN_EVENT, Atoms, Skeleton, atom, head_of, with_plain_letters
 from .sorts import Sorts, factors
@@ -65,7 +65,9 @@ from .sorts import Sorts, factors
 _STANDS_FOR = " stands for "
 _FIXED = frozenset((*"dmnLNT", "alpha", "beta", "eta", "gamma", "lambda", "mu", "rho"))
 _BOUNDS = frozenset((*"chCDGK", "delta", "sigma"))  # fixed if they are said to bound something
-_HOLE, _SIZE = var("#hole"), var("dim")
+_HOLE, _SIZE, _N = var("#hole"), var("dim"), var("#n")
+_SERIES = make("sum", abstract(_N, _HOLE**_N / make("factorial", _N), "t"), ZERO, INFINITY)
+_OPEN = frozenset([_HOLE])
 
 
 class Setting(NamedTuple):
@@ -140,7 +142,7 @@ class Skeletons:
             self.known.cache_clear()
         formulas += (x.formula for one in premises if one.is_implied for x in self.known(one))
         self.fixed = _fixed(own, formulas) - setting.random
-        self.fixed |= {OPTIMUM} if setting.random.isdisjoint("fFxw") else set()
+        self.in_short = _abbreviations([*own, *formulas])
 
     def _known(self, premise: Stated) -> list[Known]:
         self.context.steps = 0
@@ -178,10 +180,10 @@ class Skeletons:
         alone = {*self.context.sorts.alone, *(head_of(x.args[0]) for x in powers)} - sorts.vectors
 
         def settled(sketch: Term) -> Term:
-            return changed(sorts.settled(sketch, alone), self._normed)
+            return changed(sorts.settled(substitute(sketch, self.in_short), alone), self._normed)
 
         goal, known = settled(goal), [x.mapped(settled) for x in known]
-        operators = Operators(self.context.binders, self.fixed, settled)
+        operators = Operators(self.context.binders, self.fixed, self.setting.random, settled)
         if way in ("peeled", "termwise"):
             goal, ranges = _peeled(goal, operators, way == "termwise")
             known += map(Known, ranges)
@@ -207,7 +209,11 @@ class Skeletons:
         return Prepared(own._replace(formula=goal), known, sorts, sorted(origins))
 
     def _normed(self, term: Term) -> Term:
+        """And with the series of exp as its value."""
         kind, args = parts_of(term)
+        found: Binding = {}
+        if kind == "sum" and args[2] is INFINITY and matched(_SERIES, term, _OPEN, found):
+            return make("exp", found[_HOLE])
         if kind != "bare norm":
             return term
         return mark("norm", *args) if self.setting.is_euclidean else atom(f"≥‖{HOLE}‖", *args)
@@ -223,10 +229,21 @@ def _peeled(goal: Term, operators: Operators, is_termwise: bool) -> tuple[Term, 
     return conjunction(*goals), [*peeling.ranges, *counts]
 
 
+def _abbreviations(sketches: Sequence[Term]) -> dict[Term, Term]:
+    """In an inner product, `G` is `G(x)`, if that is a vector and G has no other argument."""
+    vectors = [x for args in marked(sketches, "dot") for x in args if not x.loose]
+    calls = [x for x in subterms(*sketches) if head_of(x).endswith(f"({HOLE})")]
+    lone = (x for x in calls if x in vectors and [*map(head_of, calls)].count(head_of(x)) == 1)
+    found = {atom(head_of(x)[:-3], *x.args[1:-1]): x for x in lone}
+    return {x: y for x, y in found.items() if x in vectors}
+
+
 def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
     """The letters that are not random."""
     pairs = below_and_above([x for x in premises if x.op != "eq"])
-    bounded = (y for x, y in pairs if is_positive(x) or kind_of(x) == "mean")
+    bounded = [y for x, y in pairs if is_positive(x) or kind_of(x) == "mean"]
+    moments = (x.args for x in premises if x.op == "eq" and outer_heads(x.args[1]))
+    bounded += (x for x, y in moments if all(map(WHOLE_MEAN.match, outer_heads(y))))
     found = _FIXED | _BOUNDS & {head_of(x.args[0] if x.op == "pow" else x) for x in bounded}
     if any(head_of(x).startswith("∈P") for x in subterms(*link)):  # a bound on it is a number
         heads = frozenset[str]().union(*map(heads_in, link))
@@ -267,10 +284,14 @@ class _Entangled(Exception):
 
 
 class _Builder:
-    """If it is coarse, a norm is an atom too, and a vector stands for any one coordinate."""
+    """If it is coarse, a norm is an atom too, and a vector stands for any one coordinate.
+
+    So is a sum, unless a premise is about each of its terms.
+    """
 
     def __init__(self, sorts: Sorts, constants: Mapping[str, Term], is_coarse: bool) -> None:
         self.sorts, self.constants, self.is_coarse = sorts, constants, is_coarse
+        self.has_sums = not is_coarse
         self.open: list[Term] = []  # the indices that are bound here
         self.templates: dict[Term, Term] = {}  # of the sequences, by normal form
         self.variables: dict[tuple[Term, Type], Term] = {}
@@ -280,6 +301,7 @@ class _Builder:
     def claim(self, goal: Term, known: Sequence[Known]) -> Claim:
         has_sum = any(x.op == "sum" for x in subterms(goal))
         known = [x for x in known if (has_sum and x.open) or not (x.open or x.provided)]
+        self.has_sums |= any(x.open for x in known)
         for _ in range(2):  # the first time finds the sequences
             self.variables, self.legend, self.implied = {}, {}, {}
             built = self._relation(goal, is_goal=True)
@@ -291,7 +313,8 @@ class _Builder:
         problem = Claim(built, tuple(given), conventions=legend)
         equated = (x.args[0].type for x in subterms(*given) if x.op == "eq")
         if _SIZE not in problem.variables and VECTOR in equated:
-            return _Builder(self.sorts, self.constants, True).claim(goal, known)  # none has a norm
+            self.is_coarse, self.templates = True, {}  # none has a norm
+            return self.claim(goal, known)
         is_a_horizon = any(x.open for x in known)
         if _SIZE not in problem.variables and not is_a_horizon:
             return with_starts(problem, {})
@@ -346,7 +369,7 @@ class _Builder:
                 return apply(self.constants["lp"], _SIZE, num(2), self.vector(args[0]))
             if kind == "dot":
                 return make("dot", _SIZE, *map(self.vector, args))
-            if kind == "sum":
+            if kind == "sum" and self.has_sums:
                 return self._sum(sketch, REAL)
         except _Entangled:
             pass
@@ -385,7 +408,9 @@ class _Builder:
         finally:
             self.open.pop()
         for end in (split_offset(x)[0] for x in (low, high) if x is not INFINITY):
-            self._imply(make("integer", end))
+            is_a_gap = end.op == "sub" and all(x.op == "var" for x in end.args)
+            for part in end.args if is_a_gap else [end]:
+                self._imply(make("integer", part))
         if high is not INFINITY:  # a horizon is at least 1, and another range may be empty
             core = split_offset(high)[0]
             self._imply(
@@ -413,7 +438,7 @@ class _Builder:
             return self._entry(template, shifted(index, offset), type_)
         for template in self.templates.values():
             found: Binding = {}
-            if matched(template, sketch, frozenset([_HOLE]), found) and _is_an_index(found[_HOLE]):
+            if matched(template, sketch, _OPEN, found) and _is_an_index(found[_HOLE]):
                 index = self.number(found[_HOLE])
                 self._imply(make("integer", split_offset(index)[0]))
                 self._imply(make("le", ZERO, index))
@@ -443,7 +468,7 @@ class _Builder:
 
 
 def _bounds(sketch: Term, x: Term) -> list[Term]:
-    is_signed = head_of(sketch)[0] in "≥∈" or is_positive(sketch)
+    is_signed = is_positive(sketch.args[1] if head_of(sketch) == HOLE else sketch)
     sides = [("ge", ZERO)] * is_signed + [("le", ONE)] * head_of(sketch).startswith("∈")
     return [make(op, x, end) for op, end in sides if x.type == REAL]
 

@@ -113,7 +113,7 @@ def _unfolded(known: list[Known], linear: Callable[[Term], Term]) -> list[Known]
     for place in range(1, len(known)):
         if rule := _unfolding(one := known[place]):
             head, body = map(head_of, one.formula.args)
-            is_a_function = one.general and head[-1] in ")]" and not body.startswith("arg")
+            is_a_function = one.general and head[-1] == ")" and not body.endswith("]")
             change = partial(_rewritten, head, rule if is_a_function else partial(_inside, rule))
             new = [x.mapped(change) for x in known]
             if new == known or sum(1 for _ in subterms(*(x.formula for x in new))) > _MOST_PARTS:
@@ -241,7 +241,7 @@ def _turned(place: Term) -> Iterator[Term]:
 def hidden_letters(premises: Sequence[Term], bound: Collection[str]) -> dict[str, list[str]]:
     """With `z = x_t`, z varies in a sum over t."""
     hidden: dict[str, list[str]] = {}
-    equations = [x.args for x in premises if x.op == "eq" and head_of(x.args[0])]
+    equations = [x.args for x in premises if x.op == "eq" and head_of(x.args[0])[-1:] not in "]"]
     for name, value in equations * 3:  # one may be defined by another
         named = {x.value for x in value.variables}
         named.update(*(hidden.get(head_of(x), ()) for x in subterms(value)))

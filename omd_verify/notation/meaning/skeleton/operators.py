@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import add, mul
 
@@ -29,11 +30,11 @@ _KINDS = {
     "argmin": f"argmin_{_BODY}",
 }
 RISING = ("mean", "total", "sup", "inf", "limit")
-_WHOLE_MEAN = re.compile(rf"E(_bb|_bold)?\[{HOLE}\]")
+WHOLE_MEAN = re.compile(rf"E(_bb|_bold)?\[{HOLE}\]")
 _A_NORM = re.compile(rf"≥‖{HOLE}‖(?:_(?:[*1∞pqF]|star))?$")
 _STAR = r"_(?:star|\{\*\})"
-_GIVEN = rf"[fF]{_STAR}|[fF]\(•\)\([xw]{_STAR}\)|norm\(([xw])\S?\(?•\)?\([01]\)-\1{_STAR}\)"
-OPTIMUM = "the optimum"  # among the fixed letters, if it is not random
+_VALUE = rf"[fF]\(•\)\([xw](?:{_STAR}|\S?\(?•\)?\(0\))\)"
+_GIVEN = rf"[fF]{_STAR}|{_VALUE}|norm\(([xw])\S?\(?•\)?\([01]\)-\1{_STAR}\)"
 _A_DUMMY = re.compile(rf"#\d+|(?:[ikst]|theta|lambda)(?:#|{FREED}+)")
 _STEPS = ("alpha", "beta", "gamma", "eta", "lambda")
 _SHAPES = {"exp": "le", "abs": "le", "square": "le", "sqrt": "ge", "log": "ge"}  # φ(𝔼X) to 𝔼φ(X)
@@ -62,6 +63,8 @@ def is_positive(term: Term) -> bool:
     """At least 0 by its form, as the mean of a square is."""
     if kind_of(term) in RISING:
         return is_positive(term.args[1])
+    if term.op in ("sum", "lambda"):
+        return is_positive(term.args[0])
     if term.op in ("mul", "add", "div"):
         return all(map(is_positive, term.args))
     is_signed = function_of(term)[0] in ("exp", "square", "abs", "sqrt")
@@ -93,17 +96,17 @@ def outer_heads(term: Term) -> set[str]:
 
 
 def _is_given(part: Term) -> bool:
-    """The optimal value, or the distance of the first iterate from the optimum."""
+    """The first or the optimal value, or the distance of the first iterate from the optimum."""
     is_whole = part.op in ("var", "apply") and not part.loose
     return is_whole and bool(re.fullmatch(_GIVEN, re.sub(r'[\s"@]', "", to_text(part))))
 
 
+@dataclass
 class Operators:
-    def __init__(
-        self, binders: Mapping[str, Binder], fixed: Collection[str], settled: Callable[[Term], Term]
-    ) -> None:
-        """`fixed` has the letters that are not random. A range is not yet `settled` by sorts."""
-        self.binders, self.fixed, self.settled = binders, fixed, settled
+    binders: Mapping[str, Binder]
+    fixed: Collection[str]  # the letters that are not random
+    random: frozenset[str]  # those that are said to be
+    settled: Callable[[Term], Term]  # by the sorts, which a range is not yet
 
     def bound_by(self, term: Term) -> Sequence[Term]:
         return self.binders[head_of(term)].bound if head_of(term) in self.binders else ()
@@ -122,8 +125,8 @@ class Operators:
         is_mean = kind_of(under) == "mean"
         if is_mean and head_of(part) == head_of(under) and part.args[2:] == under.args[2:]:
             return not self.bound_by(under)
-        if is_mean and OPTIMUM in self.fixed and not self.bound_by(under) and _is_given(part):
-            return True
+        if is_mean and _is_given(part) and not self.bound_by(under):
+            return self.random.isdisjoint(x[0] for x in heads_in(part))
         if not head_of(part):
             return all(self.is_fixed(x, under) for x in part.args if x.op != "const")
         bound = {stem(x.value).rstrip("#") for x in self.bound_by(under)}
@@ -143,7 +146,7 @@ class Operators:
             if kind == "mean" and is_fixed(body):
                 return body
             is_inner = kind_of(body) == "mean" and ON_AN_EVENT not in head_of(body)
-            if is_inner and _WHOLE_MEAN.match(head_of(term)) and not self.bound_by(body):
+            if is_inner and WHOLE_MEAN.match(head_of(term)) and not self.bound_by(body):
                 return of(body.args[1])
             if body.op in ("add", "sub", "neg"):
                 return make(body.op, *map(of, body.args))
@@ -207,20 +210,30 @@ class Operators:
                     yield one._replace(formula=make(relation, *sides))
 
     def inequalities(self, goal: Term, known: Sequence[Known]) -> Iterator[Term]:
-        """Jensen's and Markov's, and a rising function of an extremum. They add no atom."""
+        """Jensen's, Markov's and the triangle's, and a rising function of an extremum."""
         given = [x.formula for x in known if not (x.open or x.provided)]
         own = [x for x in atoms(goal, *given) if kind_of(x)]
         places, signs = {*map(normal, own)}, {*map(normal, given)}
+        for mean in [x for x in subterms(goal) if WHOLE_MEAN.match(head_of(x))][:1]:
+            for x in (x for x in subterms(goal) if x.args and _is_given(function_of(x)[1])):
+                if self.is_fixed(x, mean):  # a premise about each round may have its mean
+                    yield make("eq", with_body(mean, x), x)
+        sums = [x for x in subterms(goal) if x.op == "sum" and not x.loose]
+        for total in (x for x in sums if x.args[0].args[0].op == "abs"):
+            body = rebuild(total.args[0], total.args[0].args[0].args)
+            if normal(inner := make("sum", body, *total.args[1:])) in map(normal, sums):
+                yield make("le", make("abs", inner), total)
         for term in own:
             kind, (name, inner) = kind_of(term), function_of(body := term.args[1])
             found = []
-            if name and (kind == "mean" or (kind in ("sup", "inf") and name in ("exp", "sqrt"))):
+            is_kept = kind in ("sup", "inf") and name in ("exp", "sqrt")
+            if name and (is_kept or kind == "mean" or (kind, name) == ("total", "abs")):
                 outer = make(body.op, *(with_body(term, x) if x is inner else x for x in body.args))
-                found = [make(_SHAPES[name] if kind == "mean" else "eq", outer, term)]
+                found = [make("eq" if is_kept else _SHAPES[name], outer, term)]
             elif re.match(rf"∈P\w*\[{HOLE} . 0\]", head_of(term)) and body.op == "sub":
                 large, level = body.args
                 is_signed = is_positive(large) or normal(make("ge", large, ZERO)) in signs
-                means = [x for x in own if _WHOLE_MEAN.match(head_of(x))][:1]
+                means = [x for x in own if WHOLE_MEAN.match(head_of(x))][:1]
                 if is_signed and means and self.is_fixed(level, means[0]):
                     found = [make("le", level * term, with_body(means[0], large))]
             for fact in (changed(x, self.spread) for x in found):

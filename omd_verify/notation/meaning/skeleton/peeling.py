@@ -11,7 +11,7 @@ from ....kernel.logic.normal import expand, normal
 from ....kernel.numeric.indices import literal, split_offset
 from ....kernel.terms import INFINITY, ONE, ZERO, Term, make, subterms, var
 from .instances import FREED
-from .operators import RISING, Operators, function_of, kind_of
+from .operators import RISING, Operators, function_of, kind_of, with_body
 from .sketch import head_of
 from .sorts import factors
 
@@ -43,7 +43,7 @@ class Peeling:
         pieces = _cancelled([*self._pieces(small, -1, ONE), *self._pieces(large, 1, ONE)])
         relation = "eq" if link.op == "eq" else "le"
         found = self._linear(relation, pieces) or self._alike(relation, pieces)
-        return [*self.of(found[0]), *found[1:]] if found else [link]
+        return [y for x in found for y in self.of(x)] or [link]
 
     def _is_an_operator(self, term: Term) -> bool:
         return head_of(term) in self.operators.binders or (term.op == "sum" and self.is_termwise)
@@ -53,11 +53,14 @@ class Peeling:
 
     def _pieces(self, term: Term, sign: int, scale: Term) -> Iterator[Piece]:
         own = [*filter(self._has_an_operator, parts := factors(term))]
+        name, inner = function_of(term)
         if term.op in ("add", "sub", "neg"):
             for place, part in enumerate(term.args, term.op == "neg"):
                 yield from self._pieces(part, -sign if place and term.op != "add" else sign, scale)
         elif term.op == "div" and own and not self._has_an_operator(term.args[1]):
             yield from self._pieces(term.args[0], sign, scale / term.args[1])
+        elif name == "exp" and kind_of(inner) in ("sup", "inf"):
+            yield Piece(sign, scale, with_body(inner, make(name, inner.args[1])))
         elif term.op == "mul" and len(own) == 1:
             others = [x for x in (scale, *parts) if x not in (*own, ONE)]
             yield from self._pieces(own[0], sign, reduce(mul, others or [ONE]))
@@ -139,14 +142,15 @@ class Peeling:
         if name == other and (name in ("exp", "sqrt", "log") or (name and relation == "eq")):
             return [make(relation, a, b), *signs]
         is_one = own[0].op == own[1].op and head_of(own[0]) == head_of(own[1])
-        if relation != "eq" or not is_one or own[0].op == "sum" or self._is_an_operator(own[0]):
+        is_kept = relation == "eq" or own[0].op in ("min", "max")
+        if not (is_kept and is_one) or own[0].op == "sum" or self._is_an_operator(own[0]):
             return []
         pairs = [*zip(own[0].args, own[1].args, strict=False)]
         apart = [(a, b) for a, b in pairs if a is not b and normal(a) is not normal(b)]
         if any(a.op == "const" for a, _ in apart):
             return []
-        is_useful = head_of(own[0]) or self._has_an_operator(own[0] + own[1])
-        return [make("eq", *x) for x in apart] if is_useful else []
+        is_useful = relation == "le" or head_of(own[0]) or self._has_an_operator(own[0] + own[1])
+        return [*(make(relation, *x) for x in apart), *signs] if is_useful else []
 
 
 def _frame(term: Term) -> tuple[object, ...]:

@@ -210,6 +210,8 @@ class Skeleton(Terms):
                 raise node.first.error("it applies to what follows, as in `sup_x -f(x)`")
             case "inner" | "operator":
                 return self.spelt(node.items)
+            case "bracket" if node.first.text != "{" and node.parts[0].kind == "unread":
+                return self.of(node.first.items)
             case "bracket" if node.first.text != "{":
                 return self._part(node.parts[0])
         return super().read(node)
