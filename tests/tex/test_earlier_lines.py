@@ -39,7 +39,7 @@ def test_it_lists_the_lines_that_it_uses(loaded):
         "% omd: expect refuted\n" + LINE,
         "% omd: given a \\le b\n" + LINE,
         r"We want to show " + LINE,
-        r"With probability $1/2$, " + LINE,
+        r"With probability $1/2$, " + LINE + " Also,",
         r"\[ a \le b + 1 \quad \text{for } b > 1 \]",
         r"\begin{proof} " + LINE + r" \end{proof}",
         r"\[ a + 1 \le b + 2 \]",
@@ -80,3 +80,18 @@ def test_a_definition_before_it_helps(loaded):
     found = last_of(loaded("Let $a = b + 1$." + LAST))
     assert (found.verdict, found.premises[0].kind, found.remarks) == ("proved", "definition", [])
     assert last_of(loaded("Let $a = b + 2$." + LAST)).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("words", "link", "alone"),
+    [
+        (r"For $x > 0$, with probability $1 - \delta$,", r"x \le 1 + \delta", "refuted"),
+        (r"Let $A, B \in \mathbb{R}^{d \times d}$.", "(A+B)^2 = A^2 + 2AB + B^2", "proved"),
+        ("Let $q = 1 - p$.", r"\frac{d}{dp} (p q) = q", "derived"),
+        ("Let $y := x^2$.", r"\int_0^1 x y \,dx = \frac{y}{2}", "derived"),
+    ],
+)
+def test_the_text_may_give_a_marked_link_another_meaning(loaded, words, link, alone):
+    marked = f"\n% omd: given 0 < p < 1\n\\[ {link} \\]"
+    assert last_of(loaded(marked)).verdict == alone
+    assert last_of(loaded(words + marked)).verdict == "undecided"

@@ -333,6 +333,9 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
         (r"\begin{definition} A norm has $|x| = 0$ iff $x = 0$. \end{definition} LAST", ""),
         ("<T>Suppose that $x$ is at most $2y$. Then LAST</T>", r"x \le 2y"),
         ("<T>Suppose that $x$ is at most $2$ times $y$. Then LAST</T>", ""),
+        (r"<T>Let $x \stackrel{d}{=} y$. Then LAST</T>", ""),
+        (r"<P>\[ x + 1 \overset{\text{w.h.p.}}{<} y + z \] So LAST</P>", ""),
+        (r"<P>\[ x + 1 \overset{(d)}{<} y + z \] So LAST</P>", "x + 1 < y + z"),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (

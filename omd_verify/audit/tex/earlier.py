@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, cast
 
 from ...kernel.claim import Claim
 from ..findings import Finding
-from ..paper import TRUE_VERDICTS, AuditedClaim
+from ..paper import FALSE_VERDICTS, TRUE_VERDICTS, AuditedClaim
 from ..proofreading.steps import Premise
 from ..sources import Source
 from ..subjects import Subject
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MAX_LINES = 6
 
 _BETWEEN = re.compile(r",(?=[^,()\[\]]*(?:[<>=]|\\[lg]e|\\in\b))(?<!\b[a-z],)")
+_OF_A_MATRIX = re.compile(r"is a matrix|\\(succ|prec)|\\in .*\^\{\w ?\\times ?\w\}$")
 Settle = Callable[[AuditedClaim], Finding]
 
 
@@ -52,6 +53,26 @@ class Lines:
 
         parts = Walk(self.transcript.pieces, source_of).parts if self.transcript.pieces else []
         return {(x.source.file, x.offset): x for part in parts for x in part.drafts}
+
+    def doubt(self, place: Token, verdict: str, numbers: set[str]) -> str:
+        """Why the text may give a link another meaning than its comments do."""
+        from .unmarked.names import bound_in, symbols_of
+        from .unmarked.words import IS_NOT_SURE
+
+        if not (draft := self._drafts.get((place.file.path, place.offset))):
+            return ""
+        if verdict in FALSE_VERDICTS and (found := IS_NOT_SURE.search(" ".join(draft.gaps))):
+            return f"The text qualifies it by `{found[0]}`: state it as a probability."
+        own = " ".join(self.conditions[draft.source.file, draft.source.line])
+        free, bound = symbols_of(draft.text).free, bound_in(draft.text)
+        stated = (x for x in draft.entries if x.kind in ("hypothesis", "definition"))
+        for x in (x for x in stated if re.sub(r"\s", "", x.text) not in own and x.subjects & free):
+            if x.key and (x.free - x.general - x.subjects) & bound and verdict in TRUE_VERDICTS:
+                return f"`{x.text}`, at {x.source}, has a letter that it binds: write that out."
+            is_a_number = {y.rstrip("_") for y in x.subjects} & numbers and "number" not in own
+            if is_a_number and _OF_A_MATRIX.search(x.text):
+                return f"It was read over numbers, but {x.source} has `{x.text}`: declare that."
+        return ""
 
     def before(self, place: Token) -> Iterator[tuple[Premise, Earlier | None, bool]]:
         """Those that lack no condition here, each with its mark and whether to trust it."""
@@ -88,6 +109,12 @@ class Earlier:
         """`alone`, unless the link holds by lines of which none is known to be false."""
         is_open = alone.verdict in ("refuted", "undecided") and not self.claim.expect
         found = (self._from_lines(settle) if is_open and not alone.error else None) or alone
+        scalar = found.reading or self.claim.subject.statement
+        variables = scalar.variables if isinstance(scalar, Claim) and not found.clauses else ()
+        numbers = {x.value.partition("_")[0] for x in variables}
+        is_settled = found.verdict != "undecided" and not self.claim.expect
+        if why := is_settled and self.lines.doubt(self.place, found.verdict, numbers):
+            found = Finding("undecided", found.statement, clauses=found.clauses, reasons=[why])
         self.found = Finding(found.verdict, "", remarks=found.remarks)
         return found
 

@@ -30,6 +30,7 @@ _BINDER = re.compile(
 )
 _WORDS = re.compile(r" (?:is|are) |(?<![\\\w{])(?:[A-Za-z]{3,}|an?|to|on|of|be)(?=[\s,-]|$)")
 _A_LETTER = re.compile(r"(?<![A-Za-z\\])[a-z](?![A-Za-z_])")
+_VARIED = re.compile(rf"(?:d\}}?|\\partial) ?({_LETTER})")
 _KNOWN = re.compile(r"([RNZEP]_bb|[EP]_bold|arg\w+|Var|Cov|Tr|tr|KL|prox|dom|diag|sign)_?")
 
 
@@ -64,6 +65,12 @@ def symbols_of(text: str) -> Symbols:
     indices = frozenset(x for _, index in found for x in _A_LETTER.findall(index)) - bound
     names = frozenset(name for name, _ in found)
     return Symbols(names - bound, frozenset(map(stem_of, names)), indices)
+
+
+def bound_in(text: str) -> frozenset[str]:
+    """By a sum, an extremum, a limit, a derivative or an integral."""
+    varied = _VARIED.findall(text * bool(re.search(r"\\int|\\frac\{\W*(d|partial|mathrm)", text)))
+    return frozenset(x for names in (*_BINDER.findall(text), *varied) for x in subjects_of(names))
 
 
 def is_about_a_quantity(text: str) -> bool:

@@ -282,6 +282,7 @@ class Sentence:
             is_swapped = any(renaming.fullmatch(x.text) for x in self.stated if x.key)
             if is_unclear := is_unclear or not link.left or (is_swapped and self.kind == "proof"):
                 self.scope.introduce(subjects_of(link.left), False)
+            is_unclear |= any(map(words.ANOTHER_RELATION.fullmatch, link.noted("remark")))
             found += [x.as_gap("is not read") for x in own] if is_unclear else own
             following = links[at + 1 : at + 2]
             is_argued = any(not x.defines and x.relation.text != r"\in" for x in following)
@@ -341,6 +342,8 @@ class Sentence:
         is_claimed = words.IS_CLAIMED.search(self.prose)
         reasons = reasons_of(links, self.prose, self.cited)
         for at, link in enumerate(links):
+            if note := next(filter(words.ANOTHER_RELATION.fullmatch, link.noted("remark")), ""):
+                doubt = f"it is qualified by `{note}`"
             if not link.left and maths.is_display and self.last_side:
                 link.left, doubt = self.last_side, doubt or "it may not continue the last display"
             is_listed = maths.is_display or self.kind in ("proof", "result")

@@ -116,8 +116,14 @@ class Transcript(Document):
         tokens = content(display)
         if re.match("x*alignat|empheq|IEEE", display.opening.text):
             tokens = tokens[next((k + 1 for k, x in enumerate(tokens) if x.kind == "}"), 0) :]
-        if self._given:  # its conditions are for no formula before it
-            self._add("break", "mark", display.opening)
+        # Its conditions are for no formula before it in its sentence.
+        for at in range(len(self.pieces) * bool(self._given), 0, -1):
+            piece = self.pieces[at - 1]
+            if re.search(r"\.\s+[A-Z]", piece.text):
+                break
+            if (piece.maths and piece.maths.links) or re.search(r"(?<!\.[ph])\.\s*$", piece.text):
+                self.pieces.insert(at, Piece("break", "mark", display.opening))
+                break
         self._add_maths(tokens, display.opening, True)
         if self._given:
             self._add("words", " for ", display.closing)

@@ -51,11 +51,16 @@ BY_CHANCE = phrases(
     |(on|under) th(e|is|at) (\w+ )?event|(sufficiently|for) (large|small)|(large|small) enough
     |infinitely (many|often)|\beither\b(?! way| case)|\$ ?,? or \$|at least one|^\W*or\b"""
 )
+IS_NOT_SURE = phrases(r"with (\w+ )?probability|\bw\.(h\.)?p|\bwhp|in expectation|\bevent\b")
 HEDGE = phrases(
     rf"""{BY_CHANCE.pattern}|there (\w+ )?(exists?|is an?|is some)|for some|asymptotically|roughly
     |approximately|up to (a |log\w* )?(constant|factor)|as \$\w+ ?\\(to|rightarrow)"""
 )
 OF_A_WITNESS = phrases(r"`(there|for some)")
+# Above a relation sign.
+ANOTHER_RELATION = phrases(
+    r"\\math\w+ ?[dlpe]|[dp]|law|dist\w*\.?|st|cx|w\.? ?(h\.? ?)?p\.?.*|with .*probability.*|[?!]"
+)
 # After a formula.
 IS_DENIED = phrases(
     r"""\W*((does|do|need|may|can|did) ?n[o']t (\w+ )?(hold|be (true|satisfied))|(may |can )?fails?
