@@ -21,7 +21,7 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
     usable = [x for x in known if (has_sum and x.open) or not (x.open or x.provided)]
     own, terms = _terms(goal, has_sum), {x: _terms(x.formula, has_sum) for x in usable}
     small = [x for x in usable if _is_small(x.formula, terms[x])]
-    bounds = [x for x in small if x.formula.op != "eq" and len(terms[x]) <= 2]
+    bounds = [x for x in usable if x.formula.op != "eq" and len(terms[x]) <= 2]
 
     sides, earlier = {goal.args[0]}, set()  # the links of its own chain only look alike
     for one in (
@@ -39,7 +39,9 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
     def places(some: Sequence[Known], among: Sequence[Known]) -> Places:
         for _ in range(2):
             named = own.union(*(terms[x] for x in some))
-            near = (x for x in among if terms[x] & named and (among is small or terms[x] <= named))
+            near = (
+                x for x in among if terms[x] & named and (among is not bounds or terms[x] <= named)
+            )
             some = [*some, *near]
         return needed.union(*(x.origins for x in some))
 
@@ -56,10 +58,11 @@ def choices(goal: Term, known: Sequence[Known], needed: Places) -> list[Places]:
         found += (best := sorted(longer.values(), key=cost)[:_WIDTH])
     ranked = [*{places(x, bounds): x for x in sorted(found, key=cost)}.values()]
     first, others = ranked[:1], tuple(x for some in ranked[:_WIDTH] for x in some)
-    tries = [((), bounds), *((x, bounds) for x in ranked[:_MOST_TRIES])]
-    nearest = [x for x in useful if x not in (*small, *earlier) and x.origins and terms[x] & own]
-    tries += [((x,), bounds) for x in sorted(nearest, key=lambda x: min(x.origins))[:1]]
-    tries += [((), small), *((x, small) for x in first), (others, small)]
+    lines = [x for x in useful if x not in (*small, *bounds, *earlier) and terms[x] & own]
+    nearest = sorted((x for x in lines if x.origins), key=lambda x: min(x.origins))[:1]
+    tries = [(x, bounds) for x in ((), tuple(nearest), *ranked[:_MOST_TRIES])]
+    more = [*small, *(x for x in bounds if terms[x] <= own)]
+    tries += [((), more), *((x, more) for x in first), (others, more)]
     return [*dict.fromkeys(places(*x) for x in tries)]
 
 

@@ -135,8 +135,7 @@ class Proofreader:
         own = seconds if has_sums(reading.claim) or reading.way == "full" else seconds / 2
         is_tried = is_fine and reading.way == "skeleton"
         for one in (self.read(text, reading.premises, "coarse") if is_tried else None, reading):
-            is_quick = one and not (one is reading or one.claim.declared)
-            if one and self.holds(one.claim, own / 4 if is_quick else own):
+            if one and self.holds(one.claim, own):
                 return self._fewest(text, one, own / 2)
         return None
 

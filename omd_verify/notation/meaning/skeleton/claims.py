@@ -249,6 +249,12 @@ def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
         heads = frozenset[str]().union(*map(heads_in, link))
         outside = (x for side in link for x in outer_heads(side) if re.fullmatch("[a-z]+", x))
         found |= {x for x in outside if x not in (*"xyz", "xi") or x.upper() in heads}
+    for name, value in (x.args for x in premises if x.op == "eq"):  # a schedule, as 1/t is
+        if re.fullmatch(f"[a-z]{{3,}}_{HOLE}", head_of(name)) and name.args[1] in value.variables:
+            index = {head_of(name.args[1])}
+            found |= (
+                heads_in(name) if heads_in(value) <= found | index <= found | {*"kt"} else set()
+            )
     varying = (x for x in premises if x.op == "eq" and heads_in(x) - found)
     return found - {head_of(x.args[0]) for x in varying}
 

@@ -92,6 +92,9 @@ def homogeneous(term: Term, sorts: Sorts) -> Term:
 
 
 def outer_heads(term: Term) -> set[str]:
+    """Of the atoms that are inside no other, but for an extremum."""
+    if kind_of(term) in ("sup", "inf"):
+        return outer_heads(term.args[1])
     return {head_of(term)} if head_of(term) else {y for x in term.args for y in outer_heads(x)}
 
 
