@@ -46,12 +46,46 @@ def test_nothing_follows_from_premises_that_contradict_each_other(judge):
         ([r"(\eta a)^2 = \eta a^2"], r"`\eta^2 a^2` in place of"),
         ([r"2 a \le 3 b - c", r"line: 2 a + c \le 4 b"], "`4 b` in place of `3 b`"),
         ([r"a = \frac{c}{b}", "line: a c = b", "b > 0", "c > 0"], r"`\frac{b}{c}` in place of"),
+        ([r"\frac{a}{7} + \frac{a}{3} = \frac{13 a}{21}"], r"`\frac{{10} a}{21}` in place of"),
+        ([r"\sqrt{8 a} + b = 4 \sqrt{a} + b", "a > 0"], "in place of"),
+        ([r"\frac{a + b}{m} - c = \frac{a}{m} + b - c"], r"`\frac{1}{m} \cdot b` in place of"),
+        (
+            [r"a_{k+1} + b \le a_k + c_t", r"line: a_{t+1} - c_t \le a_t - b"],
+            "`a_{t+1} + b \\le a_t`",
+        ),
+        ([r"2 (u_i - v_i) = 2 u_i - 2 w_i"], "`2 (u_i - w_i)` in place of"),
+        ([r"\frac12 a + \frac14 a = \frac35 a"], "in place of"),
     ],
 )
 def test_a_suspect_has_its_edit(judge, texts, words):
     found = judge(*texts)
     assert found.verdict == "suspect" and words in found.reasons[0]
     assert set(found.certificates) == {"", "mended"}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "words"),
+    [
+        (r"\sum_{i=1}^T a_t \le b", r"\sum_{t=1}^T a_t \le b", "does not depend on i, but on t"),
+        (r"\sup_h g(\hat{h}) \le b", r"\sup_h g(h) \le b", "does not depend on h"),
+        (r"b \le c (g(x) - g(x))", r"b \le c (g(x) - g(y))", "subtracts a term from itself"),
+        (
+            r"(a + 2b)^3 - a^3 = (a + b)^2 b + a b^2",
+            r"(a + 2b)^3 - a^3 = (a + b)^2 b + a c^2",
+            "have the same symbols",
+        ),
+    ],
+)
+def test_a_slip_may_be_plain_without_an_edit(judge, wrong, right, words):
+    found = judge(wrong)
+    assert found.verdict == "suspect" and words in found.reasons[0]
+    assert found.edit is None and set(found.certificates) == {""}
+    assert judge(right).verdict == "undecided"
+
+
+def test_an_equation_that_was_not_read_may_make_two_sides_equal(judge):
+    link = r"(a + 2b)^3 - a^3 = (a + b)^2 b + a b^2"
+    assert judge(link, gaps=("`b = g(a)` at paper.tex:3 may be meant",)).verdict == "undecided"
 
 
 def test_a_suspect_shows_only_its_own_values(judge):
@@ -68,6 +102,9 @@ def test_a_suspect_shows_only_its_own_values(judge):
         [r"\Pr[X \ge 1] + \Pr[Y \ge 1] \le 1", "X random", r"X \in S(Y)"],
         [r"f(x_{t+1}) \le f(x_t)"],
         [r"\mathbb{E}[X_{t+1}] - \mathbb{E}[X_t] = 0"],
+        [r"\|u_n\| \le 1 + \|u_N\|"],
+        [r"c + s_k^2 b^2 \le c + s_k b^2"],  # the step itself is no slip
+        [r"\sum_{j=1}^n \sum_{i=1}^n p_i \le b"],
         [r"\sup_x f(x) \le 2 \sup_x f(x)"],
     ],
 )

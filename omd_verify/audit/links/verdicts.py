@@ -98,7 +98,8 @@ def _values(found: Finding, values: dict[str, str]) -> Iterator[str]:
             stem(name.lstrip("(")),
         }:
             text = re.sub(r"\b(u\d+)(?:_(\w+)|\[(-?\d+)\])?", written, name)
-            yield f"{text.replace('_star', '*').replace('_seq', '')} = {value}"
+            text = text.replace("_star", "*").replace("_seq", "").replace("^{next}", "^+")
+            yield f"{text} = {value}"
 
 
 def _checked(step: Step, text: str, evidence: dict[str, Any], assess: Assess) -> Finding:

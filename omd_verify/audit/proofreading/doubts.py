@@ -56,7 +56,11 @@ def opaque_in(reading: Reading) -> list[str]:
 
 def unknown_in(step: Step) -> list[str]:
     """The symbols that no premise names."""
-    known = INDICES.union({"e"}, *(letters_of(x.text) for x in step.premises))
+    known = INDICES.union(
+        {"e"},
+        {"T"} & {*re.findall(r"\^\{?(T)", step.text)},
+        *(letters_of(x.text) for x in step.premises),
+    )
     bare = (x for x in symbols_in(step.text) if not x.endswith(")"))
     named = {re.split(r"_(?=[{\\\w])", x)[0]: None for x in bare}
     return [x for x in named if not {*map(stem, letters_of(x))} & {*map(stem, known)}]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, reduce
-from itertools import pairwise, takewhile
+from itertools import pairwise, permutations, takewhile
 from operator import eq
 from typing import NamedTuple
 
@@ -169,7 +169,7 @@ def edits(text: str, nearby: Sequence[str] = ()) -> dict[Edit, int]:
     sides, relations = _sides(text)
     relations = [*relations, *(x for side in sides for x in walk(side) if x.kind == "relation")]
     found = [x for side in sides[::-1] for x in _within(side, text)]
-    found += [*repeated(found, text), *_copied(text, nearby)]
+    found += [*repeated(found, text), *_copied(text, nearby), *_renamed(text)]
     found += (filled(x, y) for x in blanks(text) for y in guesses(x, text))
     for one in (x for x in relations if x is relations[0] or x.text != "eq"):
         found += [Edit("relation", one.at, one.end, x) for x in _OPPOSITES.get(one.text, ())]
@@ -214,7 +214,9 @@ def filled(blank: Edit, value: str) -> Edit:
 def _outside_scripts(items: Items, depth: int = 9) -> Iterator[Item]:
     """But for exponents."""
     for before, item in pairwise([*items[:1], *items]):
-        if before.kind != "_" and (before.kind != "^" or letters([item])):
+        if before.kind != "_" and (
+            before.kind != "^" or (letters([item]) and not _is_an_index(item))
+        ):
             yield item
             yield from _outside_scripts(item.items, depth - 1) if depth else ()
 
@@ -231,7 +233,7 @@ def _within(items: Items, text: str) -> Iterator[Edit]:
         if item.kind in ("+", "-") and before not in ("^", "_"):
             is_binary = ends_operand(items, place - 1)
             yield Edit("sign", item.at, item.end, "-" if item.kind == "+" else "+" * is_binary)
-        elif before == "_" or (before == "^" and _is_an_index(item)):
+        elif before == "_" or (_is_an_index(item) and (before == "^" or item.is_group("("))):
             yield from () if items[place - 2].is_group("‖") else _of_an_index(item, text)
             continue
         elif before == "^" and spell(inside(item)).isdigit():
@@ -267,7 +269,8 @@ def _of_an_index(script: Item, text: str) -> Iterator[Edit]:
         if -2 * bool(letter) <= shift <= 2:
             value = f"{letter}{shift:+}" if letter and shift else letter or str(shift)
             new = f"{opening}{bound}{value}{closing}"
-            is_bare = len(new) == 1 and not text[script.end :][:1].isalpha()
+            is_short = len(new) == 1 and not text[script.end :][:1].isalpha()
+            is_bare = is_short or script.is_group("(")
             yield Edit("index", script.at, script.end, new if is_bare else f"{{{new}}}")
 
 
@@ -281,6 +284,15 @@ def repeated(found: Sequence[Edit], text: str) -> Iterator[Edit]:
     for last, *others in (x for x in alike.values() if x[1:]):
         whole = reduce(lambda edited, x: x.of(edited), (last, *others), text[: last.end])
         yield Edit(last.kind, others[-1].start, last.end, whole[others[-1].start :])
+
+
+def _renamed(text: str) -> Iterator[Edit]:
+    """An index that nothing binds becomes another of the link, throughout a side or both."""
+    own = [x for side in sides_of(text) for x in walk(side) if x.written() in (*"ijkst",)]
+    for old, new in permutations(sorted({x.written() for x in own}), 2):
+        found = [Edit("index", x.at, x.end, new) for x in own if x.written() == old]
+        if not re.search(rf"_\{{\s*{old}\s*(?:=|\\in)", text):
+            yield from repeated(found, text) if found[1:] else found
 
 
 def _copied(text: str, nearby: Sequence[str]) -> list[Edit]:

@@ -60,7 +60,8 @@ class Point:
                 yield from self._conditions(given.args[0].args[0], (*bound, t))
         elif given.op == "integer":
             for key in self._atoms_of((given, bound)):
-                self.values[key] = self.values[key] if self.values[key] in (2, 3) else 3
+                if self.values[key] not in (2, 3):
+                    self.values[key] = self.random.choice((2, 3))
         elif given.op == "implies" and all(self.meets(x, bound) for x in conjuncts(given.args[0])):
             yield from self._conditions(given.args[1], bound)
         elif given.op == "and":
@@ -174,9 +175,12 @@ class Screen:
     def __init__(self, printed: Claim) -> None:
         self.printed, self.atoms = printed, _atoms(printed)
         found: list[Point] = []
-        for n in range(_POINTS):
-            if n < 4 * len(found) + 4:  # or else they are too hard to meet
-                found += filter(None, [Point(n).fitted(printed, (0, 1, 0.5)[n % 3])])
+        for n in range(2 * _POINTS):
+            if n < 4 * len(found) + 6 and not found[_POINTS:]:  # or they are too hard to meet
+                point = Point(n).fitted(printed, (0, 1, 0.5)[n % 3])
+                found += (
+                    [point] if point and isfinite(point.gap(conjuncts(printed.goal)[0])) else []
+                )
         self.own = sorted(found if found[2:] else [], key=lambda x: not x.breaks(printed.goal))
 
     def knows(self, claim: Claim | None) -> bool:
@@ -193,12 +197,9 @@ class Screen:
         return goal.op == "eq" and bool(left == right and left and is_plain and is_apart)
 
     def refutes(self, claim: Claim) -> bool:
-        return any(x and x.breaks(claim.goal) for x in (y.fitted(claim) for y in self.own))
-
-    def is_tight(self, claim: Claim) -> bool:
-        """Whether its sides meet at a point where the printed link fails."""
-        failing = (x.fitted(claim) for x in self.own if x.breaks(self.printed.goal))
-        return any(x and x.meets(conjuncts(claim.goal)[0], exactly=True) for x in failing)
+        """Whether it fails at a point, or needs what the first point cannot be made to meet."""
+        points = enumerate(x.fitted(claim) for x in self.own)
+        return any(x.breaks(claim.goal) if x else not place for place, x in points)
 
     def solutions(
         self, claim: Claim, guesses: Mapping[str, float], symbols: Mapping[str, str]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...kernel.claim import Claim
-from ...prover.work import deadline_after, is_past, share
+from ...prover.work import deadline_after, is_past, seconds_to, share
 from ..sources import Source
 from .doubts import gaps_on, lacks_its_reason, may_be_defined, unread_on
 from .edits import (
@@ -37,9 +37,11 @@ if TYPE_CHECKING:
 Evidence = dict[str, Any]
 _OF_FUNCTIONS = re.compile(r"convex|concave|smooth|Lipschitz|minimi|argmin")
 _A_PROBABILITY = re.compile(r"Pr|\\math\w+\s*\{?P\b|\bP\s*(?:\\left)?[(\[]")
+_AN_EXTREMUM = re.compile(r"sup|inf(?!ty)|max|min")
+_A_SIGN = re.compile(r"(?:[<>]|\\[lg]eq?(?:slant)?|\\ne\w*)\s*[01]\s*$|^\s*0\s*(?:<|\\le)|\\in\b")
 _FOR_EDITS = 0.14  # of a claim's time
-_MOST_MODELS, _MOST_LOOSE, _MOST_PROOFS = 8, 2, 4
-_LONG = 6  # characters of a term that is no copy of another by chance
+_MOST_MODELS, _MOST_LOOSE, _MOST_PROOFS, _MOST_FACTS = 8, 2, 3, 2
+_LONG = 10  # characters of a term that is no copy of another by chance
 _NO_EDIT = Edit("", 0, 0, "")
 _WAYS: tuple[Way, ...] = ("skeleton", "peeled", "termwise")
 _NOWHERE = Source(Path(), 0)
@@ -49,9 +51,8 @@ class Suspicion:
     def __init__(self, search: "Proofreader") -> None:
         self.search, self.step, self.text = search, search.step, search.step.text
         self.edits = edits(self.text, [x.text for x in search.premises[:_MOST_MODELS]])
-        self.proofs, self.is_closed, self.deadline = 0, False, 0
+        self.is_closed, self.deadline = False, 0
         self.claims: dict[tuple[Edit, tuple[Premise, ...], Way], Claim | None] = {}
-        self.tight: set[Edit] = set()  # at a point where the printed link fails
 
     def evidence(self, against: Reading, is_opaque: bool) -> Evidence | None:
         """The example, if there is reason to think that no premise is missing."""
@@ -69,14 +70,15 @@ class Suspicion:
 
     def mendings(self, doubts: int) -> Iterator[tuple[Edit, Reading]]:
         """The edits that outweigh the doubts, and with which it follows."""
-        search = self.search
+        search, proofs = self.search, 0
         for edit, near, way in self._candidates():
-            if self._weight(edit, near, way) > doubts:
-                self.proofs += 1
+            if self._weight(edit, near, way, False) > doubts:
+                left = seconds_to(self.deadline)
                 mended = search.proof(edit.of(self.text), way, search.glance)
+                self.deadline, proofs = deadline_after(left), proofs + 1
                 if mended and self._weight(edit, mended.premises, way, True) > doubts:
                     yield edit, mended
-                if self.proofs >= _MOST_PROOFS:
+                if proofs >= _MOST_PROOFS:
                     return
 
     def _candidates(self) -> Iterator[tuple[Edit, Sequence[Premise], Way]]:
@@ -119,7 +121,7 @@ class Suspicion:
         definitions = [x for x in equations if x.kind == "definition"]
         fewer = ([], definitions, equations)
         known = (x for x in fewer if screen.knows(self._claim(_NO_EDIT, x, way)))
-        unfolding, loose, self.tight = next(known, near), screen.loose_atoms(), set()
+        unfolding, loose = next(known, near), screen.loose_atoms()
         self.deadline = share(self.deadline, 1 / (1 + 2 * bool(loose)))
         general = frozenset[str]().union(*(letters_of(x.text) for x in near if x.general))
         if not loose and way == "skeleton" and (bare := self._claim(_NO_EDIT, [], way)):
@@ -135,11 +137,10 @@ class Suspicion:
             return self._claim(edit, near, way) if is_told and is_worth else None
 
         likely = [x for x in self.edits if self._is_likely(x, loose)]
-        first = [x for x in likely if self.edits[x] or x.kind in ("sign", "index")]
+        first = [x for x in likely if self.edits[x] or x.kind in ("sign", "index", "exponent")]
         solved = () if loose else self._solved(screen, claim_of)
         for edit in chain(first, solved, (x for x in likely if x not in first)):
             if (claim := claim_of(edit)) and not screen.refutes(claim):
-                self.tight |= {edit} if screen.is_tight(claim) else set()
                 yield edit
 
     def _is_likely(self, edit: Edit, loose: int) -> bool:
@@ -154,7 +155,7 @@ class Suspicion:
         empty = [*blanks(self.text)]
         empty += repeated(empty, self.text)
         bare = (x for x in symbols_in(self.text) if not {*"_("} & {*x})
-        names = {name: x for x in bare for name in letters_of(x)}
+        names = {name: re.sub(r"^\{(.*)\}$", r"\1", x) for x in bare for name in letters_of(x)}
         for blank in sorted(empty, key=lambda x: x.kind != "number"):
             if claim := claim_of(filled(blank, str(UNKNOWN))):
                 symbols = names if blank.kind == "factor" else {}
@@ -165,32 +166,29 @@ class Suspicion:
                     elif not blank.new.removeprefix(f"{BLANK} ").startswith(value):  # or a square
                         yield edit._replace(kind="copy")
 
-    def _weight(self, edit: Edit, used: Sequence[Premise], way: Way, is_shown: bool = False) -> int:
-        """How unlikely it is that this edit would mend a true link, if it does so by these."""
-        text = edit.of(self.text)
-        terms, relation = spelt_terms(text), relation_of(text)
-        rest = [x for _, x in terms if x not in _cancelled(text)]
-        if any(map(is_a_zero, sums_in(text))):
-            return 0
-        if not rest and (relation != "eq" or edit.kind in ("index", "copy") or len(terms) < 5):
+    def _weight(self, edit: Edit, premises: Sequence[Premise], way: Way, is_shown: bool) -> int:
+        """How unlikely it is that the edit would mend a true link. Until it is shown, at most."""
+        text, used = edit.of(self.text), premises if is_shown else ()
+        terms, is_equation = spelt_terms(text), relation_of(text) == "eq"
+        rest = [x for x in terms if x[1] not in _cancelled(text)]
+        is_plain = not is_equation or edit.kind in ("index", "copy") or len(terms) < 5
+        if (not rest and is_plain) or any(map(is_a_zero, sums_in(text))):
             return 0  # nobody writes a = a
-        is_restated = any({*spelt_terms(x.text)} == {*terms} for x in used)
-        cancelled = _cancelled(text) - _cancelled(self.text)
-        is_copied = len({x for x, y in terms if y in rest}) > 1 and any(
-            len(x) >= _LONG for x in cancelled
-        )
-        if edit.kind == "copy" and (is_restated or not self._is_slight(edit)):
-            return int(relation == "eq") + (relation == "eq" and not (is_shown and used))
-        if relation == "eq":
-            return 2 + (not (is_shown and used) and edit.kind != "index")
-        if edit.kind == "relation":  # a bound by a number may be a case of equality
-            return 1 + (len(rest) > 2 or not any(map(str.isdigit, rest)))
-        if is_restated or is_copied:
-            return 2
-        if not (edit in self.tight or self._is_tight(text, used, way)):
-            return 0
-        is_telling = len(terms) > 2 and not _A_PROBABILITY.search(text)
-        return 1 + (is_telling or any(len(letters_of(x.text) - INDICES) > 1 for x in used))
+        is_restated = any({*spelt_terms(x.text)} == {*terms} for x in premises)
+        may_be_the_step = edit.kind == "copy" and (is_restated or not self._is_slight(edit))
+        if is_equation:
+            return 3 - (bool(used) or edit.kind == "index") - may_be_the_step
+        facts = [x for x in used if x.kind == "line" or not _A_SIGN.search(x.text)]
+        if edit.kind == "relation":  # it may be a case of equality
+            is_exact = _AN_EXTREMUM.search(text) or any(
+                x.kind == "line" and "=" in x.text for x in used
+            )
+            is_a_bound = len(rest) < 3 and any(x.isdigit() for _, x in rest)
+            return 2 - bool(is_a_bound or (relation_of(self.text) == "eq" and is_exact))
+        is_copied = len({x for x, _ in rest}) > 1 and _cancelled(text) - _cancelled(self.text)
+        is_sharp = is_restated or is_copied or self._is_tight(text, premises, way)
+        is_idle = is_shown and not facts and (len(terms) < 3 or _A_PROBABILITY.search(text))
+        return 2 - bool(is_idle or facts[_MOST_FACTS:]) if is_sharp and not may_be_the_step else 0
 
     def _is_tight(self, text: str, used: Sequence[Premise], way: Way) -> bool:
         """Whether the edited link can be an equality where the printed one fails."""
@@ -205,7 +203,7 @@ class Suspicion:
         )
         named = {plainly(y) for x in self.search.premises for y in symbols_in(x.text)}
         gone = before - after
-        return bool(gone or self.edits.get(edit, 0) >= 2 * _LONG) and all(
+        return bool(gone or self.edits.get(edit, 0) >= _LONG) and all(
             x not in named and x not in after for x in gone
         )
 
