@@ -1,5 +1,6 @@
 """A problem as a claim about reals, where a norm is only a name, and as one about vectors."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,9 +13,9 @@ from .meaning.claims import read_problem, texts_of
 from .meaning.non_numbers import as_numbers, matrices_in, misread, vectors_in
 from .syntax.clauses import formula_items, statement_parts
 from .syntax.properties import is_about_vectors
-from .syntax.source import Source
 from .syntax.statements import links_of, stated
-from .syntax.tree import Node
+
+_MAY_HAVE_MATRICES = re.compile(r"\^\{?T|(?<![A-Za-z])I(?![a-z])")
 
 
 class Readings(NamedTuple):
@@ -50,7 +51,10 @@ def read_both(
     try:
         scalar = read_problem(statement, given)
         has_namesakes = any(x.value.endswith("_seq") for x in scalar.variables)
-        if not (scalar.uninterpreted or scalar.doubts or has_namesakes):
+        has_matrices = _MAY_HAVE_MATRICES.search(statement) and _no_numbers(
+            scalar, statement, given
+        )
+        if not (scalar.uninterpreted or scalar.doubts or has_namesakes or has_matrices):
             return Readings(scalar, in_the_logic=partial(_again, [statement, *given], constants))
     except InputError as error:
         refusal = error
@@ -64,18 +68,22 @@ def read_both(
         is_apt = not isinstance(error, NoVectors)
         if scalar is None:
             raise (error if is_apt and is_about_vectors(texts) else refusal or error) from None
-        trees = _trees(texts)
-        for x in misread(scalar, {*vectors_in(trees), *matrices_in(trees)}):
-            fix = f"Add the condition `{x.value} is a vector` or `{x.value} is a number`"
+        for x in _no_numbers(scalar, statement, given):
+            sort = "matrix" if x.value[0].isupper() else "vector"
+            fix = f"Add the condition `{x.value} is a {sort}` or `{x.value} is a number`"
+            is_apt &= sort == "vector" or is_about_vectors(texts)
             raise error if is_apt else InputError(f"cannot tell what {x.value} is. {fix}") from None
         return Readings(scalar, (), getattr(error, "reason", str(error)) * is_apt)
     return Readings(scalar and as_numbers(scalar, typed[-1]), typed)
 
 
-def _trees(texts: Sequence[Source]) -> list[Node]:
+def _no_numbers(scalar: Claim, statement: str, conditions: Sequence[str]) -> list[Term]:
+    """Its variables that some use shows to be vectors or matrices."""
+    texts = texts_of([statement, *conditions])
     claims, own = statement_parts(formula_items(texts[0], []))
     given = stated(own, in_statement=True) + stated(formula_items(x, []) for x in texts[1:])
-    return [*(link for claim in claims for link in links_of(claim)), *(x.node for x in given)]
+    trees = [*(link for claim in claims for link in links_of(claim)), *(x.node for x in given)]
+    return misread(scalar, {*vectors_in(trees), *matrices_in(trees)})
 
 
 def _again(texts: list[str], constants: Callable[[], Mapping[str, Term]]) -> Sequence[Claim]:

@@ -8,6 +8,7 @@ from itertools import compress
 
 from ...errors import InputError
 from ...kernel.claim import Claim
+from ...kernel.names import is_plain
 from ...kernel.terms import Term, subterms
 from ..limits import MAX_SIZE, size
 from ..names import FONT
@@ -55,6 +56,7 @@ _FOR_ALL_POINTS = re.compile(r"(?:forall|∀|for all)\W*[u-z]\b")
 _TYING_NOTHING = frozenset("dijkst")
 _OF_VECTORS = "this is not about numbers"
 _IN_WORDS = "what is declared of {} in words is not used: state it as a formula"
+_NOT_USED = "a condition on {} is not used"
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,20 @@ def _trees(texts: Iterable[Source]) -> Iterator[Node]:
                 yield from (one.node for one in stated([formula_items(rest)]))
 
 
+def _letters_of(tree: Node) -> set[str]:
+    return letters([x for part in nodes(tree) for x in part.items])
+
+
+def _beside_unread(tree: Node) -> set[str]:
+    """The letters on the sides of a relation such as ≻, which reals do not have."""
+    return letters([x for part in nodes(tree) for side in part.sides for x in side])
+
+
+def _inside_opaque(name: str) -> set[str]:
+    """The X of a variable that stands for `E[X]`."""
+    return set() if is_plain(name) else {*_WORD.findall(name)[1:]} - _TYING_NOTHING
+
+
 def _described(text: Source) -> Iterator[str]:
     """The functions, maps, sets and the like that it declares in words."""
     for said in (x for x in take_properties(text)[0] if x.name not in NORMS and not x.topic):
@@ -146,10 +162,7 @@ def _about_vectors(
     from .vectors.sketches import NoVectors
 
     beside = [one for one, row in display.conditions if row in (None, _row_of(node, display, row))]
-    named = [
-        letters([x for part in nodes(n) for x in part.items])
-        for n in (node, *(one.node for one in beside))
-    ]
+    named = [_letters_of(n) | _beside_unread(n) for n in (node, *(one.node for one in beside))]
     named += [letters_of_condition(text) for text in texts[:own_count]]
     bearing = _sharing_letters(set().union(*named), texts)
     everything = [node.first.source, *texts]
@@ -233,12 +246,13 @@ def _about_reals(
     context = Context(Sorts(parsed.links, [*printed, *marked, *shared], defined, elsewhere))
     rows = [(c, row) for one, row in parsed.conditions for c in read_conditions([one], context)]
     own, outer = read_conditions(marked, context), list[Condition]()
-    unread = []  # these stop only the links that they bear on
+    unread, unused = [], set[str]()  # the former stop only the links that they bear on
     for one in shared:
         try:
             outer += read_conditions([one], context)
         except FormulaError as error:
-            unread.append((letters([x for part in nodes(one.node) for x in part.items]), error))
+            unread.append((_letters_of(one.node), error))
+            unused |= _beside_unread(one.node) - _TYING_NOTHING
     # What one link implies, such as that n is an integer, holds for the others too.
     goals = [_goal(link, context) for link in parsed.links]
     asides = [goal for x, (goal, _) in zip(parsed.links, goals, strict=True) if x in parsed.unsure]
@@ -252,6 +266,9 @@ def _about_reals(
             unsure = any(goal not in found.claim.conditions for goal in asides)
             doubts = _doubts(link, parsed, unsure, len(beside) < len(rows), texts)
             in_words = [_IN_WORDS.format(x) for x in sorted(described & names)]
+            left_out = (c.term for c in (*own, *outer) if c.term not in found.claim.given)
+            inside = {x for c in left_out for v in c.variables for x in _inside_opaque(v.value)}
+            in_words += map(_NOT_USED.format, sorted((unused | inside) & names))
             claim = replace(found.claim, doubts=(*found.claim.doubts, *doubts, *in_words))
             found = replace(found, claim=next(errors, claim), definitions=used)
         links.append(found)

@@ -3,11 +3,14 @@
 In `x \\cdot y \\le \\|x\\|`, the norm is only a name to that reading, and tells it nothing of x.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ...kernel.claim import Claim
 from ...kernel.terms import REAL, VECTOR, Term
+from ..syntax.expressions import expression
+from ..syntax.source import FormulaError
 from ..syntax.spelling import spell
 from ..syntax.tree import Node, nodes
 
@@ -15,6 +18,8 @@ USUAL_FACTORS = frozenset(
     (*"abct", "alpha", "beta", "gamma", "delta", "epsilon", "eta", "lambda", "mu", "rho", "tau")
 )
 _SPELT = ("norm", "dot", "inner", "KL", "Pi")
+_ORDERS = ("prec", "preceq", "succ", "succeq")
+_IDENTITIES = ("I", "I_d", "I_n")
 _REALS = ("real", "in an interval", "number")
 
 
@@ -29,6 +34,10 @@ def vectors_in(trees: Sequence[Node]) -> dict[str, Node]:
     found = [x for row in rows for x in _terms(row)]
     indexed = {x.name.family for x in parts if x.name and spell(x.name.subscript) in ("i", "j")}
     found += [x for _, *xs in dotted(trees) if {x.name.full for x in xs} <= indexed for x in xs]
+    return _undeclared([*found, *(x for x in _transposed(parts) if not _is_capital(x))], parts)
+
+
+def _undeclared(found: Iterable[Node], parts: Sequence[Node]) -> dict[str, Node]:
     declared = (x.parts[0].symbol for x in parts if x.kind == "declaration" and x.text in _REALS)
     reals = {x.name.full for x in declared if x}
     return {x.name.full: x for x in found if x.name.full not in reals}
@@ -44,12 +53,47 @@ def dotted(trees: Sequence[Node]) -> Iterator[tuple[Node, Node, Node]]:
 
 
 def matrices_in(trees: Sequence[Node]) -> set[str]:
-    """The capitals that stand right before one of those."""
-    vectors = vectors_in(trees).keys()
-    rows = (row for x in nodes(*trees) if x.kind in ("norm", "inner") for row in x.parts)
+    """The capitals before a vector, in a semidefinite order, transposed, or beside the identity."""
+    vectors, parts = vectors_in(trees).keys(), list(nodes(*trees))
+    rows = (row for x in parts if x.kind in ("norm", "inner") for row in x.parts)
     pairs = (pair for row in rows for pair in zip(row.parts, row.parts[1:], strict=False))
-    named = ((a.name.full, b.name.full) for a, b in pairs if a.kind == b.kind == "symbol")
-    return {a for a, b in named if b in vectors and a[0].isupper()}
+    found = [a for a, b in pairs if a.kind == b.kind == "symbol" and b.name.full in vectors]
+    for side in (side for x in parts if x.first.text in _ORDERS for side in x.sides):
+        with suppress(FormulaError):
+            found += _terms(expression(side))
+    return {*_undeclared(filter(_is_capital, [*found, *_in_equations(trees)]), parts)}
+
+
+def _in_equations(trees: Sequence[Node]) -> Iterator[Node]:
+    """What is transposed there, or stands with a term I. An inequality is between numbers."""
+    parts = list(nodes(*trees))
+    compared = {*nodes(*(x for x in parts if x.kind == "link" and x.text != "eq"))}
+    yield from (x for x in _transposed(parts) if x not in compared)
+    if any(x.name and x.name.full in _IDENTITIES for x in compared):
+        return
+    for equation in (x for x in trees if (x.kind, x.text) == ("link", "eq")):
+        sums = (x for x in nodes(equation) if any(y.first.kind in ("+", "-") for y in x.parts[1:]))
+        if _undeclared((y for x in sums for y in _terms(x)), parts).keys() & _IDENTITIES:
+            symbols = (x for x in nodes(equation) if x.kind == "symbol")
+            yield from (x for x in symbols if x.name.full not in _IDENTITIES)
+
+
+def _transposed(parts: Sequence[Node]) -> Iterator[Node]:
+    """Where T is only an exponent: the x of `x^T y` and the A of `A^T`, but not `(1 - p)^T D`."""
+    bases, count = [], sum(x.kind == "symbol" and x.name.full == "T" for x in parts)
+    for row in (x.parts for x in parts if x.kind == "row"):
+        for place, (base, sign, power) in enumerate(zip(row, row[1:], row[2:], strict=False)):
+            if sign.text == "^" and spell(power.items).strip("{}") == "T":
+                is_followed = any(x.kind != "sign" for x in row[place + 3 : place + 4])
+                is_a_number = any(x.kind == "number" for x in nodes(base))
+                own = [x for x in _terms(base) if x.name.full != "e" and not is_a_number]
+                bases += [x for x in own if is_followed or _is_capital(x)]
+                count -= 1
+    yield from bases if not count else ()
+
+
+def _is_capital(symbol: Node) -> bool:
+    return symbol.name.full[0].isupper()
 
 
 def _terms(node: Node) -> Iterator[Node]:

@@ -18,7 +18,9 @@ _CONDITION = re.compile(
 _RELATION = re.compile(r"[<>=≤≥]|\\(le|ge|leq|geq|ne|neq|in)(slant)?\b")
 _NAME = re.compile(r"[\s(]*([A-Z][^<>=$]{2,}|[a-z]{5,}[^<>=$]*)")
 _UNSEEN = re.compile(r"\\(label|tag)\{[^}]*\}|\\nonumber|\\notag|\\text\{\)\}|[\s.,]")
-_PREMISE = re.compile(r"\b(otherwise|under|assumptions?|case|def\w*)\b", re.IGNORECASE)
+_PREMISE = re.compile(
+    r"\b(otherwise|under|assumptions?|case|def\w*|independen\w+|symmetry)\b", re.IGNORECASE
+)
 _CONCLUSION = re.compile(
     r"\b((w?hence|so|thus|therefore|then|we (have|get|obtain))\W*|\))\s*$", re.IGNORECASE
 )

@@ -124,7 +124,8 @@ class Shapes:
         if sort is None or (sort == VECTOR and is_doubtful and symbol not in self.declared):
             uses = [part for part in parts if symbol_of(part) is symbol and part in self.places]
             shown = self.places[uses[0]].written() if uses else name
-            fix = f"Add the condition `{shown} is a vector` or `{shown} is a number`"
+            usual = "matrix" if shown[0] in "ABHMPQUVW" else "vector"
+            fix = f"Add the condition `{shown} is a {usual}` or `{shown} is a number`"
             raise self.error((uses or [symbol])[0], f"cannot tell what `{shown}` is. {fix}")
 
     def _settle(self, key: object, wanted: str | None) -> str | None:
