@@ -36,8 +36,8 @@ _WORDS = re.compile(r"(?:^|\s)(?:is|are|[a-z]{4,})\b")
 _INDENT = "\u2003\u2003"
 _LEGEND = (
     "A link holds if it follows from the premises that are listed beside it, which were found in "
-    "the text. A suspect fails at an example of all the premises found, and follows after a small "
-    "change. It may still be true by a premise that was missed."
+    "the text. A suspect fails at an example of all the premises found, and most follow after a "
+    "small change. It may still be true by a premise that was missed."
 )
 
 
