@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from .items import Item, Items, inside, is_name, letters, scripts_end, term_end
+from .items import Item, Items, inside, is_name, letters, scripts_end, term_end, walk
 from .spelling import spell
 
 _D = ("d", "dd", "diff", "rd", "ud")
@@ -83,7 +83,9 @@ def differentials(top: Item, bottom: Item) -> tuple[list[Items], Items] | None:
     above, below = (_with_d_apart(inside(x)) for x in (top, bottom))
     if not above or above[0].text not in (*_D, "∂") or len(below) < 2:
         return None
-    if below[0].text != above[0].text or below[1].kind != "letter":
+    is_compound = below[1].kind == "function" or below[1].is_group("(")
+    is_compound &= not any(x.text in (*_D, ",") for x in walk(below[1:]))  # as a distance has
+    if below[0].text != above[0].text or not (below[1].kind == "letter" or is_compound):
         return None
     variables: list[Items] = []
     while below:
