@@ -229,10 +229,10 @@ class Scope:
         given = [*self.about(goal), *filter(is_about_numbers, given)]
         scene = scene_of(Claim(goal, tuple(given)), deadline_after(_FOR_A_SUM))
         scene.branch.names |= self.names
-        found = scene.briefly(1, lambda inner: inner.show(goal))
-        return found and rules.propagate(
-            [reduce(rules.discharge, given, found.theorem), *map(self.show, given)], goal
-        )
+        if not (found := scene.briefly(1, lambda inner: inner.show(goal))):
+            return None
+        general = reduce(rules.discharge, given, found.theorem)
+        return rules.propagate([general, *map(self.show, given)], goal)
 
 
 def linearly(goal: Term, *theorems: Theorem) -> Theorem | None:

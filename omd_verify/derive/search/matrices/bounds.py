@@ -312,7 +312,8 @@ class Bounds(Problem):
             for p, q in (pair, pair[::-1]) if pair else ():
                 own, (letters, y) = chain_of(p)[0], chain_of(q)
                 word = [*map(transposed, own[::-1]), *letters]
-                for length in range((len(word) + 1) // 2 + 1):
+                has_inverse = "inverse" in map(name_of, word)  # which the next factor may undo
+                for length in range(min((len(word) + 1) // 2 + has_inverse, len(word)) + 1):
                     for point in parts_of(self.vector(self.chain(word[len(word) - length :], y))):
                         found[point] = len(chain_of(point)[0])
         return sorted(found, key=found.__getitem__)[:_MOST_POINTS]

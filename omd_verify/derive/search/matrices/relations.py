@@ -130,7 +130,8 @@ class Relation:
         bounds, terms, said = self.bounds, self.terms(), [self.goal, *formulas(self.given)]
         roots = [x for x in subterms(*said) if is_root(x) and not x.loose]
         points = [*bounds.points(terms), *bounds.written_points()] if roots[1:] else []
-        if not (rows := points and [*bounds.between_roots(bounds.pool(terms), points, roots)]):
+        rows = [*bounds.between_roots(bounds.pool(terms), points, roots)] if points else []
+        if not rows:
             return None
         known = self._knowing(x for x in (*self.usual(), *rows) if x.theorem.conclusion.op != "eq")
         names = [x for x in roots if x.op == "sqrt"]

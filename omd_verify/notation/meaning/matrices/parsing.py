@@ -99,7 +99,7 @@ def has_operators(trees: Sequence[Node]) -> bool:
 
 def _is_last_transpose(items: Items) -> bool:
     is_top = len(items) > 1 and items[0].kind == "^" and spell(inside(items[1])) == "⊤"
-    return is_top and all(x.kind in ("+", "-", "bar") for x in items[2:3])
+    return is_top and all(x.kind in ("+", "-", "/", "bar") for x in items[2:3])
 
 
 def parse_again(trees: Sequence[Node]) -> None:

@@ -34,7 +34,7 @@ WORDS = Words(
         | symmetric | definite | \b(?:psd|s?pd)\b | invertible | singular | idempotent | projector
         | (?-i:[A-Z])\}?\s+(?:is\s+)?orthogonal
         | (?:lambda|sigma|[λσ])\s*_\W*(?:[a-z]+\W+)?m(?:ax|in)
-        | \\top\}?\s*(?:$|[-+=)\n]|\\(?:\||right|r?Vert|big)) | I_\{?[dn]""",
+        | \\top\}?\s*(?:$|[-+=)/{\n]|\\(?:\||right|r?Vert|big)) | I_\{?[dn]""",
     keywords=r"""(?<![\\\w])(?:(?:skew|anti)?symmetric|(?:semi)?definite|p\.?s\.?d|(?-i:S?PD)
         |invertible|non-?singular|idempotent|projector|identity|(?:orthogonal|square)\s+matri(?:x|ces))\b""",
     adjectives=_ADJECTIVES,

@@ -106,7 +106,7 @@ def disproof(formula: Term, refuted: Callable[[Term], Theorem]) -> Certificate:
     return certificate
 
 
-def _example(claim: Claim, values: Mapping[Term, Term]) -> Example:
+def _example(claim: Claim, values: dict[Term, Term]) -> Example:
     chosen = [values[x] for x, _ in claim.declared]
     certificate = disproof(claim.formula, partial(denied, scope_of([], TRUE), values=chosen))
     shown = texts_of(values, to_text)
