@@ -151,6 +151,7 @@ def test_a_bound_at_one_step_is_not_assumed_at_the_next():
     [
         (r"\|Ax\| \ge \sigma_{\min}(A)\|x\| ; B \succeq 0", "say that it is square"),
         (r"UU^\top = I ; U^\top U = I ; U is a matrix ; SQUARE", "say that it is square"),
+        (r"\operatorname{tr}(K) \le d\lambda_{\max}(K) ; K \succeq 0 ; SQUARE", "of which size"),
         (r"XX^\top = X^\top X ; OBLONG", "sizes d and n do not fit"),
         (r"X^\top X w = w ; OBLONG ; w \in \mathbb{R}^n", "sizes d and n do not fit"),
         (r"(AB)^t = B^t A^t ; SQUARE", "a transpose or a power"),

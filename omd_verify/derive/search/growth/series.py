@@ -30,7 +30,8 @@ from .unfolding import Unfolding, replacing, without_test
 def by_the_sums_prover(scene: Scene, goal: Term, depth: int) -> Refutation | None:
     from ...sums import sum_theorem  # late, as it needs sympy
 
-    if all(map(is_entry, atoms(goal))) or any(map(is_product, subterms(goal))):
+    is_beyond = any(is_product(x) or x.op == "integer" for x in subterms(goal))
+    if is_beyond or all(map(is_entry, atoms(goal))):
         return None
     given = [x for x in scene.facts if all(y.op != "const" for y in subterms(x.conclusion))]
     claim = make("implies", conjunction(*(x.conclusion for x in given)), goal)

@@ -23,6 +23,7 @@ from ....kernel.terms import (
     subterms,
     var,
 )
+from ...names import stem
 from ...writing.printing import to_text
 from ..vectors.building import between
 from ..vectors.marks import INEQUALITIES, below_and_above, marked
@@ -155,8 +156,11 @@ class Hidden:
         """The variables for all values of which one constant must serve."""
         free = [x for x in Claim(self.goal, tuple(self.given)).variables if x not in self.limits]
         for x in free if self.listed is None and self.limits else ():
-            if all(x not in c.variables for c in self.given):
+            if not (said := [c for c in self.given if x in c.variables]):
                 self.doubts.append(f"nothing says what {x.value} is: add a condition on it")
+            elif all({*c.args} == {x, ZERO} for c in said) and self._may_be_some_constant(x):
+                fix = f"if not, add `{x.value} is arbitrary`"
+                self.doubts.append(f"{x.value} may be some constant: {fix}")
         # R_T is read as one number, which changes with T.
         moving = [
             x
@@ -165,6 +169,13 @@ class Hidden:
         ]
         free = [x for x in free if not self._is_fixed(x) and x not in moving]
         return [*self._undeclared(free, moving, is_relation), *moving, *self.limits]
+
+    def _may_be_some_constant(self, x: Term) -> bool:
+        """As Euler's γ is, and the c of e^{-cn}, which the hidden constant cannot take in."""
+        exponents = (y.args[-1] for y in subterms(self.goal) if y.op in ("exp", "pow"))
+        is_usual = stem(x.value) in ("c", "C") and any(x in y.variables for y in exponents)
+        is_any = "arbitrary" in self.read.context.sorts.declared[x.value]
+        return (is_usual or x.value == "gamma") and not is_any
 
     def _undeclared(self, free: list[Term], moving: list[Term], is_relation: bool) -> list[Term]:
         """Those that the constant is not to depend on."""

@@ -27,7 +27,9 @@ class Sides:
         for sketch in sketches:
             self._of(sketch)
         self.named = sorted((x for x in self._joined if isinstance(x, Term)), key=str)
-        self.squares = {x for x in shapes.matrices if len({*map(self._root, self._of(x))}) == 1}
+        lengths = {x: {*map(self._root, self._of(x))} for x in shapes.matrices}
+        self.squares = {x for x, own in lengths.items() if len(own) == 1}
+        self.unsized = {x for x, own in lengths.items() if own.isdisjoint(self.named)}
 
     def _root(self, length: object) -> object:
         other = self._joined.setdefault(length, length)

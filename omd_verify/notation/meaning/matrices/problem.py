@@ -130,11 +130,13 @@ class Assembly(problem.Assembly):
 
     def _size(self) -> tuple[Term, bool]:
         """Unequal sizes are padded for a derivation, and are taken to be equal for an example."""
-        named, oblong = self._sides.named, self.shapes.matrices - self._sides.squares
-        self._lengths = named if named[1:] or oblong else []
-        if oblong and not (named[1:] or self._may_be_padded):
-            reason = r"say that it is square, as by \in \mathbb{R}^{d \times d}"
-            raise self.shapes.error(min(oblong, key=str), reason)
+        named, open_ = self._sides.named, self.shapes.matrices - self._sides.squares
+        uses = (x for x in self.sketches if x.op != "apply")  # other than to declare a size
+        open_ |= self._sides.unsized if any({*named} & x.variables for x in uses) else set()
+        self._lengths = named if named[1:] or open_ else []
+        if open_ and not (named[1:] or self._may_be_padded):
+            reason = r"say that it is square and of which size, as by \in \mathbb{R}^{d \times d}"
+            raise self.shapes.error(min(open_, key=str), reason)
         are_plain = all(is_free(x) or (literal(x) or 0) > 0 for x in named)
         if not (self._lengths and are_plain) or any(marked(self.sketches, "coordinate", "simplex")):
             self._lengths = []
