@@ -47,6 +47,8 @@ def test_with_no_declaration_a_factor_stays_under_the_mean():
     ("row", "words"),
     [
         (r"\Pr(X \ge 1) \le 0.9 ;; X 1-sub-Gaussian", "X has the mean 0"),
+        (r"E[X^2] \le 1 ;; X 1-sub-Gaussian ;; Y = X - E[X]", "X has the mean 0"),
+        (r"E[X^2] \le 1 ;; X 1-sub-Gaussian given \mathcal{F} ;; E[X] = 0", "X has the mean 0"),
         (r"\mathbb{E}[e_1 e_2] = 0 ;; e_i Rademacher", "the signs are independent"),
         (
             r"\mathbb{E}[X_1 X_2] = 0 ;; X_t random ;; \mathbb{E}[X_t \mid \mathcal{F}_{t-1}] = 0",
@@ -95,6 +97,10 @@ def test_what_an_author_may_mean_is_only_a_guess(row, words):
         (r"E[X_1] \le 1 ;; X_t \le 1 for all t with probability at least p", "cannot read"),
         (r"E[Xp] = E[X]E[p] ;; p random ;; X \sim \mathrm{Bernoulli}(p)", "to a constant"),
         (r"E[XY] \le 1 ;; X, Y random ;; \mathrm{Var}(X) \le Y", "to a constant"),
+        (r"E[X] = 0 ;; X is Bernoulli with parameter p \in [0, 1/2]", "said of"),
+        (r"E[|X|] = \mu ;; X random with positive mean \mu", "said of"),
+        (r"E[X] = 0 ;; X is independent of Y, Y mean zero", "said of"),
+        (r"E[X] \ge 0 ;; Y random ;; X \sim \mathrm{Unif}[0, Y] given Y", "random parameter"),
         (r"\mathbb{E}[f(x)] = f(x) ;; \xi random", "unless a function is"),
         (r"\mathbb{E}\sum_{i=1}^N X_i = \mathbb{E}[N] ;; X_i random", "cannot be random"),
         (r"E[x_t] = 0 ;; g_t random ;; E[g_t] = x_t ;; x_{t+1} = x_t - g_t", "to a constant"),
@@ -128,6 +134,11 @@ def test_a_chance_in_words(words, formula):
         (r"E[X] \le 1 ;; X random ;; \Pr(X > u) \le e^{-u}", "for all u"),
         (r"E[X] \le 1 ;; X random ;; X \le \log(1/c) with probability at least 1 - c", "for all c"),
         (r"E[(\sum_{t=0}^T X_t)^2] \le 1 ;; X_t martingale difference sequence", "first index"),
+        (r"E[\sum_{i=1}^n (X_i - X_{n+i})] = 0 ;; X_i i.i.d.", "first index"),
+        (r"E[X_0 X_1] = 0 ;; X_t i.i.d. mean zero", "first index"),
+        (r"E[X_1] = E[X] ;; X_1, \dots, X_n i.i.d. ;; X random", "the law of X"),
+        (r"E[\epsilon X] = 0 ;; X random ;; \epsilon Rademacher", "the other variables"),
+        (r"\mathbb{E}_t[V_{t+1}] \le V_t + g_t ;; V_t, g_t random", "E_t is given g_t"),
         (r"\mathbb{E}_t[g_t x_t] = \mathbb{E}_t[g_t] x_t ;; g_t, x_t random", "x is predictable"),
         (r"E[g_t x_t] = E[x_t \cdot \mathbb{E}_t[g_t]] ;; g_t, x_t random", "x is predictable"),
     ],
@@ -135,6 +146,11 @@ def test_a_chance_in_words(words, formula):
 def test_a_doubt_withholds_a_counterexample(row, words):
     statement, *given = row.split(" ;; ")
     assert any(words in doubt for doubt in read(statement, given).typed[-1].doubts)
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("> 0", "derived"), ("", "refuted")])
+def test_a_sign_after_a_parameter_is_a_condition(sign, verdict):
+    assert check("E[X] > 0", [f"X random with mean m {sign}"], timeout=300).verdict == verdict
 
 
 def test_a_mean_that_is_not_written_may_be_infinite():

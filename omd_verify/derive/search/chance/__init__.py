@@ -60,7 +60,7 @@ def attempts(known: Knowledge, goal: Term, prove: Prover) -> Iterator[Attempt]:
             known.size if has_vectors else fixed.declare("d"),
             known.subjects,
         )
-        sign_sums(fixed, goal, lambda x, laws_=laws_: laws_.isdisjoint(x.variables))
+        sign_sums(fixed, goal, laws_.isdisjoint)
         about = [goal, *(x.conclusion for x in given if x.conclusion.op != "forall")]
         law = Law(fixed, given, about, [axioms])
         if name_of(goal) == "Integrable":

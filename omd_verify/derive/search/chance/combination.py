@@ -81,12 +81,8 @@ class Combination:
         law = self.law
         products = {m: None for line in trial.rows.values() for m in _random(law, gap_in(line))}
         # A square that no row has may still need the product of the noise with another vector.
-        centres = (
-            x
-            for fact in (*law.facts, *law.here)
-            for x in subterms(fact.conclusion)
-            if name_of(x) == "centre"
-        )
+        parts = subterms(*(x.conclusion for x in (*law.facts, *law.here)))
+        centres = (x for x in parts if name_of(x) == "centre")
         noisy = {x for centre in centres for x in centre.args[2].variables if x.type != REAL}
         basis = basis_of(map(gap_in, trial.rows.values()))
         pairs = (
@@ -94,9 +90,8 @@ class Combination:
         )
         products |= {m: None for pair in pairs for m in _random(law, expand(pair))}
         for space in spaces:
-            for mean in dict.fromkeys(
-                x for fact in space.hypotheses for x in space.means_in(fact.conclusion)
-            ):
+            stated = (x for fact in space.hypotheses for x in space.means_in(fact.conclusion))
+            for mean in dict.fromkeys(stated):
                 term = space.at(mean.args[-1])
                 if finite := space.finite(term):
                     yield Centred(space, space.whole(term, finite), law.at(mean.args[-1]) - mean)
@@ -121,7 +116,8 @@ class Combination:
                 for row in space.hypotheses:
                     self.known.add(Line(space.rewritten(row), "the hypothesis"), is_given=False)
                 value, *others = (x.mean.value for x in exact)
-                for own, weights in self._weights(value, others, [law]):
+                unweighted: _Weights = iter([] if extra else [([], [])])
+                for own, weights in chain(unweighted, self._weights(value, others, [law])):
                     yield [*zip([ONE, *(-w for w in weights)], exact, strict=True), *own], weights
         yield from self._weights(total, extra, [law, *spaces])
 
@@ -138,11 +134,8 @@ class Combination:
             program = _with_small_steps(program, self.known.equations)
             for _, weights in solutions(program, self.stages):
                 pairs = zip(map(weights.constant, weights.values), weights.rows, strict=True)
-                found = {
-                    row.weight: program.field.quotient(c)
-                    for c, row in pairs
-                    if row.weight is not None and c
-                }
+                used = ((row.weight, c) for c, row in pairs if row.weight is not None and c)
+                found = {place: program.field.quotient(c) for place, c in used}
                 if found not in seen and not any(self.law.o in c.variables for c in found.values()):
                     seen.append(found)
                     own = [
@@ -200,23 +193,14 @@ class Combination:
         else:
             finite = above.theorem
             if unknown:
-                below = _sized(known, whole, above.of)
-                finite = law.cite_here(
-                    lemmas.dominated,
-                    map(law.over, (whole, above.of)),
-                    finite,
-                    law.everywhere(below),
-                )
+                finite = law.dominated(whole, above, _sized(known, whole, above.of))
             sign = law.cite_here(
                 lemmas.nonnegative, [law.over(whole)], finite, law.everywhere(sure)
             )
         both = law.combined([(ONE, above), (-ONE, law.whole(whole, finite))])
         found = []
         for x, _ in unknown:
-            small = _sized(known, x, both.of)
-            law.written[x] = law.cite_here(
-                lemmas.dominated, map(law.over, (x, both.of)), both.theorem, law.everywhere(small)
-            )
+            law.written[x] = law.dominated(x, both, _sized(known, x, both.of))
             found.append((-ONE, law.whole(x, law.written[x])))
         total = law.combined([(ONE, above), *found])
         return linearly(law.fixed, make("ge", gap, ZERO), sign, total.theorem)
@@ -229,13 +213,8 @@ class Combination:
         for chosen in chain([[]] * (not self.law.hypotheses), (x for x, _ in self.weights(total))):
             if found := self.at_the_outcome(total, chosen):
                 theorem = self.integrated(parts, rest, chosen, found.theorem, unknown)
-                mean = Refutation(
-                    theorem,
-                    "Take the mean"
-                    + ", which is 0 on the right." * bool(chosen)
-                    + "." * (not chosen),
-                )
-                return Refutation(theorem, steps=[found, mean])
+                words = "Take the mean, which is 0 on the right." if chosen else "Take the mean."
+                return Refutation(theorem, steps=[found, Refutation(theorem, words)])
         return None
 
 

@@ -165,8 +165,9 @@ class Problem:
         return rows
 
     def attempts(self) -> Iterator[Attempt]:
-        runs = [partial(horizons.by_potential, self.law, self.goal, self.prove), self.by_rounds]
-        stages = [partial(self._combined, x) for x in STAGES]
+        potential = partial(horizons.by_potential, self.law, self.goal, self.prove)
+        runs: list[Attempt] = [potential, self.by_rounds]
+        stages: list[Attempt] = [partial(self._combined, x) for x in STAGES]
         if self.has_vectors:
             yield from (*runs, self.as_it_stands, stages[0])
         else:
@@ -317,7 +318,7 @@ class Problem:
         """What the general search shows at each outcome."""
         with a_part(0.3, 0.3):
             found = in_time(partial(self.prove, self.law.with_every_round(), relation))
-        return found and self.law.in_the_mean(restate(found.theorem, relation))
+        return self.law.in_the_mean(restate(found.theorem, relation)) if found else None
 
     def _in_every_round(self) -> Refutation | None:
         """An inequality between sums at each outcome: the goal, or one for the square of a sum."""

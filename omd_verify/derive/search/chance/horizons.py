@@ -36,6 +36,7 @@ from .steps import (
     linearly,
     name_of,
     on_the_right,
+    ordered,
     outermost,
     over_rounds,
     required,
@@ -56,14 +57,9 @@ class Potential(NamedTuple):
 def _first_entries(law: Law, low: Term) -> dict[Term, Term]:
     """What stands for the first entry of a random sequence, and that entry in any round."""
     found = {}
-    for fact in law.here:
-        formula = fact.conclusion
-        if (
-            formula.op == "eq"
-            and formula.args[0].args[1:] == (low, law.o)
-            and law.o not in formula.args[1].variables
-        ):
-            found[formula.args[1]] = apply(formula.args[0].args[0], _T, law.o)
+    for entry, value in (x.conclusion.args for x in law.here if x.conclusion.op == "eq"):
+        if entry.args[1:] == (low, law.o) and law.o not in value.variables:
+            found[value] = apply(entry.args[0], _T, law.o)
     terms = (*law.written, *(x.conclusion for x in law.here))
     for x in (x for term in terms for x in leaves(term, law.o) if x.args[1:] == (low, law.o)):
         found[x] = apply(x.args[0], _T, law.o)
@@ -76,13 +72,9 @@ def _potentials(law: Law, goal: Term, low: Term) -> Iterator[Potential]:
     numbers = [x for x in inside if all(y.type == REAL for y in leaves(x, law.o))]
 
     def is_at_start(term: Term) -> bool:
-        is_shaped = is_euclidean(term) or (
-            term.op == "sub"
-            and term.type == REAL
-            and term.args[0].op == "apply"
-            and not law.is_mean(term.args[0])
-        )
-        is_shaped |= term in numbers
+        is_gap = term.op == "sub" and term.type == REAL and term.args[0].op == "apply"
+        is_excess = is_gap and not law.is_mean(term.args[0])
+        is_shaped = is_euclidean(term) or is_excess or term in numbers
         return is_shaped and not first.keys().isdisjoint([*term.variables, *leaves(term, law.o)])
 
     def general(term: Term) -> Term:
@@ -93,20 +85,13 @@ def _potentials(law: Law, goal: Term, low: Term) -> Iterator[Potential]:
         for term in outermost(source, is_at_start):
             own = term**2 if is_euclidean(term) else term
             yield Potential(general(term), law.raw(own) if law.o in own.variables else own)
-    for fact in (
-        x.conclusion for x in (*law.facts, *law.here) if x.conclusion.op in ("le", "ge", "eq")
-    ):
-        for small, large in [
-            fact.args[:: -1 if fact.op == "ge" else 1],
-            *[fact.args[::-1]] * (fact.op == "eq"),
-        ]:
-            bounded = law.at(small.args[-1]) if law.is_mean(small) else small
-            is_square = bounded.op == "pow" and bounded.args[1] is num(2)
-            term = bounded.args[0] if is_square else bounded
-            if is_at_start(term) and law.o not in large.variables:
-                yield Potential(
-                    general(term), large**2 if is_euclidean(term) and not is_square else large
-                )
+    for small, large in (x for y in (*law.facts, *law.here) for x in ordered(y.conclusion)):
+        bounded = law.at(small.args[-1]) if law.is_mean(small) else small
+        is_square = bounded.op == "pow" and bounded.args[1] is num(2)
+        term = bounded.args[0] if is_square else bounded
+        if is_at_start(term) and law.o not in large.variables:
+            limit = large**2 if is_euclidean(term) and not is_square else large
+            yield Potential(general(term), limit)
 
 
 class Run(NamedTuple):
@@ -142,7 +127,7 @@ def _run(law: Law, gap: Term) -> Run | None:
             gap = replaced(gap, total, ZERO)
         return Run(make("sum", abstract(t, each), *limits), gap)
     for c, term in split(law, gap)[0]:
-        plain = on_the_right(itself(term), law.point.equations).conclusion.args[1]
+        plain = law.by_equations(term).conclusion.args[1]
         larger = next((replaced(plain, *pair) for pair in values_at_means(plain)), term)
         for total in (x for x in outermost(larger, is_over_rounds) if law.o in x.variables):
             line, count = replaced(larger, total, hole), total.args[2] - total.args[1] + 1
@@ -234,13 +219,8 @@ def _summed(law: Law, run: Run, potential: Potential, rest: Term, steps: Theorem
         )
     )
     t = law.fixed.unused("t")
-    values = [
-        low,
-        high,
-        abstract(t, law.over(apply(terms, t))),
-        abstract(_T, law.over(potential.term), "t"),
-        abstract(t, rest),
-    ]
+    parts_in_round = apply(terms, t), substitute(potential.term, {_T: t})
+    values = [low, high, *(abstract(t, law.over(x)) for x in parts_in_round), abstract(t, rest)]
     both = law.cite(lemmas.potential_in_mean, values, steps, ends.shown_finite(first))
     sign = ends.signed(ends.whole(last, both), _sign(ends, last))
     counted = law.evaluated(make("sum", abstract(t, ONE), low, high))

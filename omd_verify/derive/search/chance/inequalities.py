@@ -33,7 +33,7 @@ from .steps import (
     together,
 )
 
-_Y, _MOST_CONDITIONS = var("#y"), 4
+_Y, _MOST = var("#y"), 4
 
 
 def _rows(law: Law, says: str, *relations: Term) -> Iterator[Line]:
@@ -60,11 +60,8 @@ def signs(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     """The range of each integrand, and the hypotheses on every outcome."""
     for term in integrands:
         low, high = (ZERO, ONE) if term.op == "if" else law.ends(term)
-        if (
-            (pair := factors(normal(term)))
-            and pair[0] is pair[1]
-            and term.args[2:] == (law.fixed.size,)
-        ):
+        pair = factors(normal(term)) if term.args[2:] == (law.fixed.size,) else None
+        if pair and pair[0] is pair[1]:
             radius = law.ends(defined("lp", law.fixed.size, num(2), pair[0]))[1]
             high = radius and radius**2
         if term.op == "if" or squared(term):
@@ -82,12 +79,8 @@ def pointwise(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     for line in list(law.point.rows.values()):
         formula = line.theorem.conclusion
         is_index = any(k in subterms(formula) for k, _, _ in rounds)
-        if (
-            law.o in formula.variables
-            and constraint(formula)
-            and formula.op != "eq"
-            and not is_index
-        ):
+        is_bound = constraint(formula) and formula.op != "eq"
+        if is_bound and law.o in formula.variables and not is_index:
             yield from _rows(law, "the hypothesis, in the mean", formula)
             gaps.append(gap_of(formula))
     linear = [x for x in gaps if all(len(m) < 2 for m in by_monomials(x, law.o))][:4]
@@ -116,16 +109,10 @@ def _factors_beside(law: Law, integrands: Sequence[Term], gap: Term) -> list[Ter
 
 def events(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     """Each way in which the conditions can fall has a chance, which is 0 if they cannot."""
-    every = (x for term in integrands for x in atomic_conditions(normal(term)))
-    tests = [x for x in dict.fromkeys(every) if law.o in x.variables]
-    tests = list(
-        dict.fromkeys(
-            [*tests, *(y for x in law.logical for y in atomic_conditions(normal(x.conclusion)))]
-        )
-    )
-    for values in (
-        product((True, False), repeat=len(tests)) if 1 < len(tests) <= _MOST_CONDITIONS else ()
-    ):
+    formulas = [*integrands, *(x.conclusion for x in law.logical)]
+    every = dict.fromkeys(x for term in formulas for x in atomic_conditions(normal(term)))
+    tests = [x for x in every if law.o in x.variables]
+    for values in product((True, False), repeat=len(tests)) if 1 < len(tests) <= _MOST else ():
         case = indicator(
             make("and", *(x if v else negation(x) for x, v in zip(tests, values, strict=True)))
         )
@@ -135,10 +122,9 @@ def events(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
 
 def unions(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     for term in integrands:
-        if found := over_rounds(term):
-            sure = cite(law.fixed, lemmas.some_below_count, found)
-        else:
-            sure = attempted(below_its_sum, law, term)
+        found = over_rounds(term)
+        union = found and cite(law.fixed, lemmas.some_below_count, found)
+        sure = union or attempted(below_its_sum, law, term)
         yield from _integrated(law, "the union bound", sure)
 
 
@@ -163,7 +149,7 @@ def markov(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     """An integrand against a step at the edge of an event."""
     chances = [x for x in integrands if x.op == "if"]
     sizes = (y for x in chances for y in outermost(x, lambda y: y.op == "abs" or is_euclidean(y)))
-    squares = [x**2 if is_euclidean(x) else x.args[0] ** 2 for x in sizes]
+    squares = [*map(_square_of, sizes)]
     for chance, term in product(chances, [*integrands, *filter(law.finite, squares)]):
         if term.op == "if":
             continue
@@ -209,30 +195,26 @@ def second_moments(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
                     yield Line(law.rewritten(row), says)
 
 
+def _square_of(root: Term) -> Term:
+    if root.op == "sqrt":
+        return root.args[0]
+    return (root.args[0] if root.op == "abs" else root) ** 2
+
+
 def schwarz(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
     """The square of a mean against a product of two."""
     bases = [x for x in map(squared, integrands) if x and x.type == REAL]
     bases += [x for x in integrands if x.op == "if" and bases]
     integrands = [*(x * y for x, y in combinations(bases[:3], 2)), *integrands]
     roots = [x for x in integrands if x.op in ("abs", "sqrt") or is_euclidean(x)]
-    integrands = [
-        *integrands,
-        *(
-            x**2 if is_euclidean(x) else x.args[0] ** 2 if x.op == "abs" else x.args[0]
-            for x in roots
-        ),
-    ]
+    integrands = [*integrands, *map(_square_of, roots)]
     squares = [ONE, *(x for x in integrands if squared(x) or _is_signed(law, x))]
     for (first, second), middle in product(combinations(squares[:6], 2), integrands[:8]):
         shared = middle.variables & (first.variables | second.variables)
         if middle in (first, second) or all(x.type == REAL for x in shared):
             continue
-        if (
-            not _is_scalar(law, middle)
-            and first is not ONE
-            and middle.op != "dot"
-            and not any(map(is_euclidean, middle.args))
-        ):
+        is_paired = middle.op == "dot" or any(map(is_euclidean, middle.args))
+        if not (_is_scalar(law, middle) or first is ONE or is_paired):
             continue
         if not (small := law.surely(make("le", middle**2, first * second))):
             continue
@@ -292,19 +274,11 @@ def slope(term: Term, y: Term) -> Term | None:
 def _arguments(law: Law, term: Term) -> Iterator[tuple[Term, Term]]:
     """Each way to write it as a function of one random real, which `_Y` stands for."""
     own = leaves(term, law.o)
-    for u in subterms(term):
-        if (
-            u.type == REAL
-            and u is not term
-            and not u.loose
-            and law.o in u.variables
-            and u is not law.o
-        ):
+    for u in (x for x in subterms(term) if x.type == REAL and law.o in x.variables):
+        if not u.loose and u not in (term, law.o):
             shape = replaced(term, u, _Y)
-            is_whole = law.o not in shape.variables
-            if (is_whole or (u in own and law.stating("Independent"))) and _Y in normal(
-                slope(shape, _Y) or ZERO
-            ).variables:
+            is_apart = law.o not in shape.variables or (u in own and law.stating("Independent"))
+            if is_apart and _Y in normal(slope(shape, _Y) or ZERO).variables:
                 yield u, shape
 
 
@@ -331,15 +305,8 @@ def jensen(law: Law, integrands: Sequence[Term]) -> Iterator[Line]:
 
 def _jensen_for_vectors(law: Law, term: Term) -> Theorem | None:
     """Of a convex function or a norm."""
-    value = next(
-        outermost(
-            term,
-            lambda x: (
-                x.op == "apply" and x.args[-1].type == VECTOR and law.o in x.args[-1].variables
-            ),
-        ),
-        None,
-    )
+    calls = outermost(term, lambda x: x.op == "apply" and x.args[-1].type == VECTOR)
+    value = next((x for x in calls if law.o in x.args[-1].variables), None)
     if value is None or value.type != REAL:
         return None
     function, x, size = apply(*value.args[:-1]), value.args[-1], law.fixed.size

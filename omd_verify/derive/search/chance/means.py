@@ -212,11 +212,13 @@ class Law(Outcome):
         if normal(left) is normal(right):
             return Mean(left, mean.value, mean.theorem)
         values = self.over(left), self.over(right), mean.value
-        return Mean(
-            left,
-            mean.value,
-            self.cite_here(lemmas.carried, values, self.everywhere(same), mean.theorem),
-        )
+        theorem = self.cite_here(lemmas.carried, values, self.everywhere(same), mean.theorem)
+        return Mean(left, mean.value, theorem)
+
+    def dominated(self, term: Term, bound: Mean, small: Theorem) -> Theorem:
+        """That its mean is finite. `small` says that its size is at most the bound."""
+        values = self.over(term), self.over(bound.of)
+        return self.cite_here(lemmas.dominated, values, bound.theorem, self.everywhere(small))
 
     def equation(self, mean: Mean) -> Theorem:
         return restate(mean.theorem, make("eq", self.raw(mean.of), mean.value))
@@ -234,7 +236,7 @@ class Law(Outcome):
 
     def in_the_mean(self, sure: Theorem) -> Theorem | None:
         mean = self.mean(gap_of(sure.conclusion))
-        return mean and self.signed(mean, sure, is_strict=normal(sure.conclusion).op == "not")
+        return self.signed(mean, sure, normal(sure.conclusion).op == "not") if mean else None
 
     def surely(self, formula: Term) -> Theorem | None:
         """The means inside a relation are worked out first."""
@@ -334,17 +336,13 @@ class Law(Outcome):
     def hypotheses(self) -> list[Theorem]:
         """The relations between means."""
         found = [x for x in self.facts if constraint(x.conclusion) and self.speaks(x.conclusion)]
-        for fact in (
-            x for x in self.facts if x.conclusion.op == "eq" and x.conclusion.args[0].type == VECTOR
-        ):
-            for i in self.coordinates if self.speaks(fact.conclusion) else ():
+        equations = (x for x in self.facts if x.conclusion.op == "eq" and self.speaks(x.conclusion))
+        for fact in (x for x in equations if x.conclusion.args[0].type == VECTOR):
+            for i in self.coordinates:
                 each = make("eq", *(apply(side, i) for side in fact.conclusion.args))
-                one = restate(
-                    rules.specialise(restate(fact, make("forall", abstract(i, each))), i), each
-                )
-                found.append(
-                    self.rewritten(one, [x for part in subterms(each) for x in self._centred(part)])
-                )
+                one = rules.specialise(restate(fact, make("forall", abstract(i, each))), i)
+                centres = [x for part in subterms(each) for x in self._centred(part)]
+                found.append(self.rewritten(restate(one, each), centres))
         return found
 
     @cached_property
@@ -416,18 +414,12 @@ class Law(Outcome):
     def evaluated(self, term: Term) -> Theorem:
         """An equation with the term on its left, and each mean worked out on its right."""
         same = in_normal_form(itself(term))
-        for norm in dict.fromkeys(
-            x for m in expand(term) for x in m if is_euclidean(x) and m.count(x) > 1
-        ):
-            parts = expand(same.conclusion.args[1])
-            powers = {m.count(norm) for m in parts}
-            even = sum(
-                (
-                    coefficient(parts, norm, k) * (norm**2) ** (k // 2) * (norm if k % 2 else ONE)
-                    for k in powers
-                ),
-                ZERO,
-            )
+        squared = (x for m in expand(term) for x in m if is_euclidean(x) and m.count(x) > 1)
+        for norm in dict.fromkeys(squared):
+            parts, even = expand(same.conclusion.args[1]), ZERO
+            for k in {m.count(norm) for m in parts}:
+                power = (norm**2) ** (k // 2) * (norm if k % 2 else ONE)
+                even += coefficient(parts, norm, k) * power
             square = cite(self.fixed, l2_squared, norm.args[1::2])
             same = in_normal_form(on_the_right(restate(same, make("eq", term, even)), [square]))
         means = list(outermost(same.conclusion.args[1], self._is_open))
@@ -454,11 +446,9 @@ class Law(Outcome):
         same = on_the_right(itself(term), self._centred(term))
         inner = same.conclusion.args[1]
         mean = self.is_mean(inner) and self.mean(self.at(inner.args[-1]))
-        return (
-            on_the_right(same, [restate(mean.theorem, make("eq", inner, mean.value))])
-            if mean
-            else None
-        )
+        if not mean:
+            return None
+        return on_the_right(same, [restate(mean.theorem, make("eq", inner, mean.value))])
 
     def _of_sum(self, total: Term) -> Theorem:
         if not self.speaks(total):
@@ -468,12 +458,8 @@ class Law(Outcome):
         each = inner.evaluated(apply(total.args[0], t))
         values = [*total.args[1:], total.args[0], abstract(t, each.conclusion.args[1], "t")]
         same = in_normal_form(cite(self.fixed, sum_equal, values, back(each)))
-        counts = [
-            x
-            for x in outermost(same.conclusion.args[1], self._is_open)
-            if x.op == "sum" and not self.speaks(x)
-        ]
-        return on_the_right(same, filter(None, map(self._value, counts)))
+        sums = (x for x in outermost(same.conclusion.args[1], self._is_open) if not self.speaks(x))
+        return on_the_right(same, filter(None, map(self._value, sums)))
 
     def rewritten(self, theorem: Theorem, equations: Sequence[Theorem] | None = None) -> Theorem:
         """A relation with its means worked out, or with these equations used."""

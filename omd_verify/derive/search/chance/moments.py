@@ -25,9 +25,9 @@ from .steps import (
     by_monomials,
     cite,
     flipped,
-    itself,
     leaves,
     on_the_right,
+    ordered,
     part_of,
     required,
     together,
@@ -294,17 +294,11 @@ def _square(law: Law, x: Term) -> Theorem | None:
         base, listed = squared(source), law.listed(source)
         if not base or not listed or base.type != x.type:
             continue
-        base = (
-            law.canonical(base).conclusion.args[1]
-            if x.type == REAL
-            else on_the_right(itself(base), law.point.equations).conclusion.args[1]
-        )
+        same = law.canonical(base) if x.type == REAL else law.by_equations(base)
+        base = same.conclusion.args[1]
         scale = by_monomials(base if x.type == REAL else apply(base, i), law.o).get(own)
-        if (
-            not scale
-            or scale.op != "num"
-            or normal(_pair(law, base, base)) is not normal(listed.of)
-        ):
+        is_plain = normal(_pair(law, base, base)) is normal(listed.of)
+        if not (scale and scale.op == "num" and is_plain):
             continue
         rest = pointwise("sub", base, pointwise("mul", scale, x))
         if other := law.mean(_pair(law, rest, rest)):
@@ -354,9 +348,7 @@ def _dominated(law: Law, term: Term, others: list[Term], constant: Term) -> Theo
     bound = law.combined(
         [(ONE, law.whole(*pair)) for pair in zip(sizes, finite, strict=True)], constant
     )
-    return law.cite_here(
-        lemmas.dominated, [law.over(term), law.over(bound.of)], bound.theorem, law.everywhere(small)
-    )
+    return law.dominated(term, bound, small)
 
 
 def _by_pieces(law: Law, monomial: Monomial) -> Theorem | None:
@@ -417,9 +409,8 @@ def below_its_sum(law: Law, term: Term) -> Theorem:
 def _by_its_sum(law: Law, monomial: Monomial) -> Theorem | None:
     below = below_its_sum(law, term := monomial_term(monomial))
     total, sign = below.conclusion.args[1], required(law.surely(make("ge", term, ZERO)))
-    small = law.everywhere(cite(law.point, lemmas.small_size, [term, total], sign, below))
-    values = law.over(term), law.over(total)
-    return law.cite_here(lemmas.dominated, values, law.shown_finite(total), small)
+    small = cite(law.point, lemmas.small_size, [term, total], sign, below)
+    return law.dominated(term, law.whole(total, law.shown_finite(total)), small)
 
 
 def _of_conditional(law: Law, monomial: Monomial) -> Theorem | None:
@@ -452,27 +443,17 @@ def from_conditional_bounds(law: Law) -> Iterator[Theorem]:
     for fact in law.conditionals():
         inner = law.given(fact)
         for row in inner.hypotheses:
-            formula = row.conclusion
-            small, large = (
-                formula.args[:: -1 if formula.op == "ge" else 1]
-                if formula.op in ("le", "ge", "eq")
-                else (ZERO, ZERO)
-            )
-            if not inner.is_mean(small):
-                continue
-            term, local = law.at(small.args[-1]), inner.finite(inner.at(small.args[-1]))
-            if (
-                local
-                and (sign := law.surely(make("ge", term, ZERO)))
-                and (bound := law.finite(large))
-            ):
-                local = inner.shown_finite(inner.at(small.args[-1]))
-                below = required(law.surely(make("le", small, large)))
-                each = [rules.generalise(x, law.o) for x in (sign, local, below)]
-                values = [*fact.conclusion.args[2:], small.args[-1], law.over(large)]
-                both = law.cite(conditioning.tower_below, values, fact, bound, *each)
-                law.written.setdefault(term, both)
-                yield part_of(both, 1)
+            for small, large in ordered(row.conclusion)[:1]:
+                term = law.at(small.args[-1]) if inner.is_mean(small) else None
+                if not term or not inner.finite(own := inner.at(small.args[-1])):
+                    continue
+                if (sign := law.surely(make("ge", term, ZERO))) and (bound := law.finite(large)):
+                    local = sign, inner.shown_finite(own), law.surely(make("le", small, large))
+                    each = [rules.generalise(required(x), law.o) for x in local]
+                    values = [*fact.conclusion.args[2:], small.args[-1], law.over(large)]
+                    both = law.cite(conditioning.tower_below, values, fact, bound, *each)
+                    law.written.setdefault(term, both)
+                    yield part_of(both, 1)
 
 
 VALUES = (

@@ -52,6 +52,7 @@ from .steps import (
     leaves,
     name_of,
     on_the_right,
+    ordered,
     outermost,
     required,
 )
@@ -72,10 +73,10 @@ def is_sure(formula: Term) -> bool:
     return False
 
 
-def sign_sums(known: Knowledge, formula: Term, is_wanted: Callable[[Term], bool]) -> None:
+def sign_sums(known: Knowledge, formula: Term, is_wanted: Callable[..., bool]) -> None:
     """Such as a sum of variances, by which a bound may divide, or one under a root."""
     both = make("and", formula, normal(formula))
-    for total in outermost(both, lambda x: x.op == "sum" and is_wanted(x)):
+    for total in outermost(both, lambda x: x.op == "sum" and is_wanted(x.variables)):
         signs = (conclude(known, lemma, *total.args) for lemma in (sum_positive, sum_nonnegative))
         if total.args[2] is not known.size and (sign := next(filter(None, signs), None)):
             known.add(Line(sign))
@@ -194,23 +195,21 @@ class Outcome:
                 self.logical.append(theorem)
             known.add(Line(theorem, "the hypothesis"), is_given=not _has_mean_alone(formula))
             known.learn(theorem)
-            if (
-                formula.op in ("le", "ge")
-                and (sides := formula.args[:: 1 if formula.op == "le" else -1])[0].op == "abs"
-            ):
-                known.add(Line(cite(known, within, [sides[0].args[0], sides[1]], theorem)))
+            for small, large in ordered(formula) if formula.op != "eq" else ():
+                if small.op == "abs":
+                    known.add(Line(cite(known, within, [small.args[0], large], theorem)))
         return known
 
     def with_every_round(self) -> Knowledge:
         known = self.point.fork()
-        for theorem in (
-            x for x in self.general if is_sure(x.conclusion) and not _relates_two(x.conclusion)
-        ):
-            if not any(
-                name_of(x) in ("Integrable", "Faithful") for x in subterms(theorem.conclusion)
-            ):
+        for theorem in (x for x in self.general if is_sure(x.conclusion)):
+            names = {*map(name_of, subterms(theorem.conclusion))}
+            if not (_relates_two(theorem.conclusion) or names & {"Integrable", "Faithful"}):
                 known.add(Line(self._at_this_one(theorem), "the hypothesis"))
         return known
+
+    def by_equations(self, term: Term) -> Theorem:
+        return on_the_right(itself(term), self.point.equations)
 
     def everywhere(self, theorem: Theorem) -> Theorem:
         """From this outcome to each one that the law lives on."""
@@ -221,19 +220,11 @@ class Outcome:
         if self.information is None:
             return
         field, anchor = self.information
-        sums = [
-            x
-            for x in subterms(normal(term))
-            if (x.op == "sum" or name_of(x) == "prod") and not x.loose and not leaves(x, self.o)
-        ]
-        means = [
-            x
-            for x in subterms(term)
-            if x.op == "apply" and x.args[-2:-1] == (self.o,) and x.args[-1].type == VECTOR
-        ]
-        means += [
-            apply(*x.args[:3]) for x in subterms(term) if name_of(x) == "centre" and len(x.args) > 2
-        ]
+        sums = [x for x in subterms(normal(term)) if x.op == "sum" or name_of(x) == "prod"]
+        sums = [x for x in sums if not leaves(x, self.o)]
+        calls = [x for x in subterms(term) if x.op == "apply" and len(x.args) > 2]
+        means = [x for x in calls if x.args[-2] is self.o and x.args[-1].type == VECTOR]
+        means += [apply(*x.args[:3]) for x in calls if name_of(x) == "centre"]
         for part in (*leaves(term, self.o), *sums, *means):
             if self.o in part.variables and not part.loose and part not in self._frozen:
                 self._frozen.add(part)
@@ -247,13 +238,10 @@ class Outcome:
             return rules.propagate([], formula)
         if key not in self._settled:
             self.freeze(formula)
-            sign_sums(self.point, formula, lambda total: self.o in total.variables)
+            sign_sums(self.point, formula, lambda variables: self.o in variables)
             known = self.point
-            cases = [
-                x
-                for x in self.logical
-                if len(x.conclusion.variables & formula.variables - {self.o})
-            ]
+            own = formula.variables - {self.o}
+            cases = [x for x in self.logical if x.conclusion.variables & own]
             goal = make("implies", make("and", TRUE, TRUE, *(x.conclusion for x in cases)), formula)
             found = attempted(lambda: _by_cases(known, normal(goal) if cases else formula))
             self._settled[key] = found and rules.propagate([found, *cases], formula)
@@ -333,13 +321,9 @@ def _has_cases(formula: Term) -> bool:
 
 def _has_mean_alone(formula: Term) -> bool:
     """An equation such as E[X | Y] = c, which is no definition of c."""
-    is_real = formula.op == "eq" and formula.args[0].type == REAL
-    return (
-        is_real
-        and formula.args[0].op == "apply"
-        and formula.args[0].args[-1].type == VECTOR
-        and head_of(formula.args[0]).type != (VECTOR, REAL)
-    )
+    left = formula.args[0] if formula.op == "eq" else ZERO
+    is_call = left.op == "apply" and left.type == REAL and left.args[-1].type == VECTOR
+    return is_call and head_of(left).type != (VECTOR, REAL)
 
 
 def atomic_conditions(term: Term) -> list[Term]:
@@ -478,13 +462,8 @@ class Sameness:
         for fact in self.outcome.stating("Conditional"):
             if normal(fact.conclusion.args[3]) is normal(law):
                 given = self._coarser(apply(fact.conclusion.args[2], self.o, self.r))
-                same = cite(
-                    self.known,
-                    conditional_known,
-                    [*fact.conclusion.args[1:], x, self.o, self.r],
-                    fact,
-                    given,
-                )
+                values = [*fact.conclusion.args[1:], x, self.o, self.r]
+                same = cite(self.known, conditional_known, values, fact, given)
                 return same if term.args[end:] else rules.generalise(same, x)
         return required(None)
 
@@ -497,14 +476,9 @@ class Sameness:
         if formula.op == "and":
             return rules.propagate([self._coarser(part) for part in formula.args], formula)
         finer = self.given.conclusion
-        if (
-            formula.op == finer.op == "apply"
-            and formula.args[0] is finer.args[0]
-            and len(formula.args) == 4
-        ):
-            for fact in (
-                x for x in self.outcome.general if _is_growth(x.conclusion, formula.args[0])
-            ):
+        if formula.op == finer.op == "apply" and formula.args[0] is finer.args[0]:
+            facts = self.outcome.general if len(formula.args) == 4 else ()
+            for fact in (x for x in facts if _is_growth(x.conclusion, formula.args[0])):
                 grows = rules.specialise(fact, formula.args[1], finer.args[1], self.o, self.r)
                 order = required(self.known.evident(grows.conclusion.args[0]))
                 return rules.propagate([grows, order, self.given], formula)
@@ -512,11 +486,8 @@ class Sameness:
 
     def _of_entry(self, entry: Term) -> Theorem:
         goal = make("eq", substitute(entry, {self.o: self.r}), entry)
-        sources = (
-            [restate(self.given, x) for x in self.given.conclusion.args]
-            if self.given.conclusion.op == "and"
-            else [self.given]
-        )
+        given = self.given.conclusion
+        sources = [restate(self.given, x) for x in (given.args if given.op == "and" else [given])]
         sources += [x for x in self.outcome.general if _relates_two(x.conclusion)]
         for source in (x for x in sources if entry.args[0] in x.conclusion.variables):
             if found := attempted(self._by, source, goal):
@@ -538,18 +509,9 @@ class Sameness:
                 theorem = rules.specialise(theorem, self.o, self.r)
                 given = self._coarser(theorem.conclusion.args[0])
             else:
-                own = (
-                    x
-                    for x in ground_terms(apply(predicate, _UNKNOWN))
-                    if x.args[:1] == goal.args[1].args[:1]
-                )
-                found = next(
-                    filter(
-                        None,
-                        (match(apply(*x.args[:2]), apply(*goal.args[1].args[:2])) for x in own),
-                    ),
-                    None,
-                )
+                entry, terms = goal.args[1].args[:2], ground_terms(apply(predicate, _UNKNOWN))
+                own = (apply(*x.args[:2]) for x in terms if x.args[:1] == entry[:1])
+                found = next(filter(None, (match(x, apply(*entry)) for x in own)), None)
                 theorem = rules.specialise(theorem, found[_UNKNOWN] if found else required(None))
                 given = required(self.known.evident(theorem.conclusion.args[0]))
             theorem = rules.propagate([theorem, given], theorem.conclusion.args[1])

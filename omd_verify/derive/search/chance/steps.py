@@ -123,6 +123,12 @@ def indicator(condition: Term) -> Term:
     return make("if", condition, ONE, ZERO)
 
 
+def ordered(formula: Term) -> list[tuple[Term, ...]]:
+    """Each smaller and larger side that it states."""
+    sides, back = formula.args, formula.args[::-1]
+    return {"le": [sides], "ge": [back], "eq": [sides, back]}.get(formula.op, [])
+
+
 def over_rounds(term: Term) -> tuple[Term, Term, Term] | None:
     """Of the indicator that an event occurs in some round, or in none: the limits and the event."""
     if term.op != "if" or term.args[0].op not in ("exists", "forall"):

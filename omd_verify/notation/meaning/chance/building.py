@@ -225,10 +225,10 @@ class Builder(building.Builder):
                 return for_all(h, TRUE, make("eq", *means))
             case "law", (name, given, x, *values):
                 numbers = [self.number(value) for value in values]
-                if given is PLAIN and any(OUTCOME in x.variables for x in numbers):
-                    raise self.shapes.error(
-                        x, "a law with a random parameter must say what it is given"
-                    )
+                is_random = any(OUTCOME in x.variables for x in numbers)
+                if is_random and (given is PLAIN or name.value == "Uniform"):
+                    reason = "a random parameter needs `given`, and a law that is not uniform"
+                    raise self.shapes.error(x, reason)
                 self.conventions[_MEANINGS[name.value]] = None
                 return self.defined(
                     name.value, self._law(given), abstract(OUTCOME, self.number(x)), *numbers

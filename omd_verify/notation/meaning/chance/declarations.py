@@ -39,7 +39,7 @@ class Declaration:
 
     @classmethod
     def of(cls, said: Property) -> "Declaration":
-        words, at = dict[str, list[str]](), 0
+        words, at, before = dict[str, list[str]](), 0, ("", list[str]())
         while said.words[at:].strip(" ,"):
             patterns = {x: rf"[\s,]*(?:{text})(?![A-Za-z])" for x, text in SAID.items()}
             matches = (
@@ -48,7 +48,12 @@ class Declaration:
             name, found = next(((x, found) for x, found in matches if found), ("", None))
             if not found or (name in words and name != "idle" and any(found.groups())):
                 raise said.source.error(0, "cannot read this declaration: state it in parts")
+            if _may_be_of_another(before, name, found[0]):
+                raise said.source.error(0, "it is not clear what this is said of: state it apart")
             words[name], at = [x for x in found.groups() if x], found.end()
+            before = name, words[name]
+            if name != "scope" and re.search(r">\s*0$", found[0]):
+                words["positive"] = [*words.get("positive", ()), *words[name]]
         text, last = said.of, ""
         if whole := _BRACKETED.fullmatch(text):
             if not (whole[3] or _EVERY_ROUND.fullmatch(text[whole.end(1) :])):
@@ -74,6 +79,15 @@ class Declaration:
     def items(self, text: str) -> Items:
         source = self.said.source
         return formula_items(replace(source, text=text, letters=source.letters or "\\" in text))
+
+
+def _may_be_of_another(before: tuple[str, list[str]], name: str, text: str) -> bool:
+    """As in `mean μ in [0, 1]`, `positive mean μ` and `independent of Y, Y mean zero`."""
+    if before[0] in ("independent of", "given") and name != "scope":
+        return bool(re.match(r"[^(]*(?:,|\band\b)", before[1][0]))
+    is_joined = "," not in text.lstrip()[:1]
+    of_a_value = before[0] in _WITH_VALUES and name in ("within", "sign")
+    return is_joined and (of_a_value or (before[0] == "sign" and name in ("mean", "variance")))
 
 
 def _run(names: list[str], said: Property) -> tuple[list[str], str]:
@@ -158,7 +172,8 @@ class Declarer:
         if "fixed" in words and words.keys() - _OF_NO_LAW:
             raise self._error("what is deterministic has no law")
         for x in self.subjects:
-            kind = "fixed" if "fixed" in words else "event" if "event" in words else "random"
+            kind = next((x for x in ("fixed", "event", "signs") if x in words), "random")
+            kind = "sequence" if kind == "random" and words.keys() & _OF_ALL else kind
             yield Sketched(saying("declared", const(kind, REAL), x))
             yield from (Sketched(y, self.bound, self.ranges) for y in self._of_each(x))
         if words.keys() & _OF_ALL:
@@ -234,6 +249,7 @@ class Declarer:
                 raise self._error("only a normal law of one real is read")
             if _looks_like(spread) == "deviation":
                 raise self._error(r"this may be a variance or a deviation: write N(m, \sigma^2)")
+        yield from (make("gt", self._term(text), ZERO) for text in words.get("positive", ()))
         if "centred" in words or "signs" in words:
             yield make("eq", centre, ZERO)
         if "signs" in words:

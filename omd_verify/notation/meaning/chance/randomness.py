@@ -82,22 +82,34 @@ class Randomness:
             if may_be_an_event and not any(x in self._defined(link) for link in self.links):
                 raise shapes.error(x, f"say whether {written(x)} is an event or a random variable")
         runs = {symbol_of(x) for x, low in marked(every, "before") if low is ONE}
-        if not runs.isdisjoint(self._from_zero()):
-            self.doubts.append("the earlier entries are read from the first index 1 on")
+        runs |= {_subject(x) for kind, x in said if kind in ("sequence", "signs")}
+        if not runs.isdisjoint(self._out_of_range()):
+            self.doubts.append("a sequence is read from the first index 1 to the last of a sum")
+        self.doubts += self._unrelated({_subject(x) for kind, x in said if kind == "signs"})
         self._check(fixed)
         self._require_plain_means(fixed, self.symbols if declared and not in_paper else declared)
         self.doubts += self._unsaid()
 
-    def _from_zero(self) -> Iterator[Term]:
-        """The sequences of which an entry before the first is named, or is in a range."""
+    def _out_of_range(self) -> Iterator[Term]:
+        """The sequences with an entry before the first, or at an index such as n + i."""
         every = self.read.sketches
         lows = {x: literal(low) for x, _, low, _ in marked(every, "sum")}
         ends = below_and_above([*subterms(*every)])
         lows |= {x: literal(low) for low, x in ends if x.op == "var" and not is_free(x)}
         for entry in (e for one in every for e in entries(one)):
             low = 0 if entry.core is ZERO else lows.get(entry.core)
-            if entry.family and low is not None and low + entry.offset < 1:
+            is_early = low is not None and low + entry.offset < 1
+            if entry.family and (is_early or entry.core.args):
                 yield entry.family
+
+    def _unrelated(self, signs: set[Term]) -> Iterator[str]:
+        """What authors relate without saying so."""
+        roots = self.symbols.difference(*map(self._defined, self.links))
+        for name in sorted({x.value for x in roots} & {x.value + "_" for x in roots}):
+            yield f"nothing says that {name}i has the law of {name[:-1]}"
+        ties = (_symbols(*pair) for pair in marked(self.read.sketches, "independent"))
+        if signs and roots - signs and not any(x & signs and x & roots - signs for x in ties):
+            yield "say whether the signs are independent of the other variables"
 
     def _close(self, reached: Callable[[Term], set[Term]]) -> None:
         size = -1
@@ -379,10 +391,12 @@ def adaptedness(read: Sketches, random: Randomness) -> Iterator[Sketched]:
     }
     for name in dict.fromkeys(args[0] for args in marked(every, "field") if args[1:]):
         ahead = set[int]()  # of the round whose mean is taken, from that of the field
+        onward = set[Term | None]()  # the sequences in an E_t of round t + 1
         for body, given in marked(every, "mean"):
             if parts_of(given)[0] == "field" and given.args[1] is name:
                 core, offset = split_offset(given.args[2])
-                own = (e for e in entries(body) if e.core is core and e.family in random.symbols)
+                own = [e for e in entries(body) if e.core is core and e.family in random.symbols]
+                onward |= {e.family for e in own if e.offset > offset >= 0} - stepped
                 later = [e.offset - (e.family in stepped) - offset for e in own]
                 ahead |= {max(later)} if later else set()
         stated = {symbol_of(x) for x, f in marked(every, "measurable") if name in subterms(f)}
@@ -398,7 +412,10 @@ def adaptedness(read: Sketches, random: Randomness) -> Iterator[Sketched]:
         ):
             (t,) = read.sketcher.binding("t")[1]
             random.shapes.sorts[t] = NUMBER
-            step = 1 - shift - (family in stepped)
+            is_aside = name is HISTORY and shift == 1 and bool(onward) and family not in onward
+            if is_aside:
+                random.doubts.append(f"say whether E_t is given {written(family)}_t")
+            step = 1 - shift + is_aside - (family in stepped)
             known = saying(
                 "measurable", mark("entry", family, t), mark("field", name, shifted(t, step))
             )

@@ -340,15 +340,15 @@ class Sketches(sketches.Sketches):
 
     def _centring(self) -> Iterator[Sketched]:
         """Some authors count a mean of 0 as a part of being sub-Gaussian."""
-        links = [one.body for one in self.given if one.body.op in ("eq", "and")]
-        stated = {symbol_of(args[0]) for args in marked(links, "mean")}
+        links = (x for x in self.randomness.links if x.op == "eq")
+        sides = (x for link in links for x in link.args)
+        gaps = [x for x in sides if parts_of(x)[0] == "mean" or not self.randomness.is_random(x)]
+        terms = (parts_of(y) for x in gaps for y in (x.args if x.op in ("add", "sub") else [x]))
+        stated = {(symbol_of(x[0]), x[1] is PLAIN) for kind, x in terms if kind == "mean"}
         for one in list(self.given):
             kind, args = parts_of(one.body)
-            if (
-                kind == "law"
-                and args[0].value == "SubGaussian"
-                and symbol_of(args[2]) not in stated
-            ):
+            is_light = kind == "law" and args[0].value == "SubGaussian"
+            if is_light and (symbol_of(args[2]), args[1] is PLAIN) not in stated:
                 words = f"{written(symbol_of(args[2]))} has the mean 0"
                 yield replace(one, body=guessed(words, make("eq", mean(args[2], args[1]), ZERO)))
 
