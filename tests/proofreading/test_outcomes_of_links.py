@@ -54,6 +54,7 @@ def test_nothing_follows_from_premises_that_contradict_each_other(judge):
             "`a_{t+1} + b \\le a_t`",
         ),
         ([r"2 (u_i - v_i) = 2 u_i - 2 w_i"], "`2 (u_i - w_i)` in place of"),
+        ([r"\frac{(n)}{3} + \mathbf{0} = \frac{n + 1}{3} + \mathbf{0}"], "in place of"),
         ([r"\frac12 a + \frac14 a = \frac35 a"], "in place of"),
     ],
 )

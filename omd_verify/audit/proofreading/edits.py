@@ -183,7 +183,9 @@ def blanks(text: str) -> Iterator[Edit]:
     for side in sides_of(text)[::-1]:
         for items in (side, *(x.items for x in _outside_scripts(side) if x.is_group("([{‖|"))):
             numbers = (x for x in _outside_scripts(items, 0) if x.kind == "number")
-            yield from (Edit("number", x.at, x.end, BLANK) for x in numbers if x.text.isdigit())
+            yield from (
+                Edit("number", x.at, x.end, BLANK) for x in numbers if x.written().isdecimal()
+            )
             is_a_sum = items is side or has_terms(items)
             for term in terms_of(items) if is_a_sum and not any(map(is_relation, items)) else ():
                 first = term[term[0].kind in ("+", "-") and len(term) > 1]
@@ -234,7 +236,8 @@ def _within(items: Items, text: str) -> Iterator[Edit]:
             is_binary = ends_operand(items, place - 1)
             yield Edit("sign", item.at, item.end, "-" if item.kind == "+" else "+" * is_binary)
         elif before == "_" or (_is_an_index(item) and (before == "^" or item.is_group("("))):
-            yield from () if items[place - 2].is_group("‖") else _of_an_index(item, text)
+            is_of_a_norm = before == "_" and items[place - 2].is_group("‖")
+            yield from () if is_of_a_norm else _of_an_index(item, text)
             continue
         elif before == "^" and spell(inside(item)).isdigit():
             n = int(spell(inside(item)))

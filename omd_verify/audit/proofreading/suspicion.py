@@ -97,12 +97,7 @@ class Suspicion:
         near, self.deadline = search.selections("full", True)[-1], deadline_after(seconds / 4)
         if any(_OF_FUNCTIONS.search(x.text) and self._is_about_a_call(x) for x in near) or not ways:
             for edit in sorted(self.edits, key=lambda x: x.kind != "relation"):
-                reading = (
-                    None
-                    if is_past(self.deadline)
-                    else search.read(edit.of(self.text), near, "full")
-                )
-                if reading and not search.example(reading.claim):
+                if (claim := self._claim(edit, near, "full")) and not search.example(claim):
                     yield edit, near, "full"
 
     def _is_about_a_call(self, premise: Premise) -> bool:
@@ -180,9 +175,8 @@ class Suspicion:
             return 3 - (bool(used) or edit.kind == "index") - may_be_the_step
         facts = [x for x in used if x.kind == "line" or not _A_SIGN.search(x.text)]
         if edit.kind == "relation":  # it may be a case of equality
-            is_exact = _AN_EXTREMUM.search(text) or any(
-                x.kind == "line" and "=" in x.text for x in used
-            )
+            lines = (relation_of(x.text) for x in used if x.kind == "line")
+            is_exact = _AN_EXTREMUM.search(text) or "eq" in lines
             is_a_bound = len(rest) < 3 and any(x.isdigit() for _, x in rest)
             return 2 - bool(is_a_bound or (relation_of(self.text) == "eq" and is_exact))
         is_copied = len({x for x, _ in rest}) > 1 and _cancelled(text) - _cancelled(self.text)
@@ -198,14 +192,10 @@ class Suspicion:
 
     def _is_slight(self, edit: Edit) -> bool:
         """Whether it replaces a symbol that is named nowhere else, or puts a lost one back."""
-        before, after = (
-            Counter(map(plainly, symbols_in(x))) for x in (self.text, edit.of(self.text))
-        )
-        named = {plainly(y) for x in self.search.premises for y in symbols_in(x.text)}
-        gone = before - after
-        return bool(gone or self.edits.get(edit, 0) >= _LONG) and all(
-            x not in named and x not in after for x in gone
-        )
+        after = Counter(map(plainly, symbols_in(edit.of(self.text))))
+        gone = Counter(map(plainly, symbols_in(self.text))) - after
+        named = {*after}.union(*(map(plainly, symbols_in(x.text)) for x in self.search.premises))
+        return named.isdisjoint(gone) if gone else self.edits.get(edit, 0) >= _LONG
 
 
 def _cancelled(link: str) -> set[str]:
