@@ -163,6 +163,8 @@ def inner_products(items: list[Item]) -> list[Item]:
                 raise items[index].unsupported("a transpose needs a vector after it")
             while end < len(items) and starts_operand(items[end]):
                 end = scripts_end(items, end + 1)
+                if spell(items[end : end + 1]) == "d" and "int" in (x.text for x in items[:index]):
+                    break  # the differential
             whole = replace(items[start], kind="product", text="", end=items[end - 1].end)
             whole.items, index = items[start:end], start
             items[start:end] = [whole]

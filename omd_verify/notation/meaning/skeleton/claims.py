@@ -191,7 +191,7 @@ class Skeletons:
 
         @cache
         def linear(sketch: Term) -> Term:
-            if not any(x[0] in "≥E∑" for x in heads_in(sketch)):
+            if not any(x[0] in "≥E∑∫∏" for x in heads_in(sketch)):
                 return sketch
             return changed(sketch, lambda x: homogeneous(operators.spread(x), sorts))
 
@@ -256,7 +256,9 @@ def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
                 heads_in(name) if heads_in(value) <= found | index <= found | {*"kt"} else set()
             )
     varying = (x for x in premises if x.op == "eq" and heads_in(x) - found)
-    return found - {head_of(x.args[0]) for x in varying}
+    drawn = (x.args[1] for x in subterms(*link, *premises) if kind_of(x) in ("mean", "event"))
+    alone = {y for x in drawn if len(heads_in(x)) == 1 for y in heads_in(x)}  # the N of 𝔼[N]
+    return found - alone - {head_of(x.args[0]) for x in varying}
 
 
 def legend_of(claim: Claim) -> dict[str, str]:

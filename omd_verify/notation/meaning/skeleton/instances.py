@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....kernel.binders import abstract, apply, rebuild, substitute
 from ....kernel.logic.normal import expand, normal
-from ....kernel.logic.polynomial import as_constant
+from ....kernel.logic.polynomial import Polynomial, as_constant
 from ....kernel.numeric.indices import shifted, split_offset
 from ....kernel.terms import REAL, TRUE, ZERO, Term, make, subterms, var
 from ...names import HOLE, stem
@@ -65,6 +65,18 @@ def changed(term: Term, change: Callable[[Term], Term]) -> Term:
         return abstract(index, changed(apply(term, index), change), "t")
     args = tuple(changed(arg, change) for arg in term.args)
     return change(term if args == term.args else rebuild(term, args))
+
+
+def expanded(sketch: Term) -> Polynomial:
+    """With the index of each sum, which the normal form may leave out."""
+
+    def indexed(term: Term) -> Term:
+        if term.op != "sum" or term.args[0].op == "lambda":
+            return term
+        body = abstract(index := fresh(REAL), apply(term.args[0], index), "t")
+        return make("sum", body, *term.args[1:])
+
+    return {tuple(changed(y, indexed) for y in x): c for x, c in expand(sketch).items()}
 
 
 @lru_cache(4096)
@@ -226,7 +238,7 @@ def _gives(known: Term, wanted: Term) -> bool:
 
 
 def _marks(*sketches: Term) -> list[Term]:
-    return [x for x in subterms(*sketches) if x.op == "apply"]
+    return [x for x in subterms(*sketches) if x.op in ("apply", "sum")]
 
 
 def _turned(place: Term) -> Iterator[Term]:

@@ -8,20 +8,31 @@ from operator import add, mul
 
 from ....kernel.binders import abstract, apply, rebuild, substitute
 from ....kernel.logic import polynomial
-from ....kernel.logic.normal import expand, normal
+from ....kernel.logic.normal import normal
 from ....kernel.terms import ONE, REAL, ZERO, Term, make, num, subterms
 from ...names import HOLE, stem
 from ...writing.printing import to_text
 from ..pointwise import fresh
 from ..vectors.marks import parts_of
-from .instances import ANY_POINTS, FREED, Known, atoms, changed, heads_in, is_a_membership, unbound
+from .instances import (
+    ANY_POINTS,
+    FREED,
+    Known,
+    atoms,
+    changed,
+    expanded,
+    heads_in,
+    is_a_membership,
+    unbound,
+)
 from .sketch import ON_AN_EVENT, Binder, head_of
 from .sorts import Sorts, factors
 
 _BODY = rf"(?!.*\^[\d{{]).*\[{HOLE}"  # not of a power, as in E^2
 _KINDS = {
     "mean": f"E(?:_b(?:b|old)|(?=[_\\[])(?!_cal)){_BODY}",
-    "total": f"∑_{_BODY}",
+    "total": f"[∑∫]_{_BODY}",
+    "product": rf"∏_.*\[{HOLE}",
     "sup": rf"(?:sup|max)_(?:{_BODY}|.*\^\w\[{HOLE})",
     "inf": rf"(?:inf|min)_(?:{_BODY}|.*\^\w\[{HOLE})",
     "limit": f"lim(?:sup|inf)?_{_BODY}",
@@ -55,6 +66,10 @@ def function_of(term: Term) -> tuple[str, Term]:
     return (term.op, term.args[0]) if term.op in _SHAPES and not term.args[1:] else ("", term)
 
 
+def is_an_average(term: Term) -> bool:
+    return kind_of(term) == "mean" or head_of(term).startswith("∫_")
+
+
 def with_body(term: Term, body: Term) -> Term:
     return rebuild(term, [term.args[0], body, *term.args[2:]])
 
@@ -74,7 +89,7 @@ def is_positive(term: Term) -> bool:
 
 def homogeneous(term: Term, sorts: Sorts) -> Term:
     """A norm, with its sign and its step sizes taken out."""
-    inner = expand(term.args[1]) if _A_NORM.match(head_of(term)) else {}
+    inner = expanded(term.args[1]) if _A_NORM.match(head_of(term)) else {}
     if not inner or any(sorts.may_be_a_matrix(y) for x in inner if x[1:] for y in x):
         return term
 
@@ -139,20 +154,28 @@ class Operators:
 
     def spread(self, term: Term) -> Term:
         """By linearity, and the tower rule."""
-        if (kind := kind_of(term)) not in ("mean", "total"):
+        if (kind := kind_of(term)) == "product":
+            return self._exponential(term)
+        if kind not in ("mean", "total"):
             return term
 
         def is_fixed(part: Term) -> bool:
             return self.is_fixed(part, term)
 
         def of(body: Term) -> Term:
-            if kind == "mean" and is_fixed(body):
+            if is_an_average(term) and is_fixed(body):
                 return body
             is_inner = kind_of(body) == "mean" and ON_AN_EVENT not in head_of(body)
             if is_inner and WHOLE_MEAN.match(head_of(term)) and not self.bound_by(body):
                 return of(body.args[1])
             if body.op in ("add", "sub", "neg"):
                 return make(body.op, *map(of, body.args))
+            for at in (1, 2) if parts_of(body)[0] == "dot" else ():
+                if (side := body.args[at]).op in ("add", "sub", "neg"):
+                    each = (
+                        rebuild(body, [*body.args[:at], x, *body.args[at + 1 :]]) for x in side.args
+                    )
+                    return make(side.op, *map(of, each))
             if body.op == "div" and is_fixed(body.args[1]):
                 return of(body.args[0]) / body.args[1]
             parts = [y for x in factors(body) for y in self._split(x, term)]
@@ -166,13 +189,23 @@ class Operators:
 
         return of(term.args[1])
 
+    def _exponential(self, product: Term) -> Term:
+        """Of a sum, for a product of exponentials."""
+        index, bound = fresh(REAL), self.bound_by(product)
+        body, range_ = self.opened(product, dict.fromkeys(bound, index)) or (ONE, [])
+        name, exponent = function_of(body)
+        if name != "exp" or [x.op for x in range_] != ["integer", "le", "le"]:
+            return product
+        limits = range_[1].args[0], range_[2].args[1]
+        return make("exp", make("sum", abstract(index, exponent, "t"), *limits))
+
     def _split(self, factor: Term, under: Term) -> list[Term]:
         """An exponential, into what is fixed and what is not."""
         name, exponent = function_of(factor)
         if name != "exp" or self.is_fixed(factor, under):
             return [factor]
         parts: dict[bool, list[Term]] = {}
-        for monomial, c in expand(exponent).items():
+        for monomial, c in expanded(exponent).items():
             term = polynomial.to_term({monomial: c})
             parts.setdefault(self.is_fixed(term, under), []).append(term)
         return [make("exp", reduce(add, x)) for x in parts.values()]

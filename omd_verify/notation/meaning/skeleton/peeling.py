@@ -7,11 +7,11 @@ from operator import add, and_, mul
 from typing import NamedTuple
 
 from ....kernel.binders import apply
-from ....kernel.logic.normal import expand, normal
+from ....kernel.logic.normal import normal
 from ....kernel.numeric.indices import literal, split_offset
 from ....kernel.terms import INFINITY, ONE, ZERO, Term, make, subterms, var
-from .instances import FREED
-from .operators import RISING, Operators, function_of, kind_of, with_body
+from .instances import FREED, expanded
+from .operators import RISING, Operators, function_of, is_an_average, kind_of, with_body
 from .sketch import head_of
 from .sorts import factors
 
@@ -42,6 +42,7 @@ class Peeling:
         small, large = link.args[:: -1 if link.op == "ge" else 1]
         pieces = _cancelled([*self._pieces(small, -1, ONE), *self._pieces(large, 1, ONE)])
         relation = "eq" if link.op == "eq" else "le"
+        pieces = [*map(_triangle, pieces)] if relation == "le" else pieces
         found = self._linear(relation, pieces) or self._alike(relation, pieces)
         return [y for x in found for y in self.of(x)] or [link]
 
@@ -90,7 +91,7 @@ class Peeling:
             is_long = low in (0, 1) and offset + (high is not ZERO) >= low
             return [] if (is_long and high is not INFINITY) or not rest else None
         if kind == "total" or kind not in RISING:
-            return None if rest or kind != "total" else []
+            return [] if kind == "total" and (is_an_average(first) or not rest) else None
         if kind == "mean":
             outside = [*(x.scale for x in own), *(x.of(x.core) for x in rest)]
             return [] if all(self.operators.is_fixed(x, first) for x in outside) else None
@@ -133,11 +134,14 @@ class Peeling:
             return []
         if any(map(self._is_an_operator, own)) and _frame(own[0]) == _frame(own[1]):
             kind = kind_of(own[0])
-            is_kept = relation == "eq" or kind in (*RISING, "event") or own[0].op == "sum"
+            is_kept = (
+                relation == "eq" or kind in (*RISING, "event", "product") or own[0].op == "sum"
+            )
             if not (bodies := self._bodies(own) if is_kept else []):
                 return []
             inner = _events(relation, *bodies) if kind == "event" else [make(relation, *bodies)]
-            return [*inner, *signs]
+            is_signed = kind == "product" and relation == "le"
+            return [*inner, *signs, *[make("ge", bodies[0], ZERO)] * is_signed]
         (name, a), (other, b) = map(function_of, own)
         if name == other and (name in ("exp", "sqrt", "log") or (name and relation == "eq")):
             return [make(relation, a, b), *signs]
@@ -153,6 +157,17 @@ class Peeling:
         return [*(make(relation, *x) for x in apart), *signs] if is_useful else []
 
 
+def _triangle(piece: Piece) -> Piece:
+    """On the smaller side, an absolute value may go inside a mean or a sum."""
+    name, inner = function_of(piece.core)
+    if (piece.sign, piece.scale, name) != (-1, ONE, "abs") or kind_of(inner) not in (
+        "mean",
+        "total",
+    ):
+        return piece
+    return piece._replace(core=with_body(inner, make("abs", inner.args[1])))
+
+
 def _frame(term: Term) -> tuple[object, ...]:
     """An operator without its body."""
     rest = term.args[1 if term.op == "sum" else 2 :]
@@ -163,7 +178,7 @@ def _cancelled(pieces: list[Piece]) -> list[Piece]:
     totals: dict[Term, Term] = {}
     for x in pieces:
         totals[normal(x.core)] = totals.get(normal(x.core), ZERO) + x.sign * x.scale
-    left = (x for x in pieces if expand(totals[normal(x.core)]) and x.core is not ZERO)
+    left = (x for x in pieces if expanded(totals[normal(x.core)]) and x.core is not ZERO)
     return sorted(left, key=lambda x: x.sign)
 
 
@@ -175,7 +190,7 @@ def _relation(relation: str, pieces: Sequence[Piece]) -> Term:
 def _events(relation: str, *gaps: Term) -> list[Term]:
     """An event is the same after taking logarithms, or dividing by a positive factor."""
     a, b = map(_logarithm, gaps)
-    monomials = ([*map(Counter, expand(x))] for x in (a, b))
+    monomials = ([*map(Counter, expanded(x))] for x in (a, b))
     shared = [reduce(and_, x) if x[1:] else Counter() for x in monomials]
     own = [[*(shared[n] - shared[1 - n]).elements()] for n in (0, 1)]
     sides = reduce(mul, own[1], a), reduce(mul, own[0], b)
@@ -191,4 +206,5 @@ def _apart(left: list[Term], right: list[Term]) -> tuple[list[Term], list[Term]]
     """The one part that each has of its own, if so, and those that they share."""
     a, b = (Counter(map(normal, x)) for x in (left, right))
     own = [x for x in left if normal(x) in a - b][:1] + [x for x in right if normal(x) in b - a][:1]
-    return own if (a - b).total() == (b - a).total() == 1 else [], [*(a & b).elements()]
+    common = [next(y for y in left if normal(y) is x) for x in (a & b).elements()]
+    return own if (a - b).total() == (b - a).total() == 1 else [], common

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ....errors import InputError
 from ....kernel.binders import abstract
-from ....kernel.terms import ONE, Term, conjuncts, make, var
+from ....kernel.terms import ONE, ZERO, Term, conjuncts, make, var
 from ...names import HOLE, stem
 from ...syntax.clauses import is_relation
 from ...syntax.conditions import conditions
@@ -193,6 +193,18 @@ class Skeleton(Terms):
     def _letter(self, name: str) -> Term:
         own = [x for key, x in self.scope.indices.items() if stem(key) == name]
         return atom("of", *own, var(name)) if own[1:] else own[0] if own else var(name)
+
+    def term(self, node: Node) -> Term:
+        """An integral from 0 to 1 is an operator, and any other is an atom."""
+        limits = spell(node.items[: scripts_end(node.items, 1)]) if node.kind == "calculus" else ""
+        found = re.fullmatch(r"int_(?:0|\{(\w+)=0\})\^1", limits)
+        if not found or found[1] not in (None, name := spell(node.parts[1].items)) or name < "a":
+            return super().term(node)
+        index, head = var(f"{name}#"), f"∫_{{0≤{name}≤1}}[{HOLE}]"
+        range_ = [make("le", ZERO, index), make("le", index, ONE)]
+        self.context.binders[head] = Binder([var(name)], [index], range_)
+        body = self.at(self.scope.with_index(name, index))._part(node.parts[0])
+        return atom(head, body, self._letter(name))
 
     def read(self, node: Node) -> Term:
         match node.kind:
