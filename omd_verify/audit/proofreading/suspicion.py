@@ -60,9 +60,9 @@ class Suspicion:
         found = {"suspect": search.about(against) | (search.example(against.claim) or {})}
         if any(oddities(text)):
             return found
-        unread = unread_on(step, text, against.premises)
+        unread, is_equation = unread_on(step, text, against.premises), relation_of(text) == "eq"
         doubts = bool(gaps_on(step, text) or unread or is_opaque) + lacks_its_reason(step)
-        for edit, mended in self.mendings(doubts):
+        for edit, mended in self.mendings(doubts) if doubts < 2 + is_equation else ():
             if proof := search.certified(mended):
                 return found | {"edit": [*edit], "mended": proof}
         is_defined = may_be_defined(step, unread)
@@ -94,11 +94,11 @@ class Suspicion:
                     self.deadline = deadline_after(seconds / (1 + (way != "skeleton")))
                     yield from ((x, near, way) for x in self._screened(screen, near, way))
                     break
-        near, self.deadline = search.selections("full", True)[-1], deadline_after(seconds / 4)
-        if any(_OF_FUNCTIONS.search(x.text) and self._is_about_a_call(x) for x in near) or not ways:
+        said, self.deadline = search.selections("full", True)[-1], deadline_after(seconds / 4)
+        if any(_OF_FUNCTIONS.search(x.text) and self._is_about_a_call(x) for x in said) or not ways:
             for edit in sorted(self.edits, key=lambda x: x.kind != "relation"):
-                if (claim := self._claim(edit, near, "full")) and not search.example(claim):
-                    yield edit, near, "full"
+                if (claim := self._claim(edit, said, "full")) and not search.example(claim):
+                    yield edit, said, "full"
 
     def _is_about_a_call(self, premise: Premise) -> bool:
         calls = (re.split(r"_|\(|\\left", x)[0] for x in symbols_in(self.text) if x.endswith(")"))
@@ -114,7 +114,7 @@ class Suspicion:
         """The edits that no point of these premises refutes."""
         equations = [x for x in near if relation_of(x.text) == "eq"]
         definitions = [x for x in equations if x.kind == "definition"]
-        fewer = ([], definitions, equations)
+        fewer: list[Sequence[Premise]] = [[], definitions, equations]
         known = (x for x in fewer if screen.knows(self._claim(_NO_EDIT, x, way)))
         unfolding, loose = next(known, near), screen.loose_atoms()
         self.deadline = share(self.deadline, 1 / (1 + 2 * bool(loose)))
@@ -154,7 +154,8 @@ class Suspicion:
         for blank in sorted(empty, key=lambda x: x.kind != "number"):
             if claim := claim_of(filled(blank, str(UNKNOWN))):
                 symbols = names if blank.kind == "factor" else {}
-                for value in islice(screen.solutions(claim, guesses(blank, self.text), symbols), 2):
+                values = screen.solutions(claim, guesses(blank, self.text), symbols)
+                for value in dict.fromkeys(islice(values, 3)):
                     edit = filled(blank, value)
                     if not letters_of(value):
                         yield edit
