@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property, partial, reduce
+from functools import cached_property
+from importlib import import_module
 from typing import NamedTuple, TypeVar
 
 from ....kernel.claim import Claim
@@ -223,18 +224,11 @@ class Scope:
     def _of_sums(self, goal: Term) -> Theorem | None:
         if not is_about_numbers(goal):
             return None
-        from ..growth import scene_of
-        from ..growth.series import by_the_sums_prover
-
         given = [x.conclusion for x in self.known.values() if x.conclusion.op == "forall"]
         given = [*self.about(goal), *filter(is_about_numbers, given)]
-        scene = scene_of(Claim(goal, tuple(given)), deadline_after(_FOR_A_SUM))
-        scene.branch.names |= self.names
-        found = scene.briefly(1, partial(by_the_sums_prover, goal=goal, depth=0))
-        if not (found := found or scene.briefly(1, lambda inner: inner.show(goal))):
-            return None
-        general = reduce(rules.discharge, given, found.theorem)
-        return rules.propagate([general, *map(self.show, given)], goal)
+        search = import_module("..growth", __package__)  # as each subject is loaded
+        found = search.implication(Claim(goal, tuple(given)), deadline_after(_FOR_A_SUM))
+        return found and rules.propagate([found, *map(self.show, given)], goal)
 
 
 def linearly(goal: Term, *theorems: Theorem) -> Theorem | None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from ....kernel.claim import Claim
 from ....kernel.logic import rules
 from ....kernel.logic.defined import defined_and_true, definedness
+from ....kernel.logic.rules import Theorem
 from ....kernel.terms import TRUE, Term, conjuncts, subterms
 from ...found import Found
 from ...solver.branch import Branch
@@ -20,6 +21,7 @@ from ..sums import is_about_numbers
 from .methods import show
 from .orders import derive_order
 from .scene import Scene, is_product, is_relation
+from .series import by_the_sums_prover
 from .statements import guarded_links, hides_a_constant, weakened
 from .unfolding import Unfolding
 
@@ -45,6 +47,14 @@ def scene_of(claim: Claim, deadline: float) -> Scene:
         plain, steps = Unfolding(scene).formula(theorem.conclusion)
         scene.learn(rules.propagate([theorem, *steps], plain))
     return scene
+
+
+def implication(claim: Claim, deadline: float) -> Theorem | None:
+    """That its conditions imply its goal, for the search of another subject."""
+    scene, goal = scene_of(claim, deadline), claim.goal
+    found = scene.briefly(1, partial(by_the_sums_prover, goal=goal, depth=0))
+    found = found or scene.briefly(1, partial(show, goal=goal))
+    return reduce(rules.discharge, claim.given, found.theorem) if found else None
 
 
 def derive_whole(claim: Claim, deadline: float) -> Derivation | None:

@@ -17,23 +17,40 @@ from ....derive.search.analysis.showing import scope_of
 from ....derive.search.analysis.targets import near
 from ....derive.search.shapes import head_of
 from ....derive.solver.formulas import deny, negation
-from ....kernel.binders import apply, substitute
+from ....kernel.binders import abstract, apply, substitute
 from ....kernel.certificate import Certificate
 from ....kernel.claim import Claim
 from ....kernel.errors import Rejected
 from ....kernel.logic import rules
 from ....kernel.logic.defined import definedness
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import FALSE, REAL, RELATIONS, TRUE, VECTOR, Term, conjuncts, num
+from ....kernel.terms import (
+    FALSE,
+    ONE,
+    REAL,
+    RELATIONS,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Term,
+    conjuncts,
+    make,
+    num,
+    var,
+)
 from ....notation import to_text
 from ....prover.tidying import tidy
 from ....prover.work import until
 from .. import Example
 from .. import counterexample as small_example
-from ..growth.paths import SEQUENCES, texts_of
 
-_POINTS, _TRIES = (24, 200, 1200), (2, 3, 3)
-_MOST_SEQUENCES = 4
+_POINTS, _TRIES, _MOST_SEQUENCES = (24, 200, 1200), (2, 3, 3), 4
+_T, _HALF = var("t"), ONE / 2
+_ENTRIES = [
+    *(ONE, 1 / _T, _HALF, ZERO, 1 / (_T + 1), 1 / make("sqrt", _T), _T, 1 / (2 * _T + 2)),
+    *(_HALF**_T, 1 / _T**2, make("log", _T + 1) / (_T + 1), make("sqrt", _T), 1 / (_T + 1) ** 2),
+]
+SEQUENCES = [abstract(_T, entry, "t") for entry in _ENTRIES]
 
 
 def counterexample(claim: Claim, effort: int) -> Example | None:
@@ -111,6 +128,13 @@ def _example(claim: Claim, values: dict[Term, Term]) -> Example:
     certificate = disproof(claim.formula, partial(denied, scope_of([], TRUE), values=chosen))
     shown = texts_of(values, to_text)
     return Example(values, certificate, Shown(shown, _sides(substitute(claim.goal, values))))
+
+
+def texts_of(path: Mapping[Term, Term], say: Callable[[Term], str]) -> dict[str, str]:
+    """A sequence is given by its entry at t."""
+    named = {x.value: y for x, y in path.items() if x.type == REAL}
+    named |= {f"{x.value}_t": apply(y, _T) for x, y in path.items() if x.type != REAL}
+    return {name: say(value) for name, value in named.items()}
 
 
 def _sides(goal: Term) -> tuple[str, str] | None:

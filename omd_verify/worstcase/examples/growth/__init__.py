@@ -17,6 +17,7 @@ from ....kernel.terms import FALSE, ONE, Term, make, num
 from ....prover.work import deadline_after
 from .. import Example
 from .. import counterexample as small_example
+from ..analysis import counterexample as at_numbers
 from .disproof import Disproof
 from .paths import paths
 
@@ -27,8 +28,6 @@ def counterexample(claim: Claim, effort: int) -> Example | None:
     has_series = any(is_named(x, "Summable") for x in claim.conditions)
     if not (hides_a_constant(claim.goal) or (has_series and claim.goal is FALSE)):
         is_explicit = modules_of(claim.goal, *claim.given) <= {"series", "analysis"}
-        from ..analysis import counterexample as at_numbers  # late, as it needs `paths`
-
         return (at_numbers if is_explicit else small_example)(claim, effort)
     scene = scene_of(
         Claim(claim.goal, (), declared=claim.declared), deadline_after(_SECONDS[effort])

@@ -25,7 +25,8 @@ from ....kernel.logic.rules import Theorem
 from ....kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjuncts, make, num, subterms, var
 from ....prover.work import until
 from .. import Example
-from .paths import LARGE, LATE, Path, texts_of
+from ..analysis import texts_of
+from .paths import LARGE, LATE, Path
 
 _STEADY = 1.3, 1.6, 2.5  # the growth of a ratio nearby that is taken for none, by effort
 

@@ -1,6 +1,6 @@
 """Values for a claim's variables, as functions of one large integer, that meet its conditions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice, product
 
@@ -12,26 +12,14 @@ from ....derive.search.growth.values import Unknown, Values
 from ....kernel.binders import abstract, apply, substitute
 from ....kernel.claim import Claim
 from ....kernel.terms import ONE, REAL, VECTOR, ZERO, Term, make, num, var
+from ..analysis import SEQUENCES
 
 Path = dict[Term, Term]
 LARGE, LATE = var("#n"), 64  # and the value at which the conditions are tried
 _T, _TWO, _HALF = var("#t"), num(2), ONE / 2
 _NUMBERS = [ONE, _HALF, _TWO, ZERO, num(3), ONE / 4, -ONE]
-_ENTRIES = [
-    *(ONE, 1 / _T, _HALF, ZERO, 1 / (_T + 1), 1 / make("sqrt", _T), _T, 1 / (2 * _T + 2)),
-    *(_HALF**_T, 1 / _T**2, make("log", _T + 1) / (_T + 1), make("sqrt", _T), 1 / (_T + 1) ** 2),
-]
 _MOST_TRIED, _MOST_KEPT = (60, 400, 400), (6, 24, 24)
 _INDICES = (0, 1, 2, 3, 7, 30)
-SEQUENCES = [abstract(_T, entry, "t") for entry in _ENTRIES]
-
-
-def texts_of(path: Path, say: Callable[[Term], str]) -> dict[str, str]:
-    """A sequence is given by its entry at t."""
-    t = var("t")
-    named = {x.value: y for x, y in path.items() if x.type == REAL}
-    named |= {f"{x.value}_t": apply(y, t) for x, y in path.items() if x.type != REAL}
-    return {name: say(value) for name, value in named.items()}
 
 
 def paths(claim: Claim, order: Order, effort: int) -> Iterator[Path]:
