@@ -76,9 +76,10 @@ class Proofreader:
         if found := _example(widest.claim, self.in_earnest, 1):
             self.examples[widest.claim] = found
             return [widest]
-        near = self.read(self.step.text, self.selections(widest.way, True)[-1], widest.way)
-        is_failing = near and self.example(near.claim) and not self.example(widest.claim.domain)
-        return [near] if near and is_failing else []
+        fewer = self.selections(widest.way, True)[::-1]
+        near = (self.read(self.step.text, x, widest.way) for x in fewer)
+        failing = next((x for x in near if x and self.example(x.claim)), None)
+        return [failing] if failing and not self.example(widest.claim.domain) else []
 
     def read(self, text: str, premises: Sequence[Premise], way: Way) -> Reading | None:
         spend(_A_READING * (1 + len(premises)) * (1 + 2 * (way == "full")))

@@ -63,6 +63,15 @@ class Assembly:
         self._require_ranges()
         self._require_convex_subgradients()
         self._require_closed_sets()
+        self._require_one_size()
+
+    def _require_one_size(self) -> None:
+        """Given x_n in R^n, each other entry of x has a size of its own."""
+        for x, size, *_ in marked(self.sketches, "in space", "matrix"):
+            if parts_of(x)[0] == "entry" and x.args[2].variables & size.variables:
+                for other in (y for y in subterms(*self.sketches) if y.args[:2] == x.args[:2]):
+                    if other is not x:
+                        raise self.shapes.error(other, "this may have another size: rename it")
 
     def _require_closed_sets(self) -> None:
         """A distance is read as attained, which would put a point at distance 0 in the set."""
