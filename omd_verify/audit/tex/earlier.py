@@ -83,7 +83,9 @@ class Lines:
         here = {x.text for x in draft.entries if x.kind != "line"}
         own = self.conditions[draft.source.file, draft.source.line]
         stated = (x for x in reversed(draft.entries) if not (x.is_declared or x.must_hold))
-        for x in (x for x in stated if x.key or (x.kind == "line" and len(x.links) == 1)):
+        for x in (
+            x for x in stated if x.kind == "definition" or (x.kind == "line" and len(x.links) == 1)
+        ):
             # A condition on a sequence is read as one for all its entries.
             is_apt = symbols_of(x.text).indices & INDICES <= x.general
             is_apt &= x.text != draft.text and x.is_tied(symbols_of(draft.text).stems)

@@ -8,6 +8,8 @@ from ....notation.syntax.source import FormulaError, sources
 from ....notation.syntax.words.parts import LISTED
 from .words import phrases
 
+ANY_NORM = r"\|\cdot\| is any norm"
+
 _M = r"\$([^$]+)\$"
 _GRADED = r"(strongly[ -](?:convex|concave)|(?:Lipschitz[ -]|strongly[ -])?smooth|Lipschitz)"
 _GRADED += r"(?:[ -]continuous)?(?: functions?)?"
@@ -62,6 +64,10 @@ _IDLE = phrases(
     |tuning|known|different|new|corresponding|norm|define|quantities|element|item|pair|arm|player
     |vertex|policy|chosen|unique|general|ground|decision|at time|guess|realization|model)\b|\W"""
 )
+_WEAKENS = phrases(
+    r"""\b(local|approx|inexact|relative|restrict|weak|star|geodesic|coordinate|block|sided|piecewise
+    |expectation|average|respect|w\.r\.t|along|near|around|outside|first|second|separate|on\b|over\b)"""
+)
 _DENIAL = phrases(
     r"\b(not|non(?!-?(neg|emp|exp|[id]\w+ing))\w*|neither|or|quasi|log|locally|almost)\b"
 )
@@ -71,6 +77,9 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
     """The declarations that it amounts to, and whether they are all that it says."""
     if _DENIAL.search(re.sub(_M, "", description)):
         return (), False
+    if "cdot" in subject and re.search(r"norm|dual", description):
+        is_euclidean = re.search(r"Euclid|(ell|[lL])_?\{?2\b", description)
+        return (r"\|\cdot\| is the Euclidean norm" if is_euclidean else ANY_NORM,), True
     if re.search("conv|conc|smooth|Lipschitz|function|differentiable", description):
         subject = re.sub(r"\([a-z]\)$", "", subject)
     each = re.sub(LISTED, r"\g<family>_i", subject)
@@ -92,4 +101,7 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
         said, left = take_properties(sources(["", text], from_tex=True)[1])
         if (said and not left) or (left and not said and left.text != text):
             return (text,), True
-    return (*found,), False
+    weakened = "minimises" + "|convex|concave|smooth|Lipschitz|partial" * bool(
+        _WEAKENS.search(rest)
+    )
+    return (*(x for x in found if not re.search(weakened, x)),), False

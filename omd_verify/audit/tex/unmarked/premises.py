@@ -11,6 +11,7 @@ from typing import Any
 
 from ....notation.names import GREEK
 from ...proofreading.steps import Premise, Step
+from .declarations import ANY_NORM
 from .names import INDICES, defined_by, subjects_of, symbols_of
 from .scope import TYING_NOTHING, Draft, Entry, Part
 from .walk import Walk
@@ -18,6 +19,7 @@ from .walk import Walk
 MAX_LINES, MAX_OTHERS = 12, 40  # for one link
 
 _NEEDS_A_MEANING = re.compile(r"\*$|^[A-Z][a-z]{2}|_(bar|hat|tilde)")
+_A_DUAL_NORM = re.compile(r"(\||Vert) ?(\^\{?\w\}?)?_\{? ?(\*|\\star|\\ast)")
 # What a reason may name, and what a premise then has to look like.
 _NEEDS = {
     r"definition|update|construction|choice of": "definition",
@@ -33,6 +35,7 @@ class Premises:
     def __init__(self, walk: Walk, declared: Sequence[Entry]) -> None:
         self.walk, self.declared = walk, declared
         self.in_force = lru_cache(256)(self._in_force)
+        self.dual_norm = lru_cache(16)(_dual_norm)
         self.definitions: dict[str, list[Entry]] = defaultdict(list)
         for entry in walk.defined:
             for symbol in entry.subjects:
@@ -60,6 +63,8 @@ class Premises:
             for entry in (x for x in found if x not in entries):
                 entries = [x for x in entries if not entry.key or x.key != entry.key]
                 (results if entry.kind == "line" else entries).append(entry)
+        if (dual := self.dual_norm(part)) and all(x.key != "norm" for x in entries):
+            entries.append(Entry("hypothesis", ANY_NORM, dual.source, part, key="norm"))
         before = (x for x in entries[::-1] if x.links and x.links[0].chain is not draft.chain)
         cited += takewhile(lambda x: x.must_hold, before)
         chosen = _bearing(draft.text, entries, [*cited, *results[:MAX_LINES]])
@@ -174,10 +179,15 @@ class Premises:
                 yield f"no premise was found for the reason `{word[0]}`"
 
 
+def _dual_norm(part: Part) -> Draft | None:
+    """A link that has one shows that the norm of the others need not be Euclidean."""
+    return next((x for x in part.drafts if _A_DUAL_NORM.search(x.text)), None)
+
+
 def _context(line: Entry, entries: list[Entry]) -> list[Entry]:
     """What is said of its symbols. That of p bears on p_i, but that of x_t not on x."""
     reached, found = set(line.free), list[Entry]()
-    waiting = [x for x in entries if x.kind != "gap"]
+    waiting = [x for x in entries if x.kind != "gap" and x.text != ANY_NORM]
 
     def bears(x: Entry) -> bool:
         own = x.subjects if x.key else x.free - x.general

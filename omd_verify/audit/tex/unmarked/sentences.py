@@ -251,7 +251,7 @@ def _described(sentence: list[Piece], at: int, role: str, lead: str) -> Iterator
     name, *kind = re.split(r"\s*(?::|\\colon)\s*", maths.links[0].left if maths.links else text)
     name = re.sub(r"\(\\cdot ?\)$", "", name)
     is_name = NAMES.fullmatch(name.removeprefix(r"\nabla ")) or defined_by(name)
-    is_a_norm = re.match(r"\W*(l?Vert)?\W*cdot", name)
+    is_a_norm = re.match(r"\W*(left)?\W*(l?Vert)?\W*cdot", name)
     if maths.links[1:] or (maths.is_display and maths.links) or not (is_name or is_a_norm):
         return
     before = prose_of(sentence[max(at - 8, 0) : at]) + " "
@@ -262,7 +262,8 @@ def _described(sentence: list[Piece], at: int, role: str, lead: str) -> Iterator
         phrase = after[verb.end() :]
         ends = (x.start() for x in words.END_OF_A_PHRASE.finditer(phrase))
         end = next((x for x in ends if phrase[:x].count("$") % 2 == 0), None)
-        descriptions.append(phrase[:end].strip(" ,"))
+        is_constrained = re.match(r"[^,.;]*(minimi|optimi)[^.;]*?(such that|satisfying)", phrase)
+        descriptions.append((is_constrained[0] if is_constrained else phrase[:end]).strip(" ,"))
     elif (
         verb
         and is_introduced

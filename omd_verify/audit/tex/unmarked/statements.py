@@ -240,6 +240,7 @@ class Sentence:
         model.general |= indices & INDICES - self.part.particular
         found = [replace(model, text=text) for text in said.declarations or [""] * model.is_range]
         for entry in (x for x in found if x.kind != "line"):
+            entry.key = "norm" * entry.text.startswith(r"\|\cdot")  # the next one replaces it
             if " = " in entry.text and (named := defined_by(entry.text.partition(" = ")[0])):
                 entry.kind, (entry.key, entry.general) = "definition", named
         defined = (x.subjects for x in self.scope.entries if x.key)
