@@ -79,7 +79,6 @@ trace_in_basis | form(M, U(k)) | form(A, U(k))
 trace_of_semidefinites | Semidefinite(d, B) | Symmetric(d, B)
 log_of_product | log(a) + | log(a) -
 log_det_in_basis | log(s(k)) | s(k)
-det_nonnegative | >= 0 | > 0
 det_positive | > 0 | > 1
 log_det_below_tangent | - d | - 2*d
 determinant_trace | d*log(b/d) | log(b/d)

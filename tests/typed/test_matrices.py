@@ -47,6 +47,7 @@ def test_it_is_derived_and_its_twin_is_refuted(name):
     [
         (r"\det A \le \lambda_{\max}(A)^d ; A \succeq 0 ; SQUARE", ")^d", ")"),
         (r"\det(I + XX^\top) = \det(I + X^\top X) ; OBLONG", r"X^\top X", r"2X^\top X"),
+        (r"\det(AB) \ge 0 ; A, B \succeq 0", r"\ge", ">"),
         (r"\det(I - A) \ne 0 ; \|A\| < 1 ; SQUARE", "<", r"\le"),
         (r"\|A^2 - B^2\| \le (\|A\| + \|B\|)\|A - B\| ; SQUARE", r" + \|B\|", ""),
         (r"\|A^{-1/2} B A^{-1/2}\| \le 1 ; 0 \preceq B \preceq A ; A \succ 0", "le 1", "le 1/2"),
@@ -160,6 +161,7 @@ def test_a_bound_at_one_step_is_not_assumed_at_the_next():
         (r"x \succeq 0 ; x \in \mathbb{R}^d", "stands as a matrix"),
         (r"A_{11} \ge 0 ; A \succeq 0", "a part"),
         (r"\lambda_2(A) \ge 0 ; A \succeq 0", "function of a matrix"),
+        (r"H(x) \preceq L I ; L > 0", "to a matrix"),
         (r"\|A\|_1 \le 1 ; A \preceq I", "operator norm"),
         (r"\|A^p\| \le 1 ; A \preceq I", "count"),
         (r"A^T \succeq 0 ; A \succeq 0 ; T \in \mathbb{N}", "power or a transpose"),

@@ -18,13 +18,9 @@ WORDS = {
 SQUARE = Setting("d in nat", WORDS)
 ACT, TIMES, FLIP, TRACE = map(unfold, ("matvec", "matmul", "transpose", "trace"))
 
-acts_on_equals = SQUARE.states(
-    "A in seq, x y in vec, i", same="Equal(x, y)", show="act(A, x, i) = act(A, y, i)"
-)
 
-
-@acts_on_equals.proof
-def _acts_on_equals(proof: Proof, same: Known) -> None:
+@SQUARE.lemma("A in seq, x y in vec, i", same="Equal(x, y)", show="act(A, x, i) = act(A, y, i)")
+def acts_on_equals(proof: Proof, same: Known) -> None:
     proof.unfold("matvec")
     proof.qed(termwise, same("j"))
 

@@ -188,14 +188,6 @@ def _product_positive(proof: Proof, positive: Known) -> None:
         proof.qed(proof.apply(_NEXT), sum_step(f="fun k: log(s(k))"))
 
 
-@lemma("n in nat, s in vec", where=_PRODUCT, signs="forall k in 1..n: s(k) >= 0", show="P(n) >= 0")
-def _product_nonnegative(proof: Proof, signs: Known) -> None:
-    base, step, hypothesis = proof.induction("n")
-    base.by(_FIRST)
-    with step:
-        proof.qed(proof.apply(hypothesis, signs), proof.apply(signs("n + 1")), _NEXT)
-
-
 @BASIS.lemma(
     positive="Definite(d, A)",
     show="(forall k in 1..d: s(k) > 0) and det(d, A) > 0"
@@ -207,16 +199,6 @@ def log_det_in_basis(proof: Proof) -> None:
         proof.apply(form_positive(x="U(k)"))
     proof.apply(_product_positive(n="d"), signs)
     proof.qed(signs, proof.apply(fact("determinant-of-eigenvalues")))
-
-
-@SQUARE.lemma("A in seq", positive="Semidefinite(d, A)", show="det(d, A) >= 0")
-def det_nonnegative(proof: Proof) -> None:
-    proof.obtain("U s", fact("spectral-theorem"), semidefinite_symmetric())
-    signs = proof.have(
-        "forall k in 1..d: s(k) >= 0", unit_eigenvector(), form_nonnegative(x="U(k)")
-    )
-    proof.apply(_product_nonnegative(n="d"), signs)
-    proof.qed(fact("determinant-of-eigenvalues")())
 
 
 DEFINITE = Setting("d in nat, A in seq", WORDS, positive="Definite(d, A)")
@@ -738,10 +720,6 @@ size_by_squares = Lemma("a b", sign="b >= 0", squares="a^2 <= b^2", show="abs(a)
     by_squares(), by_squares("-a")
 )
 
-_squares_alike = Lemma("a >= 0, b >= 0", squares="a^2 = b^2", show="a = b").by(
-    by_squares(), by_squares("b", "a")
-)
-
 
 @TWO_ROOTS.lemma(same="SameMatrix(d, times(S, S), times(R, R))", show="SameMatrix(d, S, R)")
 def _equal_roots(proof: Proof) -> None:
@@ -750,8 +728,8 @@ def _equal_roots(proof: Proof) -> None:
     with proof.claim("forall k in 1..d: act(S - R, U(k), i)*U(k, j) = 0") as null:
         proof.apply(each)
         proof.apply(same_form(A="times(S, S)", B="times(R, R)", x="U(k)", y="U(k)"))
-        proof.apply(_squares_alike("a(k)", "b(k)"))
-        proof.have("s(k)*U(k, i) = 0", proof.have("s(k) = 0"))
+        flat = proof.have("s(k) = 0", by_squares("a(k)", "b(k)"), by_squares("b(k)", "a(k)"))
+        proof.have("s(k)*U(k, i) = 0", flat)
         proof.qed(proof.have("act(S - R, U(k), i) = 0", eigenvector(A="S - R")))
     proof.have("sum(act(S - R, U(k), i)*U(k, j), k, 1, d) = 0", termwise, null)
     proof.qed(_entry_in_basis(A="S - R", M="S - R"))

@@ -13,14 +13,13 @@ from ....prover.sums.guesses import ratio
 from ...library.averages import induction_from
 from ...solver.formulas import negation
 from ..cases import Refutation
-from ..shapes import between
+from ..shapes import between, gap_of
 from .leaves import leaf
 from .scene import (
     INEQUALITIES,
     Scene,
     atoms,
     for_each,
-    gap_of,
     is_entry,
     is_total,
     parts,

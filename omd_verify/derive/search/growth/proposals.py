@@ -9,7 +9,8 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from ....kernel.terms import ONE, REAL, Term, make, num, subterms
-from .scene import Scene, atoms, gap_of, is_relation, totals
+from ..shapes import gap_of
+from .scene import Scene, atoms, is_relation, totals
 from .statements import Order
 from .values import Point, Unknown, Values
 

@@ -12,10 +12,10 @@ from ...library.products import geometric_below_arithmetic, prod_monotone
 from ...library.reindexing import sum_reversed, sum_split
 from ...solver.formulas import binder_name, restate
 from ..cases import Refutation
-from ..shapes import difference
+from ..shapes import difference, gap_of
 from .induction import by_induction, inductive
 from .leaves import every_term, leaf
-from .scene import Scene, for_each, gap_of, is_product, like, parts, sides_of, totals
+from .scene import Scene, for_each, is_product, like, parts, sides_of, totals
 from .unfolding import replacing
 
 

@@ -178,10 +178,5 @@ def sides_of(relation: Term) -> tuple[Term, ...]:
     return relation.args[:: -1 if relation.op in ("ge", "gt") else 1]
 
 
-def gap_of(relation: Term) -> Term:
-    small, large = sides_of(relation)
-    return large - small
-
-
 def sums_entries(goal: Term) -> bool:
     return any(is_entry(x) and x.loose for x in subterms(goal))

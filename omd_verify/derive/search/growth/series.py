@@ -11,13 +11,13 @@ from ....kernel.terms import ONE, ZERO, Term, conjunction, make, subterms
 from ...library.series import limit_of_bounds, series_alike
 from ...solver.formulas import restate
 from ..cases import Refutation
+from ..shapes import gap_of
 from .leaves import leaf
 from .scene import (
     Scene,
     atoms,
     constant,
     for_each,
-    gap_of,
     is_entry,
     is_named,
     is_product,

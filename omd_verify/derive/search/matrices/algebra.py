@@ -171,12 +171,12 @@ class Algebra(Reduction):
     # Sums over a range
 
     def _each_term(self, each: Term, low: Term, high: Term) -> Theorem | None:
-        if not has_matrices(each) and not is_euclidean_in(each):
+        if not has_matrices(each) and "lp" not in map(name_of, subterms(each)):
             return None
         if not (same := self.at_each(low, high, each, lambda inner, term: inner.reduced(term))):
             return None
         t = self.known.unused("t")
-        tidy = abstract(t, right_of(same, t), "t")
+        tidy = abstract(t, apply(same.conclusion.args[0], t).args[1].args[1], "t")
         if normal(tidy) is normal(each):
             return None
         return conclude(self.known, sum_equal, low, high, each, tidy, using=[same])
@@ -586,11 +586,3 @@ class Algebra(Reduction):
 
 def is_root(term: Term) -> bool:
     return term.op == "sqrt" or name_of(term) == "frobenius" or is_euclidean(term)
-
-
-def is_euclidean_in(each: Term) -> bool:
-    return any(name_of(x) == "lp" for x in subterms(each))
-
-
-def right_of(general: Theorem, t: Term) -> Term:
-    return apply(general.conclusion.args[0], t).args[1].args[1]

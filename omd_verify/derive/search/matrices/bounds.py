@@ -496,13 +496,8 @@ class Bounds(Problem):
                 yield from (self.line(sign(plus(x, y, c)), "a square") for c in (ONE, num(-1)))
 
     def of_signs(self, terms: Sequence[Term]) -> Iterator[Line]:
-        matrices = [x.args[2] for x in terms if name_of(x) == "det"]
-        signs = {x: sign for x in matrices if (sign := self.definite(x))}
-        for matrix in matrices:
-            if sign := signs.get(matrix):
-                yield Line(self.by(spectra.det_positive, matrix, using=[sign]))
-            elif sign := self.semidefinite(matrix):
-                yield Line(self.by(spectra.det_nonnegative, matrix, using=[sign]))
+        signs = (self.det_positive(x.args[2]) for x in terms if name_of(x) == "det")
+        yield from map(Line, filter(None, signs))
         for trace in (x for x in terms if name_of(x) == "trace"):
             if sign := self.definite(trace.args[2]):
                 both = self.by(spectra.determinant_trace, trace.args[2], trace, using=[sign])

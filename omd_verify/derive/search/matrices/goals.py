@@ -9,7 +9,7 @@ from ....kernel.logic import rules
 from ....kernel.logic.arithmetic import constraint
 from ....kernel.logic.normal import normal
 from ....kernel.logic.rules import Theorem
-from ....kernel.terms import TRUE, VECTOR, ZERO, Term, make, subterms
+from ....kernel.terms import RELATIONS, TRUE, VECTOR, ZERO, Term, make, subterms
 from ...library import matrix_algebra as laws
 from ...library.calculus import below_sup
 from ...library.spectra import below_max, by_logarithms, by_squares, size_by_squares
@@ -67,7 +67,8 @@ class Search:
 
     def _by_rank(self, bounds: Bounds, goal: Term) -> Refutation | None:
         """A semidefinite matrix is definite, or else its determinant is 0."""
-        for det in (x for x in atoms_of(goal) if name_of(x) == "det" and constraint(goal)):
+        sides = map(bounds.value, goal.args) if goal.op in RELATIONS and constraint(goal) else ()
+        for det in (x for x in atoms_of(*sides) if name_of(x) == "det"):
             sign, null = bounds.positive(det.args[2]), make("eq", det, ZERO)
             if sign and not is_strict(sign) and not bounds.known.stated(null):
                 cases = null, make("ne", det, ZERO)

@@ -55,7 +55,7 @@ class Relation:
         """The hypotheses about reals, in normal form."""
         if not self._own:
             bounds, known = self.bounds, self.bounds.known
-            if any(x.type[0] == VECTOR for x in _functions(bounds.written())):
+            if any(x.op == "var" and x.type[0] == VECTOR for x in subterms(*bounds.written())):
                 known = known.fork()
                 calls = (x for x in subterms(*bounds.written()) if x.op == "apply")
                 known.wanted += [x for x in calls if x.type == REAL and not x.loose]
@@ -293,10 +293,6 @@ class Relation:
 def linearly(known: Knowledge) -> Refutation | None:
     found = known.branch.closed or known.branch.refute()
     return Refutation(found, combination=used_in(found, known)) if found else None
-
-
-def _functions(terms: Sequence[Term]) -> set[Term]:
-    return {x for term in terms for x in term.variables if not isinstance(x.type, str)}
 
 
 def _has_values(terms: Sequence[Term]) -> bool:

@@ -28,6 +28,7 @@ from .building import OF_CALCULUS, is_of_analysis
 _ARGUMENTS = frozenset((*"pqrstuxyz", "alpha", "epsilon", "eta", "lambda", "theta"))
 _FUNCTIONS = frozenset((*"fgF", "phi", "varphi", "psi"))
 _COUNTERS, _TIMES = frozenset("ijknKN"), frozenset((*"dlmstT", "ell", "tau"))
+_HORIZONS = frozenset(map(var, "HKNTn"))
 _STATES = frozenset((*"vwxyzEVX", "theta", "Phi"))  # of a flow in time
 _ACCENT = re.compile(r"_(hat|bar|tilde)")
 _RATE = re.compile(r"'+|_d?dot(?![a-z])")
@@ -172,12 +173,12 @@ class Assembly(problem.Assembly):
         for link in ties * len(ties):
             tied |= link.variables if tied & link.variables else set()
         for y in sorted(tied & self.read.goal.variables - others, key=str) if is_only_bound else ():
-            raise self.shapes.error(
-                binder, f"{written(y)} may depend on {written(x)}. Write it out"
-            )
+            reason = f"{written(y)} may depend on {written(x)}. Write it out"
+            raise self.shapes.error(binder, reason)
         for y in sorted(others, key=str):
             is_said = self.read.context.sorts.declared[y.value] & {"number", "constant"}
-            is_open = self.shapes.sorts[y] == NUMBER and not (y.value.endswith("_") or is_said)
+            is_open = self.shapes.sorts[y] == NUMBER or kind == "limit"
+            is_open &= not (y.value.endswith("_") or is_said)
             reason = f"{written(y)} may depend on {written(x)}. Write it out"
             if is_open and self._may_be_a_function(y, kind, x, body):
                 raise self.shapes.error(binder, f"{reason}, or add `{written(y)} is a constant`")
@@ -189,9 +190,12 @@ class Assembly(problem.Assembly):
         if x not in body.variables or kind not in OF_CALCULUS:
             return x not in body.variables
         name, factors = stem(y.value), body.args if body.op in ("mul", "div") else ()
-        is_outermost = kind == "derivative" or [z for z in factors if y in z.variables] == [y]
+        own = [z for z in factors if y in z.variables]
+        is_apart = kind == "limit" and bool(own) and all(x not in z.variables for z in own)
+        is_outermost = kind == "derivative" or own == [y] or is_apart
         is_a_state = written(x) == "t" and y.value in _STATES and is_outermost
-        is_labelled = bool(_ACCENT.search(y.value)) or (len(name) > 1 and name not in GREEK)
+        is_labelled = bool(_ACCENT.search(y.value)) or "_cal" in y.value
+        is_labelled |= len(name) > 1 and name not in GREEK
         is_usual = name in _FUNCTIONS or is_a_state or (kind == "limit" and is_labelled)
         return is_usual or self._has_a_rate(y.value)
 
@@ -231,6 +235,10 @@ class Assembly(problem.Assembly):
         lows = [low for low, high in below_and_above(parts) if high is x]
         is_counted = any(map(literal, lows)) or bool(lows and guard.variables - {x})
         is_counted &= all(part.op in ("le", "ge") for part in parts)
-        if stem(name) in _COUNTERS or (stem(name) in _TIMES and is_counted):
+        ends = {end for part in parts for end in part.args}
+        is_counted |= name == "t" and (body is x or not _HORIZONS.isdisjoint(ends))
+        is_whole = any(link.op == "integer" and link.args[0] in ends for link in self._links)
+        is_whole &= stem(name) not in {*GREEK, *"xyz"}
+        if is_whole or stem(name) in _COUNTERS or (stem(name) in _TIMES and is_counted):
             fix = rf"write {name} \in [a, b] or {name} \in \{{a, \dots, b\}}"
             raise self.shapes.error(optimum, f"{name} may range over reals or integers: {fix}")

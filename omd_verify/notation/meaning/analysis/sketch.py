@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Self
 
 from ....kernel.terms import INFINITY, ONE, TRUE, ZERO, Term, conjunction, make
+from ...names import stem
 from ...syntax.conditions import conditions
 from ...syntax.expressions import expression
 from ...syntax.items import Item, Items, inside, is_name, letters, split, walk
@@ -18,18 +19,18 @@ from ..vectors.marks import EXTREMA, OPTIMISERS, mark, parts_of
 _ARROWS = {"to": 0, "rightarrow": 0, "downarrow": -1, "searrow": -1, "uparrow": 1, "nearrow": 1}
 
 
-def _is_only_applied(letter: Item, items: Items) -> bool:
-    """As in `\\sup_f f(x + y)`, where it may be a function."""
+def _after(name: str, items: Items) -> list[str]:
+    """What follows each use of this name: a bracket, or else the kind of the item."""
     runs = [items, *(item.items for item in walk(items))]
-    after = [run[i + 1 : i + 2] for run in runs for i, x in enumerate(run) if x.text == letter.text]
-    return bool(after) and all(rest and rest[0].is_group("(") for rest in after)
+    after = [run[i + 1 : i + 2] for run in runs for i, x in enumerate(run) if spell([x]) == name]
+    return ["".join("(" if x.is_group("(") else x.kind for x in rest) for rest in after]
 
 
 def _is_a_measure(name: Items, integrand: Items) -> bool:
     """As that of dP, dW_t or a dμ with no μ before it may be."""
-    is_usual = name[0].text in {*"PQFGWBN"} | {"mu", "nu"} - letters(integrand)
-    has_a_font = name[0].text.endswith(("_bb", "_cal"))
-    return is_usual or has_a_font or bool(letters(name[1:]) & {*"stu", "tau"})
+    usual = {*"PQFGWBN", "Phi"} | {"mu", "nu", "rho"} - {*map(stem, letters(integrand))}
+    is_usual = stem(name[0].text) in usual or name[0].text.endswith(("_bb", "_cal"))
+    return is_usual or bool(letters(name[1:]) & {*"stu", "tau"})
 
 
 def _with_last_factors(body: Term, x: Term) -> Term:
@@ -105,12 +106,12 @@ class Sketcher(sketch.Sketcher):
             return self._limit(node, below)
         if not (self.context.is_about_reals and node.text in (*EXTREMA, *OPTIMISERS)):
             return super()._operator(node)
+        if {*_after("N_bb", node.items)} - {"_", "^"}:
+            raise node.first.unsupported("its N may hold 0 or not: write N_0 or N_+")
         if node.text in EXTREMA and is_set_builder(node.items[1:]):
             return self._of_a_set(node, node.items[1])
-        if is_name(below) and _is_only_applied(below[0], node.items[3:]):
+        if is_name(below) and {*_after(spell(below[:1]), node.items[3:])} == {"("}:  # a function
             raise below[0].unsupported(f"say what `{below[0].written()}` ranges over")
-        if below[2:] and below[-2].text == "in" and below[-1].text in ("N", "N_bb"):
-            raise below[-1].unsupported(r"this may hold 0 or not: write N_0 or N_+")
         sorts = self.context.sorts
         outside = sorts.alone, sorts.numbers
         sorts.alone, sorts.numbers = (names | node.bound for names in outside)

@@ -107,8 +107,8 @@ class Shapes(shapes.Shapes):
                 return NUMBER
             if self._is_early:
                 return NUMBER
-        if kind == "call" and self.of(args[1]) in (MATRIX, ROW):
-            raise self.error(sketch, "this function of a matrix is not read")
+        if kind == "call" and {wanted, self.of(args[1])} & {MATRIX, ROW}:
+            raise self.error(sketch, "a function of a matrix, or to a matrix, is not read")
         if kind == "pow" and is_transposing(args[1]):
             return self._transposed(args[0], args[1], wanted)
         if kind in ("pow", "sqrt") and MATRIX in (wanted, self.of(args[0])):
