@@ -6,13 +6,16 @@ weights with which such terms make the goal's integrand non-negative.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
+from itertools import chain, product
 
+from ....kernel.binders import apply, substitute
 from ....kernel.logic import rules
 from ....kernel.logic.normal import expand, normal
 from ....kernel.logic.polynomial import monomial_term, to_term
 from ....kernel.logic.rules import Theorem
 from ....kernel.terms import ONE, REAL, VECTOR, ZERO, Term, make, subterms
+from ....notation.meaning.pointwise import pointwise
 from ....notation.meaning.vectors.marks import INDEX_LETTERS
 from ...library import conditioning
 from ...library import expectations as lemmas
@@ -109,7 +112,7 @@ class Combination:
         for space in spaces:  # where the conditional means can be worked out, no noise is left
             exact = [
                 Centred(space, mean, x - mean.value)
-                for x in (total, *extra)
+                for x in ([total, *extra] if extra else [_with_parabolas(law, space, total)])
                 if (mean := space.mean(law.moved(x, space)))
             ]
             if len(exact) > len(extra) and all(_is_worked_out(space, x.mean.value) for x in exact):
@@ -233,6 +236,22 @@ def _sized(known: Knowledge, term: Term, bound: Term) -> Theorem:
 
 def _random(law: Law, gap: object) -> Iterator[tuple[Term, ...]]:
     yield from filter(None, by_monomials(to_term(gap), law.o))  # type: ignore[arg-type]
+
+
+def _with_parabolas(law: Law, given: Law, total: Term) -> Term:
+    """With each value of a smooth function at a noisy point replaced by its bound above."""
+    size, facts = law.fixed.size, law.fixed.facts
+    is_known = partial(law.determined, required(given.information)[0])
+    for smooth, function in product(facts("Smooth"), facts("Differentiable")):
+        (_, _, modulus, gradient, _), f = smooth.args, function.args[2]
+        parts = [x for x in subterms(total, *(y.conclusion for y in law.here)) if not x.loose]
+        slopes = [x for x in parts if x.args[:-1] == (gradient,) and is_known(x)]
+        values = [x for x in parts if x.args[:-1] == (f,) and not is_known(x)]
+        for slope, value in product(slopes[:1], values):
+            step = pointwise("sub", value.args[1], slope.args[1])
+            rise = make("dot", size, slope, step) + modulus / 2 * make("dot", size, step, step)
+            total = substitute(total, {value: apply(f, slope.args[1]) + rise})
+    return total
 
 
 def _is_worked_out(law: Law, value: Term) -> bool:

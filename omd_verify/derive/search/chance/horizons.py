@@ -294,7 +294,8 @@ def _above(law: Law, goal: Term, term: Term, least: Term, show: Show) -> Refutat
 
 def _by_contraction(law: Law, term: Term, goal: Term, earlier: Term, known: Term) -> Refutation:
     """Where the bound has the power of a factor, each step shrinks the mean by that factor."""
-    bound = gap_of(goal) + law.raw(term)
+    required(next((x for x in leaves(term, law.o) if x.type == VECTOR), None))
+    bound = normal(gap_of(goal) + law.raw(term))
     powers = outermost(bound, lambda x: x.op == "pow" and x.args[1].variables)
     (factor, rounds), hole = (power := required(next(powers, None))).args, var("#power")
     floor, start = (coefficient(expand(replaced(bound, power, hole)), hole, k) for k in (0, 1))

@@ -65,6 +65,8 @@ class Declaration:
         subjects = [part_of(said, name) for name in names]
         if not all(x.symbol for x in subjects):
             raise said.source.error(0, "expected the names of random variables")
+        if words.get("filtration") == [] and any("_" in name for name in names):
+            raise said.source.error(0, "σ-algebras with an index are read only as a `filtration`")
         if "event" in words and any(x.first.text.endswith("_bar") for x in subjects):
             raise said.source.error(0, "a bar makes the complement of an event: rename this one")
         return cls(said, subjects, words, last)
@@ -84,7 +86,8 @@ class Declaration:
 def _may_be_of_another(before: tuple[str, list[str]], name: str, text: str) -> bool:
     """As in `mean μ in [0, 1]`, `positive mean μ` and `independent of Y, Y mean zero`."""
     if before[0] in ("independent of", "given") and name != "scope":
-        return bool(re.match(r"[^(]*(?:,|\band\b)", before[1][0]))
+        is_next = re.match(r"\s*(?:\\in|∈|in\b|\\sim|[~∼])", text)
+        return bool(is_next or re.match(r"[^(]*(?:,|\band\b)", before[1][0]))
     is_joined = "," not in text.lstrip()[:1]
     of_a_value = before[0] in _WITH_VALUES and name in ("within", "sign")
     return is_joined and (of_a_value or (before[0] == "sign" and name in ("mean", "variance")))

@@ -26,6 +26,7 @@ from .declarations import guessed, mean, shifted
 
 HISTORY, USUAL = const("history", REAL), const("the filtration", REAL)  # of E_t, and of `adapted`
 _VARIABLES, _HORIZONS = ("X", "Y", "Z"), ("H", "K", "M", "N")
+_PROCESSES = (*_VARIABLES, "M", "N", "S", "W")
 _ESTIMATES = ("_hat", "_bar", "_tilde")
 
 
@@ -78,13 +79,16 @@ class Randomness:
             if not any(x in self._defined(link) for link in self.links):
                 self.doubts.append(f"{written(x)} is read as random, since a mean is given it")
         for x in sorted(given - declared - self.events, key=written):
-            may_be_an_event = written(x).removesuffix("_cal") in "ABCEG"
-            if may_be_an_event and not any(x in self._defined(link) for link in self.links):
+            letter = GREEK.get(stem(written(x)), stem(written(x)))
+            is_usual = letter in (*_VARIABLES, *"UVW") or (letter.islower() and len(letter) == 1)
+            if not is_usual and not any(x in self._defined(link) for link in self.links):
                 raise shapes.error(x, f"say whether {written(x)} is an event or a random variable")
         runs = {symbol_of(x) for x, low in marked(every, "before") if low is ONE}
         runs |= {_subject(x) for kind, x in said if kind in ("sequence", "signs")}
         if not runs.isdisjoint(self._out_of_range()):
             self.doubts.append("a sequence is read from the first index 1 to the last of a sum")
+        if runs and any(marked(every, "field")):
+            self.doubts.append("nothing says that the sequence is independent of the σ-algebra")
         self.doubts += self._unrelated({_subject(x) for kind, x in said if kind == "signs"})
         self._check(fixed)
         self._require_plain_means(fixed, self.symbols if declared and not in_paper else declared)
@@ -230,11 +234,8 @@ class Randomness:
         every, sorts = self.read.sketches, self.shapes.sorts
         steady = fixed | self._counts() | {x for x in _symbols(*every) if self._is_constant(x)}
         under = _symbols(*(body for body, _ in marked(every, "mean")))
-        for x in (x for x in under - steady if sorts[x] in (FUNCTION, SET)):
-            if self.in_paper and "_" in x.value:
-                raise self.shapes.error(x, f"say that {written(x)} is deterministic, if it is")
-            self.conventions.append(f"{written(x)} is not random")
-        steady |= {x for x in _symbols(*every) if sorts[x] in (FUNCTION, SET)}
+        functions = {x for x in _symbols(*every) - steady if sorts[x] in (FUNCTION, SET)}
+        steady |= functions
         declared = set(self.symbols)
         self.symbols |= under - steady
 
@@ -246,6 +247,11 @@ class Randomness:
             )
 
         self._close(beside)
+        near = under | _symbols(*filter(self.is_random, self.links))
+        for x in sorted(functions & near, key=written):
+            if stem(x.value) in _PROCESSES or (self.in_paper and "_" in x.value):
+                raise self.shapes.error(x, f"say that {written(x)} is deterministic, if it is")
+            self.conventions.append(f"{written(x)} is not random")
         if unknown := sorted(map(written, self.symbols - declared)):
             self.conventions.append(f"{', '.join(unknown)} may be random")
             if len(self.symbols) > 1 or any(x in self.symbols for x in _exposed(self.read.goal)):
@@ -289,18 +295,18 @@ class Randomness:
         every, name = self.read.sketches, written(count)
         limits = _symbols(*(x for args in marked(every, "sum") for x in args[2:]))
         indices = _symbols(*(i for x, i in marked(every, "entry") if x in self.symbols))
-        if stem(name) in GREEK:
+        if stem(name) in GREEK or name.endswith(_ESTIMATES):
             return count in limits | indices
         is_horizon = count in limits or (name in _HORIZONS and make("integer", count) in self.links)
         return count in indices and not is_horizon and stem(name) not in (*INDEX_LETTERS, "T")
 
     def _require_plain_means(self, fixed: set[Term], declared: set[Term]) -> None:
         every, error = self.read.sketches, self.shapes.error
-        bodies = {body for body, _ in marked(every, "mean")}
+        steady = [body for body, _ in marked(every, "mean") if not body.variables & self.symbols]
         for x in sorted(self._counts() - fixed, key=written):
-            if x in bodies or self._may_be_drawn(x):
+            if x in _symbols(*steady) or self._may_be_drawn(x):
                 raise error(x, f"say `{written(x)} deterministic`: an index cannot be random")
-        for body in (x for x in bodies if self.symbols.isdisjoint(x.variables)):
+        for body in steady:
             if any(self.shapes.sorts[x] == FUNCTION for x in _symbols(body) - fixed):
                 raise error(body, "nothing is random here, unless a function is, which is not read")
         for link in (x for x in self.links if x.op in ("eq", *INEQUALITIES)):
@@ -392,7 +398,7 @@ def adaptedness(read: Sketches, random: Randomness) -> Iterator[Sketched]:
     for name in dict.fromkeys(args[0] for args in marked(every, "field") if args[1:]):
         ahead = set[int]()  # of the round whose mean is taken, from that of the field
         onward = set[Term | None]()  # the sequences in an E_t of round t + 1
-        for body, given in marked(every, "mean"):
+        for body, given in marked(every if name is HISTORY else random.links, "mean"):
             if parts_of(given)[0] == "field" and given.args[1] is name:
                 core, offset = split_offset(given.args[2])
                 own = [e for e in entries(body) if e.core is core and e.family in random.symbols]
@@ -400,7 +406,8 @@ def adaptedness(read: Sketches, random: Randomness) -> Iterator[Sketched]:
                 later = [e.offset - (e.family in stepped) - offset for e in own]
                 ahead |= {max(later)} if later else set()
         stated = {symbol_of(x) for x, f in marked(every, "measurable") if name in subterms(f)}
-        if len(ahead := ahead & {0, 1}) != 1:
+        ahead = ahead & {0, 1} if ahead or name is HISTORY else {1}
+        if len(ahead) != 1:
             if name is HISTORY:
                 random.doubts.append(
                     "it is not clear what E_t is given: condition on the variables"

@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 
+from ....kernel.binders import substitute
 from ....kernel.logic.normal import normal
 from ....kernel.numeric.indices import literal, split_offset
 from ....kernel.terms import (
@@ -30,6 +31,7 @@ from ....kernel.terms import (
     num,
     subterms,
 )
+from ...names import stem
 from ...syntax.clauses import formula_items
 from ...syntax.defining import Defined
 from ...syntax.items import Item, Items, has_terms, letters, split
@@ -291,7 +293,7 @@ class Sketches(sketches.Sketches):
         self._replace(dict(self._common_means()))
         self.given = [*map(self._up_to_the_horizon, self.given)]
         self.given += [*self._two_values(), *self._apart(found), *self._centring()]
-        self.given += adaptedness(self, self.randomness)
+        self.given += [*self._spreads(), *adaptedness(self, self.randomness)]
         return found
 
     def _up_to_the_horizon(self, one: Sketched) -> Sketched:
@@ -337,6 +339,16 @@ class Sketches(sketches.Sketches):
             (*_, x), (*_, y) = (side.args for side in known)
             if {x + y, y + x, x - y, y - x} & bodies and found.of(x) == NUMBER:
                 yield from (Sketched(make("le", mean(z), mean(z))) for z in (x, y))
+
+    def _spreads(self) -> Iterator[Sketched]:
+        """The σ of a variance or a scale is positive, as a rule, where nothing bounds it."""
+        links = self.randomness.links
+        laws = (x for x in links if parts_of(x)[0] == "law" or any(marked([x], "mean")))
+        bases = (x.args[0] for x in subterms(*laws) if x.op == "pow" and x.args[1] is num(2))
+        for x in dict.fromkeys(x for x in bases if x.op == "var" and stem(x.value) == "sigma"):
+            matters = x in substitute(self.goal, {x**2: ONE}).variables - self.randomness.symbols
+            if matters and not any(x in link.args for link in links):
+                yield Sketched(guessed(f"{written(x)} > 0", make("gt", x, ZERO)))
 
     def _centring(self) -> Iterator[Sketched]:
         """Some authors count a mean of 0 as a part of being sub-Gaussian."""

@@ -45,7 +45,7 @@ SAID = {
     "measurable": rf"({NAME})\s*-\s*measurable",
     "adapted": rf"adapted\s+to\s+{_KNOWN}|adapted",
     "predictable": rf"predictable(?:\s+{_RESPECT}\s+{_KNOWN})?",
-    "filtration": r"filtration|(?:\\sigma|σ|sigma)\s*-\s*(?:algebra|field)s?",
+    "filtration": r"(filtration)|(?:\\sigma|σ|sigma)\s*-\s*(?:algebra|field)s?",
     "fixed": r"deterministic|non-?random|not\s+random",
     "proxy": rf"""{_SUB_GAUSSIAN}\s+with\s+variance\s+(?:proxy|factor)\s+{_VALUE}
         | ({MODULUS}\^\{{?2\}}?)\s*-\s*{_SUB_GAUSSIAN}""",
