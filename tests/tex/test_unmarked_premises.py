@@ -354,6 +354,7 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
             r"Let $\|\cdot\|$ be any norm. Now let $\|\cdot\|$ be the Euclidean norm. LAST",
             r"\|\cdot\| is the Euclidean norm",
         ),
+        ("<P>LAST The bound in the last line follows from the case where $x_t = y$.</P>", ""),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (
@@ -410,6 +411,11 @@ def test_a_fact_for_all_values_may_reuse_a_letter_of_the_theorem(last):
     step = last(proof("For all $x > 0$, $x^2 + 1 > 2x$. So LAST", "Let $x < 0$. Then $z > 1$."))
     found = {(x.text, *x.general, *x.provided) for x in step.premises}
     assert found == {("x < 0",), ("x^2 + 1 > 2x", "x", "x > 0")}
+
+
+def test_two_values_of_a_function_are_compared_and_not_defined(steps):
+    found = steps(proof(r"With $n$ set to $2$, \[ f(x) = f(y) + x. \] Set \[ g(x) = f(y) + x. \]"))
+    assert [found[f"{x}(x) = f(y) + x"].is_assumed for x in "fg"] == [False, True]
 
 
 def test_a_reason_after_its_link_must_hold_itself(last):

@@ -89,6 +89,7 @@ class Sentence:
         if role == "where" and kind == "proof" and (is_known or not (named or is_small)):
             return "since"
         is_a_chain = is_display and not named and len(links) > 1 + (is_small or role == "suppose")
+        is_a_chain |= is_display and role in ("let", "for") and any(map(_is_recursive, links[:1]))
         if is_a_chain and kind != "result" and role in INTRODUCING:
             return "then"  # whatever word has come before it
         is_a_rule = named and "•" in named[0] and not links[1:] and words.A_RULE.match(self.prose)
@@ -296,7 +297,7 @@ class Sentence:
 
     def _chooses(self, said: Said, link: Link) -> bool:
         is_set = said.role in ("let", "suppose") or words.A_TRIAL.search(self.prose)
-        return link.defines or bool(is_set and "such that" not in self.prose)
+        return link.defines or bool(is_set and not re.search("such that|case", self.prose))
 
     def _claim(self, said: Said, conditions: list[Entry]) -> None:
         conclusion = self.prose.split(" then ")[-1]
@@ -437,10 +438,19 @@ def _definition(link: Link) -> tuple[str, frozenset[str]] | None:
     """Not `x = x + 1`, `i = 1, ..., n` or `f(y) = 0`, which is about one y."""
     left, right, found = link.left, link.right, defined_by(link.left)
     is_circular = left in re.findall(NAME, right) or ("(" in left and left in right)
+    is_circular |= _is_recursive(link)
     arguments = found[1] - symbols_of(left).indices if found and not link.defines else None
     if (arguments and arguments.isdisjoint(symbols_of(right).stems)) or _LISTED.fullmatch(right):
         return None
     return None if is_circular and not re.search(r"min|max|sup|inf", right) else found
+
+
+def _is_recursive(link: Link) -> bool:
+    """As `f(y) = f(x) + 1`, which compares two values of a function."""
+    head = re.match(rf"{NAME}\(", link.left)
+    return bool(
+        head and not link.defines and re.search(rf"(?<!\w){re.escape(head[0])}", link.right)
+    )
 
 
 def _texts(link: Link) -> list[str]:

@@ -69,7 +69,7 @@ IS_DENIED = phrases(
 # Before a formula that is spoken of, and not asserted.
 MENTIONS = phrases(
     r"""((\bevent|probability that|not (clear|obvious|known)|\baim is|distinguish|\w+ cases:
-    |without|^\W*(to see|the (condition|constraint|claim)))( that| where| between)?
+    |from the case|without|^\W*(to see|the (condition|constraint|claim)))( that| where| between)?
     |(there is no|\bset of|\bbe the (first|last|smallest|largest) \w+ \$\w\$)[^.,]*? ?
     (such that|with|where|for which))( (\w+ of )?\$[^$]*\$,? and)*( \w+ of)?$"""
 )
