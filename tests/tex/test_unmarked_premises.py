@@ -355,6 +355,7 @@ def test_what_a_proof_asserts_in_words_is_an_unchecked_line(last, words, text):
             r"\|\cdot\| is the Euclidean norm",
         ),
         ("<P>LAST The bound in the last line follows from the case where $x_t = y$.</P>", ""),
+        (r"Let $\|\cdot\|_1$ be the sum norm. LAST", ""),
         (r"Let $f \colon u \mapsto u^2$. <P>LAST</P>", "f(u) = u^2"),
         (r"The residual is $y = 2x + w$. <P>LAST</P>", "y = 2x + w"),
         (

@@ -77,8 +77,9 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
     """The declarations that it amounts to, and whether they are all that it says."""
     if _DENIAL.search(re.sub(_M, "", description)):
         return (), False
-    if "cdot" in subject and re.search(r"norm|dual", description):
-        is_euclidean = re.search(r"Euclid|(ell|[lL])_?\{?2\b", description)
+    is_bare = re.search(r"cdot[^_]*(_\W*(\*|star|ast)\W*)?$", subject)
+    if is_bare and re.search(r"(?<!spectral )(?<!operator )(?<!Frobenius )norm|dual", description):
+        is_euclidean = re.search(r"Euclid|standard|usual|(ell|[lL])_?\{?2\b", description)
         return (r"\|\cdot\| is the Euclidean norm" if is_euclidean else ANY_NORM,), True
     if re.search("conv|conc|smooth|Lipschitz|function|differentiable", description):
         subject = re.sub(r"\([a-z]\)$", "", subject)
