@@ -156,6 +156,7 @@ def test_a_bound_at_one_step_is_not_assumed_at_the_next():
         (r"XX^\top = X^\top X ; OBLONG", "sizes d and n do not fit"),
         (r"X^\top X w = w ; OBLONG ; w \in \mathbb{R}^n", "sizes d and n do not fit"),
         (r"(AB)^t = B^t A^t ; SQUARE", "a transpose or a power"),
+        (r"K_{t+1} \preceq t I ; K_t \in \mathbb{R}^{t \times t}", "another size"),
         (r"A \ge 0 ; A \succeq 0", "a number"),
         (r"A + 1 \succ 0 ; A \succeq 0", "stands as a matrix"),
         (r"x \succeq 0 ; x \in \mathbb{R}^d", "stands as a matrix"),
