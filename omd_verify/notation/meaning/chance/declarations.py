@@ -39,7 +39,7 @@ class Declaration:
 
     @classmethod
     def of(cls, said: Property) -> "Declaration":
-        words, at, before = dict[str, list[str]](), 0, ("", list[str]())
+        words, at, before = dict[str, list[str]](), 0, list[tuple[str, str]]()
         while said.words[at:].strip(" ,"):
             patterns = {x: rf"[\s,]*(?:{text})(?![A-Za-z])" for x, text in SAID.items()}
             matches = (
@@ -51,7 +51,7 @@ class Declaration:
             if _may_be_of_another(before, name, found[0]):
                 raise said.source.error(0, "it is not clear what this is said of: state it apart")
             words[name], at = [x for x in found.groups() if x], found.end()
-            before = name, words[name]
+            before.append((name, found[0]))
             if name != "scope" and re.search(r">\s*0$", found[0]):
                 words["positive"] = [*words.get("positive", ()), *words[name]]
         text, last = said.of, ""
@@ -83,14 +83,21 @@ class Declaration:
         return formula_items(replace(source, text=text, letters=source.letters or "\\" in text))
 
 
-def _may_be_of_another(before: tuple[str, list[str]], name: str, text: str) -> bool:
-    """As in `mean μ in [0, 1]`, `positive mean μ` and `independent of Y, Y mean zero`."""
-    if before[0] in ("independent of", "given") and name != "scope":
-        is_next = re.match(r"\s*(?:\\in|∈|in\b|\\sim|[~∼])", text)
-        return bool(is_next or re.match(r"[^(]*(?:,|\band\b)", before[1][0]))
-    is_joined = "," not in text.lstrip()[:1]
-    of_a_value = before[0] in _WITH_VALUES and name in ("within", "sign")
-    return is_joined and (of_a_value or (before[0] == "sign" and name in ("mean", "variance")))
+def _may_be_of_another(earlier: Sequence[tuple[str, str]], name: str, text: str) -> bool:
+    """As in `mean μ in [0, 1]`, `with positive variance` and `independent of Y ~ N(0, 1)`.
+
+    Each earlier word comes with its text.
+    """
+    last, said = earlier[-1] if earlier else ("", "")
+    is_joined = not re.match(r"\s*(?:,|and\b)", text)
+    if last in ("independent of", "given") and name != "scope":
+        return is_joined or bool(re.match(r"[^(]*(?:,|\band\b)", said.lstrip(" ,")))
+    if name == "sign" and any(x.strip(" ,") in ("with", "has", "have") for _, x in earlier):
+        return True
+    of_a_value = last in (*_WITH_VALUES, "integrable", "square integrable")
+    if name in ("within", "sign"):
+        return is_joined and of_a_value
+    return is_joined and last == "sign" and name in ("mean", "variance")
 
 
 def _run(names: list[str], said: Property) -> tuple[list[str], str]:

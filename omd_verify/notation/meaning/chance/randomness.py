@@ -84,8 +84,8 @@ class Randomness:
             if not is_usual and not any(x in self._defined(link) for link in self.links):
                 raise shapes.error(x, f"say whether {written(x)} is an event or a random variable")
         runs = {symbol_of(x) for x, low in marked(every, "before") if low is ONE}
-        runs |= {_subject(x) for kind, x in said if kind in ("sequence", "signs")}
-        if not runs.isdisjoint(self._out_of_range()):
+        runs |= (drawn := {_subject(x) for kind, x in said if kind in ("sequence", "signs")})
+        if not runs.isdisjoint(self._out_of_range(drawn)):
             self.doubts.append("a sequence is read from the first index 1 to the last of a sum")
         if runs and any(marked(every, "field")):
             self.doubts.append("nothing says that the sequence is independent of the σ-algebra")
@@ -94,16 +94,20 @@ class Randomness:
         self._require_plain_means(fixed, self.symbols if declared and not in_paper else declared)
         self.doubts += self._unsaid()
 
-    def _out_of_range(self) -> Iterator[Term]:
-        """The sequences with an entry before the first, or at an index such as n + i."""
+    def _out_of_range(self, independent: set[Term]) -> Iterator[Term]:
+        """The sequences with an entry before the first, ahead of its round, or at n + i."""
         every = self.read.sketches
         lows = {x: literal(low) for x, _, low, _ in marked(every, "sum")}
+        highs = {x: split_offset(high) for x, _, _, high in marked(every, "sum")}
+        named = {ZERO, *_symbols(self.read.goal)}
         ends = below_and_above([*subterms(*every)])
         lows |= {x: literal(low) for low, x in ends if x.op == "var" and not is_free(x)}
         for entry in (e for one in every for e in entries(one)):
             low = 0 if entry.core is ZERO else lows.get(entry.core)
             is_early = low is not None and low + entry.offset < 1
-            if entry.family and (is_early or entry.core.args):
+            end, ahead = highs.get(entry.core, (entry.core, 0))
+            is_late = ahead + entry.offset > 0 and end not in named and entry.family in independent
+            if entry.family and (is_early or is_late or entry.core.args):
                 yield entry.family
 
     def _unrelated(self, signs: set[Term]) -> Iterator[str]:
