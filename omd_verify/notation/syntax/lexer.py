@@ -10,7 +10,7 @@ from . import symbols
 from .glyphs import respell
 from .items import Item
 from .nesting import nest
-from .remarks import ROW_END, remark_end
+from .remarks import ROW_END, changes_the_relation, remark_end
 from .source import FormulaError, Source
 
 # `a starts at 0`, `Q is a function`, `superscripts of x are indices`
@@ -59,9 +59,6 @@ _ONE_NAME = re.compile(
 )
 _POWER = re.compile(r"\^(?!\s*\{?\s*(\*|\(|\\(star|ast|prime)))")
 _BY_DEFINITION = re.compile(r"(\\[a-z]+|\W)*(de?fn?|\\Delta|\\(var)?triangle)\W*", re.IGNORECASE)
-_IN_ANOTHER_SENSE = re.compile(  # such as in law. A label has brackets: (d)
-    r"(\\[a-z]+\b|[\s{])*([dDELpP?!]|law|dist\w*|st|cx|w\.?\s?(h\.?\s?)?p|\\log)[\s.}]*"
-)
 # Otherwise a bold 1 is an indicator, and a ∇ with a subscript is a partial gradient.
 _ENDS_A_VECTOR = re.compile(
     r"\}?\s*(?:$|[-+,/)=<>]|\^\{?(?:\\top|T)|\\(?:\||r[a-zV]+t|rangle|[lg]eq?\b|in\b))"
@@ -328,7 +325,7 @@ class Lexer:
         note, end = self._argument(), self.position
         base = self._unwrap()
         if symbols.SIGNS.get(base, ("",))[0] in ("relation", "link"):
-            if _IN_ANOTHER_SENSE.fullmatch(self.text, *note):
+            if changes_the_relation(self.text[slice(*note)], base, self.text):
                 raise self.error(at, "this note changes the meaning of the relation: spell it out")
             self.remark(at, end)
             self.defining = self.position if _BY_DEFINITION.fullmatch(self.text, *note) else -1

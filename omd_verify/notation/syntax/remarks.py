@@ -28,6 +28,18 @@ _IN_A_REASON = re.compile(r"\\text\w*\{(?P<words>[^{}]*)\}|\\(implies|Rightarrow
 _LOOKS = re.compile(
     r"\\(text\w*|tag|q?quad|[ ,;])|\b(since|because|as)\b|[\s$(){}.]", re.IGNORECASE
 )
+_ANOTHER_SENSE = re.compile(
+    r"^(\\[a-z]+\b|[\s{])*([delp?!]|st|cx|dist|\\log)[\s.}]*$"
+    r"|(^|[{(]|\bin )(law\b(?! of)|distri?\b|distributi?on)"
+    r"|\bw\.?\s?(h\.?\s?)?p\b|(with|in) (high )?prob",
+    re.IGNORECASE,
+)
+
+
+def changes_the_relation(note: str, relation: str, formula: str) -> bool:
+    """As `in law` does above it. A `(d)` above `=` says so too, unless it follows a label `(c)`."""
+    is_in_law = "(d)" in note and relation == "=" and "(c)" not in formula
+    return is_in_law or bool(_ANOTHER_SENSE.search(note))
 
 
 def remark_end(content: str, text: str, end: int, set_apart: bool, in_paper: bool) -> int | None:
