@@ -51,6 +51,8 @@ _STOCK = {
     r"random(?: variables?)?": "@ random",
     rf"(?:vectors?|points?|elements?|numbers?|(?:taking )?values) in {_M}": r"@ \\in \1",
     r"vectors?": "@ is a vector",
+    r"complex": r"@ \\in \\mathbb{C}",
+    r"^(?:two |any |finite |arbitrary )*(?:sub)?sets": "@ are sets",
     r"\$(\w ?\\times \w)\$ matri(?:x|ces)": r"@ \\in \\mathbb{R}^{\1}",
     r"matri(?:x|ces)": "@ is a matrix",
 }
@@ -64,6 +66,7 @@ _IDLE = phrases(
     |tuning|known|different|new|corresponding|norm|define|quantities|element|item|pair|arm|player
     |vertex|policy|chosen|unique|general|ground|decision|at time|guess|realization|model)\b|\W"""
 )
+_STRONG = "minimises|convex|concave|smooth|Lipschitz|partial"
 _WEAKENS = phrases(
     r"""\b(local|approx|inexact|relative|restrict|weak|star|geodesic|coordinate|block|sided|piecewise
     |expectation|average|respect|w\.r\.t|along|near|around|outside|first|second|separate|on\b|over\b)"""
@@ -94,7 +97,7 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
             text = text.replace("@+", following).replace("$", "")
             text = re.sub(r" with respect to (?= on |$)| on $", "", text)
             found += text.replace("@", each if "@+" in declaration else subject).split("\n")
-            rest = rest.replace(match[0], " ", 1)
+            rest = rest.replace(match[0], " § " if re.search(_STRONG, text) else " ¶ ", 1)
     if not _IDLE.sub("", re.sub(_M, "formula", rest)):
         return (*found,), True
     with suppress(FormulaError):  # the notation may read the whole phrase
@@ -102,7 +105,6 @@ def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
         said, left = take_properties(sources(["", text], from_tex=True)[1])
         if (said and not left) or (left and not said and left.text != text):
             return (text,), True
-    weakened = "minimises" + "|convex|concave|smooth|Lipschitz|partial" * bool(
-        _WEAKENS.search(rest)
-    )
+    beside = " ".join(re.findall(r"\S+(?= +§)|(?<=§) +\S+", rest))  # as in `convex combination`
+    weakened = _STRONG if _WEAKENS.search(rest) or _IDLE.sub("", beside) else "minimises"
     return (*(x for x in found if not re.search(weakened, x)),), False

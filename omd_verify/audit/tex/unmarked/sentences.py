@@ -171,6 +171,7 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
             said.role = "goal" if is_idle else said.role
             said.is_unsure = bool(
                 (said.role == "goal" and (mood.is_denied or is_idle))
+                or (re.search(r"min|max|inf(?!ty)|sup", maths.text) and words.LIMITS.match(after))
                 or (said.maths and words.IS_QUALIFIED.match(after) and not _is_sure(sentence[at:]))
                 or (said.role == "let" and re.search(r"(?i)(?<!unless )otherwise", before))
             )

@@ -192,7 +192,9 @@ class Walk:
             _conclude(part, frame.scope)
         elif frame.kind in ("algorithm", "assumption", "definition") and self._top.part is not part:
             own = (x for x in frame.scope.entries if x.part is part)
-            part.stated[:] = [x for x in own if x.key or frame.kind != "definition"]
+            part.stated[:] = [
+                x for x in own if x.kind == "definition" or frame.kind != "definition"
+            ]
             if frame.kind == "algorithm" and any(x.key for x in part.stated):
                 outer.without(x for x in outer.entries if x.part.kind == "algorithm")
             for entry in part.stated:

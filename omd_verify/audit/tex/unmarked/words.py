@@ -74,6 +74,7 @@ MENTIONS = phrases(
     (such that|with|where|for which))( (\w+ of )?\$[^$]*\$,? and)*( \w+ of)?$"""
 )
 IS_LEFT_OUT = phrases(r"\bcase\b[^$]*\$[^$]*\$ (is|follows|can be) (\w+ )?(symm|simil|analog)")
+LIMITS = phrases(r"\W*(subject to|s\.t|such that|over\b|among|where the \w+ is (\w+ )?over)")
 IS_QUALIFIED = phrases(r"(holds )?with (\w+ )?probability(?! one)|\W*otherwise\W*$")
 OR = phrases(r"\bor( (if|when|that|else))?\W*$")
 ALTERNATIVES = phrases(r"equivalent|\b(one|any|some|none) of|\beither\b|only if")
