@@ -92,7 +92,8 @@ class Suspicion:
                 printed = search.read(self.text, near, way)
                 if printed and (screen := Screen(printed.claim)).own:
                     self.deadline = deadline_after(seconds / (1 + (way != "skeleton")))
-                    yield from ((x, near, way) for x in self._screened(screen, near, way))
+                    if way == "skeleton" or screen.refutes(printed.claim):
+                        yield from ((x, near, way) for x in self._screened(screen, near, way))
                     break
         said, self.deadline = search.selections("full", True)[-1], deadline_after(seconds / 4)
         if any(_OF_FUNCTIONS.search(x.text) and self._is_about_a_call(x) for x in said) or not ways:
@@ -174,7 +175,7 @@ class Suspicion:
         may_be_the_step = edit.kind == "copy" and (is_restated or not self._is_slight(edit))
         if is_equation:
             return 3 - (bool(used) or edit.kind == "index") - may_be_the_step
-        facts = [x for x in used if x.kind == "line" or not _A_SIGN.search(x.text)]
+        facts = [x for x in used if x.kind != "hypothesis" or not _A_SIGN.search(x.text)]
         if edit.kind == "relation":  # it may be a case of equality
             lines = (relation_of(x.text) for x in used if x.kind == "line")
             is_exact = _AN_EXTREMUM.search(text) or "eq" in lines
