@@ -61,10 +61,13 @@ _PATTERNS = {
 
 
 @lru_cache(4096)
-def implied(premise: Stated, is_euclidean: bool, projections: tuple[str, ...]) -> list[Stated]:
+def implied(
+    premise: Stated, is_euclidean: bool, projections: tuple[str, ...], convex: frozenset[str]
+) -> list[Stated]:
     found = []
     for text in _apart(premise.text):
         rows = [(y.groupdict(), x) for key, x in _PATTERNS.items() if (y := key.fullmatch(text))]
+        rows = [x for x in rows if "at" not in x[0] or _bare(x[0]["f"]) in convex]
         if is_euclidean and (name := text.removesuffix(" is convex")) != text:
             onto = (x for x in projections if _bare(x.partition("_")[2]) == _bare(name))
             rows += [({"P": x, "K": name}, _PROJECTED) for x in onto]
@@ -77,10 +80,20 @@ def implied(premise: Stated, is_euclidean: bool, projections: tuple[str, ...]) -
     return found
 
 
+def convex_in(texts: Sequence[str]) -> frozenset[str]:
+    """Only of these functions is a subgradient known to lie below."""
+    said = (
+        re.fullmatch(r"(.*) is (?:\S+strongly[ -])?convex", y) for x in texts for y in _apart(x)
+    )
+    return frozenset(_bare(x[1]) for x in said if x)
+
+
 def projections_in(texts: Sequence[str]) -> tuple[str, ...]:
     """The symbols that look like one, unless they are defined by another distance."""
     head = r"(?:\\Pi|\\pi|\\(?:operatorname|mathrm|text)\s*\{[Pp]roj\})"
     found = {y for x in texts for y in re.findall(rf"{head}_(?:{_BRACED}|\\[A-Za-z]+|\w)", x)}
+    if any(re.search(r"Bregman|KL|generali[sz]ed|weighted|oblique", x) for x in texts):
+        return ()
     odd = [x for x in texts if "arg" in x and not _A_DISTANCE.search(x)]
     return tuple(sorted(x for x in found if not any(y.startswith(x) for y in odd)))
 

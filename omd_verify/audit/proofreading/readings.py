@@ -23,7 +23,7 @@ from ...notation.meaning.vectors.building import between, for_all
 from ...notation.names import HOLE, stem
 from ...notation.readings import as_written
 from ...notation.syntax.source import FormulaError, sources
-from .properties import implied, projections_in
+from .properties import convex_in, implied, projections_in
 from .spelling import respelt
 from .steps import Premise, Step
 
@@ -36,13 +36,18 @@ _ANOTHER_NORM = re.compile(
 )
 _EUCLIDEAN = re.compile(r"Euclidean|(?:\\ell|l)_?\{?2\}?[\s-]+norm")
 _OF_MATRICES = re.compile(r"matri[xc]|\\times\s*\w\s*\}|\\succ|\\prec|symmetric|definite")
-_OF_VECTORS = re.compile(r"\\in\s*\\\w+\s*\{?R\}?\^\{?\w\}?\s*$|\bvectors?$")
+_OF_VECTORS = re.compile(
+    r"\\in\s*(?:\\\w+\s*\{?[RS]\}?|\\\{.*\\\}|\[.*\])(?:_\S+)?"
+    r"\^(?:\w|\{\w[-+\w ]*\})\s*$|\bvectors?$"
+)
 _OF_OTHERS = re.compile(
     r"\\in\s*\\mathbb\s*\{?(?:[CFH]\b|Z\}?[_/])|\bcomplex\b|\\subset|\b(?:is|are) (?:a )?sets?$"
 )
 _A_SORT = re.compile(
-    r"(?:\\in|\\to|\\rightarrow)\s*\\\w+\s*\{?[RZE]\}?(?:\^(?:\w|\{[^-+{}]*\}))?\s*$|(?:vector|matrix|random)$"
+    r"(?:\\in|\\to|\\rightarrow)\s*\\(?!math(?:cal|scr|frak))\w+\s*\{?[RZE]\}?"
+    r"(?:\^(?:\w|\{(?!\\[lg]e)[^-+{}<>*]*\}))?\s*$|(?:vector|matrix|random)$"
 )
+_AN_ERROR = re.compile(r"\s*e\^\{?\(?[kn]\b[^=<>]*=")
 _BOUND = re.compile(r"\\(?:sum|prod|max|min|sup|inf)(?:\\limits)?_\{?\s*\\?([A-Za-z]+)")
 _STOPPED = re.compile(r"E.*\\sum_\S+\^\{?\\tau")
 _WEAKER_READING = re.compile(r"`([^`]+ is a function|superscripts of [^`]+ are indices)`")
@@ -74,7 +79,8 @@ class Reader:
         )
         link = respelt(step.text)
         self.is_euclidean = not is_any_norm
-        self.projections = projections_in(texts)
+        self.named = projections_in([*texts, *step.gaps]), convex_in(texts)
+        self.has_errors = any(map(_AN_ERROR.match, texts[1:]))
         self.met = _met(step.premises)
         self.stated = cache(self._stated)
         written = (Stated(respelt(x.text), x.general) for x in step.premises)
@@ -95,7 +101,7 @@ class Reader:
             found.append(Stated(text, general, tuple(map(respelt, premise.provided))))
         return [
             *found,
-            *(y for x in found for y in implied(x, self.is_euclidean, self.projections)),
+            *(y for x in found for y in implied(x, self.is_euclidean, *self.named)),
         ]
 
     def _is_met(self, premise: Premise) -> bool:
@@ -103,6 +109,8 @@ class Reader:
 
     def read(self, link: str, premises: Sequence[Premise], way: Way) -> Reading:
         """Raises InputError if the link itself cannot be read in this way."""
+        if self.has_errors and "e^" in link:
+            raise InputError("e may be a sequence here")
         if way == "full":
             claim, premises = self._in_full(link, premises)
             if not claim.declared and any(x.op == "const" for x in subterms(claim.goal)):
@@ -122,6 +130,8 @@ class Reader:
         own = {*map(stem, letters_of(link))}
         if odd := self.skeletons.setting.others & own & {*ascii_lowercase}:
             raise InputError(f"{min(odd)} is no real number, vector or matrix")
+        if re.search(r"e\^\{\s*-?\s*i\s*[\\A-Za-z]", link):
+            raise InputError("i may be the imaginary unit")
         if hidden := self.skeletons.context.hidden_in(own).intersection(_BOUND.findall(link)):
             raise InputError(f"a symbol depends on {min(hidden)} by its definition alone")
         if any(re.search(rf"\b{x}(?:\\left)?\(", link) for x in {*_BOUND.findall(link)} - INDICES):

@@ -56,11 +56,12 @@ from .instances import (
     is_a_membership,
     matched,
     replaceable,
+    unbound,
 )
 from .operators import WHOLE_MEAN, Operators, homogeneous, is_positive, kind_of, outer_heads
 from .peeling import Peeling
 from .sketch import ON_AN_EVENT, Atoms, Skeleton, atom, head_of, with_plain_letters
-from .sorts import Sorts, factors
+from .sorts import Sorts, factors, numbers_in
 
 _STANDS_FOR = " stands for "
 _FIXED = frozenset((*"dmnLNT", "alpha", "beta", "eta", "gamma", "lambda", "mu", "rho"))
@@ -141,8 +142,10 @@ class Skeletons:
         if self.context.hidden or self.context.bound != before:
             self.known.cache_clear()
         formulas += (x.formula for one in premises if one.is_implied for x in self.known(one))
-        self.fixed = _fixed(own, formulas) - setting.random
-        self.in_short = _abbreviations([*own, *formulas])
+        self.random = setting.random | _drawn([*own, *formulas])
+        self.fixed = _fixed(own, formulas, self.random)
+        self.numbers = {x for x in numbers_in(formulas) if x[0].isupper()}
+        self.in_short = _abbreviations(own, formulas)
 
     def _known(self, premise: Stated) -> list[Known]:
         self.context.steps = 0
@@ -162,7 +165,7 @@ class Skeletons:
         return self._sorts(sketches).acting(sketches)
 
     def _sorts(self, sketches: Sequence[Term]) -> Sorts:
-        return Sorts(sketches, self.setting.matrices, self.setting.vectors)
+        return Sorts(sketches, self.setting.matrices, self.setting.vectors, self.numbers)
 
     def _prepared(self, link: str, premises: Sequence[Sequence[Stated]], way: str) -> Prepared:
         if len(sides := _relations(_items(link))) != 1:
@@ -183,7 +186,7 @@ class Skeletons:
             return changed(sorts.settled(substitute(sketch, self.in_short), alone), self._normed)
 
         goal, known = settled(goal), [x.mapped(settled) for x in known]
-        operators = Operators(self.context.binders, self.fixed, self.setting.random, settled)
+        operators = Operators(self.context.binders, self.fixed, self.random, settled)
         if way in ("peeled", "termwise"):
             goal, ranges = _peeled(goal, operators, way == "termwise")
             known += map(Known, ranges)
@@ -223,22 +226,46 @@ def _peeled(goal: Term, operators: Operators, is_termwise: bool) -> tuple[Term, 
     goals = (peeling := Peeling(operators, is_termwise)).of(goal)
     if goals == (Peeling(operators, False).of(goal) if is_termwise else [goal]):
         raise InputError("its sides have no operator in common")
-    sums = (x for x in subterms(goal) if x.op == "sum" and literal(x.args[1]) in (0, 1))
-    horizons = (split_offset(x.args[2])[0] for x in sums)
-    counts = [make("le", ONE, x) for x in horizons if x.op == "var" and "#" not in x.value]
-    return conjunction(*goals), [*peeling.ranges, *counts]
+    sums = (x for x in subterms(goal) if x.op == "sum" and not any(y.loose for y in x.args[1:]))
+    counts = (_extent(*x.args[1:]) for x in sums if x.args[2] is not INFINITY)
+    return conjunction(*goals), [*peeling.ranges, *(x for x in counts if not unbound(x))]
 
 
-def _abbreviations(sketches: Sequence[Term]) -> dict[Term, Term]:
+def _extent(low: Term, high: Term) -> Term:
+    """A horizon is at least 1, and another range may be empty."""
+    core, offset = split_offset(high)
+    if literal(low) == 0 and offset >= 0 and head_of(core) not in ("T", "N"):
+        return make("le", ZERO, core)
+    return make("le", ONE, core) if literal(low) in (0, 1) else make("le", low, high + 1)
+
+
+def _abbreviations(link: Sequence[Term], premises: Sequence[Term]) -> dict[Term, Term]:
     """In an inner product, `G` is `G(x)`, if that is a vector and G has no other argument."""
-    vectors = [x for args in marked(sketches, "dot") for x in args if not x.loose]
-    calls = [x for x in subterms(*sketches) if head_of(x).endswith(f"({HOLE})")]
-    lone = (x for x in calls if x in vectors and [*map(head_of, calls)].count(head_of(x)) == 1)
-    found = {atom(head_of(x)[:-3], *x.args[1:-1]): x for x in lone}
-    return {x: y for x, y in found.items() if x in vectors}
+
+    def vectors(*sketches: Term) -> set[Term]:
+        return {x for args in marked(sketches, "dot") for x in args if not x.loose}
+
+    calls = [x for x in subterms(*link, *premises) if head_of(x).endswith(f"({HOLE})")]
+    lone = (x for x in calls if [*map(head_of, calls)].count(head_of(x)) == 1)
+    pairs = (
+        (atom(head_of(x)[:-3], *x.args[1:-1]), x) for x in lone if not _is_an_index(x.args[-1])
+    )
+    anywhere, sides = vectors(*link, *premises), [vectors(y) for x in link for y in x.args]
+    return {x: y for x, y in pairs if {x, y} <= anywhere and not any({x, y} <= z for z in sides)}
 
 
-def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
+def _drawn(formulas: Sequence[Term]) -> set[str]:
+    """The letters of a first or an optimal point whose mean is taken, or that a sum defines."""
+    bodies = [x.args[1] for x in subterms(*formulas) if kind_of(x) in ("mean", "event")]
+    found = [x for x in bodies if all("star" in y.value for y in x.variables)]
+    for name, value in (x.args for x in formulas if x.op == "eq" and "star" in head_of(x.args[0])):
+        found += [name] * any(x.op == "sum" or kind_of(x) == "total" for x in subterms(value))
+    return {y[0] for x in found for y in heads_in(x) if y[0] in "xw"}
+
+
+def _fixed(
+    link: Sequence[Term], premises: Sequence[Term], random: frozenset[str]
+) -> frozenset[str]:
     """The letters that are not random."""
     pairs = below_and_above([x for x in premises if x.op != "eq"])
     bounded = [y for x, y in pairs if is_positive(x) or kind_of(x) == "mean"]
@@ -249,16 +276,15 @@ def _fixed(link: Sequence[Term], premises: Sequence[Term]) -> frozenset[str]:
         heads = frozenset[str]().union(*map(heads_in, link))
         outside = (x for side in link for x in outer_heads(side) if re.fullmatch("[a-z]+", x))
         found |= {x for x in outside if x not in (*"xyz", "xi") or x.upper() in heads}
-    for name, value in (x.args for x in premises if x.op == "eq"):  # a schedule, as 1/t is
+    equations = [x.args for x in premises if x.op == "eq"]
+    for name, value in equations:  # a schedule, as 1/t is
         if re.fullmatch(f"[a-z]{{3,}}_{HOLE}", head_of(name)) and name.args[1] in value.variables:
-            index = {head_of(name.args[1])}
-            found |= (
-                heads_in(name) if heads_in(value) <= found | index <= found | {*"kt"} else set()
-            )
-    varying = (x for x in premises if x.op == "eq" and heads_in(x) - found)
-    drawn = (x.args[1] for x in subterms(*link, *premises) if kind_of(x) in ("mean", "event"))
-    alone = {y for x in drawn if len(heads_in(x)) == 1 for y in heads_in(x)}  # the N of 𝔼[N]
-    return found - alone - {head_of(x.args[0]) for x in varying}
+            found |= heads_in(name) if head_of(name.args[1]) in ("k", "t") else set()
+    bodies = (x.args[1] for x in subterms(*link, *premises) if kind_of(x) in ("mean", "event"))
+    found -= random.union(*(x for x in map(heads_in, bodies) if x <= found))  # the N of 𝔼[N]
+    for name, value in equations * 3:  # one may be defined by another
+        found -= {head_of(name)} if (heads_in(name) | heads_in(value)) - found else set()
+    return found
 
 
 def legend_of(claim: Claim) -> dict[str, str]:
@@ -273,8 +299,8 @@ def _require_reals(sketch: Term, others: frozenset[str]) -> None:
     is_exponential = sketch.op == "exp" or (sketch.op == "pow" and sketch.args[0].op == "e")
     if is_exponential and var("i") in factors(sketch.args[-1]):
         raise InputError("i may be the imaginary unit")
-    for part in () if head_of(sketch) else sketch.args:
-        _require_reals(part, others)
+    for part in sketch.args:
+        _require_reals(part, frozenset() if head_of(sketch) else others)
 
 
 def _sketches(reader: Skeleton, items: Items) -> list[Term]:
@@ -419,11 +445,8 @@ class _Builder:
             is_a_gap = end.op == "sub" and all(x.op == "var" for x in end.args)
             for part in end.args if is_a_gap else [end]:
                 self._imply(make("integer", part))
-        if high is not INFINITY:  # a horizon is at least 1, and another range may be empty
-            core = split_offset(high)[0]
-            self._imply(
-                make("le", ONE, core) if literal(low) in (0, 1) else make("le", low, high + 1)
-            )
+        if high is not INFINITY:
+            self._imply(_extent(low, high))
         return lifted(lambda part: make("sum", abstract(index, part, "t"), low, high), body)
 
     def _imply(self, formula: Term) -> None:

@@ -9,7 +9,7 @@ from operator import add, mul
 from ....kernel.binders import abstract, apply, rebuild, substitute
 from ....kernel.logic import polynomial
 from ....kernel.logic.normal import normal
-from ....kernel.terms import ONE, REAL, ZERO, Term, make, num, subterms
+from ....kernel.terms import ONE, REAL, ZERO, Term, make, num, subterms, var
 from ...names import HOLE, stem
 from ...writing.printing import to_text
 from ..pointwise import fresh
@@ -25,7 +25,7 @@ from .instances import (
     is_a_membership,
     unbound,
 )
-from .sketch import ON_AN_EVENT, Binder, head_of
+from .sketch import Binder, head_of
 from .sorts import Sorts, factors
 
 _BODY = rf"(?!.*\^[\d{{]).*\[{HOLE}"  # not of a power, as in E^2
@@ -42,10 +42,11 @@ _KINDS = {
 }
 RISING = ("mean", "total", "sup", "inf", "limit")
 WHOLE_MEAN = re.compile(rf"E(_bb|_bold)?\[{HOLE}\]")
+_GIVEN_THE_PAST = re.compile(rf"E(_bb|_bold)?(_[kt]|_\{{[kt][-+]1\}})?\[{HOLE}(\|{HOLE})?\]")
 _A_NORM = re.compile(rf"≥‖{HOLE}‖(?:_(?:[*1∞pqF]|star))?$")
 _STAR = r"_(?:star|\{\*\})"
 _VALUE = rf"[fF]\(•\)\([xw](?:{_STAR}|\S?\(?•\)?\(0\))\)"
-_GIVEN = rf"[fF]{_STAR}|{_VALUE}|norm\(([xw])\S?\(?•\)?\([01]\)-\1{_STAR}\)"
+_GIVEN = rf"[fF]{_STAR}|{_VALUE}|norm\(([xw])\S?\(?•\)?\(0\)-\1{_STAR}\)"
 _A_DUMMY = re.compile(rf"#\d+|(?:[ikst]|theta|lambda)(?:#|{FREED}+)")
 _STEPS = ("alpha", "beta", "gamma", "eta", "lambda")
 _SHAPES = {"exp": "le", "abs": "le", "square": "le", "sqrt": "ge", "log": "ge"}  # φ(𝔼X) to 𝔼φ(X)
@@ -134,6 +135,9 @@ class Operators:
         if any(x in values for part in subterms(term.args[1]) for x in self.bound_by(part)):
             return None
         binder = self.binders[head_of(term)]
+        is_named = any(var(f"{stem(x)}#") in binder.bound for x in heads_in(term.args[1]))
+        if is_named and term.args[1].variables.isdisjoint(binder.bound):
+            return None  # it may bind more than was seen, as in `max_x x_k`
         own = dict(zip(binder.letters[::-1], term.args[::-1], strict=False)) | dict(values)
         range_ = [substitute(self.settled(x), own) for x in binder.range or ()]
         return substitute(term.args[1], values), range_
@@ -165,7 +169,7 @@ class Operators:
         def of(body: Term) -> Term:
             if is_an_average(term) and is_fixed(body):
                 return body
-            is_inner = kind_of(body) == "mean" and ON_AN_EVENT not in head_of(body)
+            is_inner = _GIVEN_THE_PAST.fullmatch(head_of(body))
             if is_inner and WHOLE_MEAN.match(head_of(term)) and not self.bound_by(body):
                 return of(body.args[1])
             if body.op in ("add", "sub", "neg"):
@@ -266,7 +270,7 @@ class Operators:
             if name and (is_kept or kind == "mean" or (kind, name) == ("total", "abs")):
                 outer = make(body.op, *(with_body(term, x) if x is inner else x for x in body.args))
                 found = [make("eq" if is_kept else _SHAPES[name], outer, term)]
-            elif re.match(rf"∈P\w*\[{HOLE} . 0\]", head_of(term)) and body.op == "sub":
+            elif re.match(rf"∈Pr?(_bb|_bold)?\[{HOLE} . 0\]", head_of(term)) and body.op == "sub":
                 large, level = body.args
                 is_signed = is_positive(large) or normal(make("ge", large, ZERO)) in signs
                 means = [x for x in own if WHOLE_MEAN.match(head_of(x))][:1]

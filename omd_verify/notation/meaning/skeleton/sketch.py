@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from ....errors import InputError
 from ....kernel.binders import abstract
-from ....kernel.terms import ONE, ZERO, Term, conjuncts, make, var
-from ...names import HOLE, stem
+from ....kernel.terms import ONE, ZERO, Term, conjuncts, make, subterms, var
+from ...names import FUNCTION_LETTERS, HOLE, stem
 from ...syntax.clauses import is_relation
 from ...syntax.conditions import conditions
 from ...syntax.expressions import expression
@@ -48,7 +48,7 @@ _EVENTS = {"ge": (1, " ≥ 0"), "gt": (1, " > 0"), "le": (-1, " ≥ 0"), "lt": (
 _NEEDS_NO_SIGN, _SIGNED = var("#atom"), ("≥", "∈")  # before the name: it is ≥ 0, or in [0, 1]
 _IMPLIED = ("", "in an interval", "vector", "real", "number")  # by the rest, or by the sorts
 _THE_PAST = re.compile(
-    r"(?:(?:[FH]_cal|F(?=_)|[wxzXYZ]|xi|\.\.\.)(?:[_^](?:\w|\{[^{}=]*\}))?,? ?)+"
+    r"(?:(?:F_cal|H_cal(?!_[01])|F(?=_)|[wxzXYZ]|xi|\.\.\.)(?:[_^](?:\w|\{[^{}=]*\}))?,? ?)+"
 )
 ON_AN_EVENT = "|?"  # before any other condition of a mean
 MEMBER = f"{HOLE} in "  # before a set: the name of an atom that is 1 on it, and 0 elsewhere
@@ -204,6 +204,11 @@ class Skeleton(Terms):
         range_ = [make("le", ZERO, index), make("le", index, ONE)]
         self.context.binders[head] = Binder([var(name)], [index], range_)
         body = self.at(self.scope.with_index(name, index))._part(node.parts[0])
+        bare = {stem(x.value) for x in body.variables}  # `f` may stand for `f(t)`
+        if bare & FUNCTION_LETTERS or not (
+            index in body.variables or any(map(_is_a_call, subterms(body)))
+        ):
+            return super().term(node)
         return atom(head, body, self._letter(name))
 
     def read(self, node: Node) -> Term:
@@ -255,7 +260,8 @@ class Skeleton(Terms):
         )
         sides, marks = split(body, lambda x: x.kind in ("relation", "link", ","))
         is_event = _sign_of(node.items) == "∈" and [x.text in _EVENTS for x in marks] == [True]
-        if (marks and not is_event) or not all(sides):
+        is_starred = any("*" in x or "star" in x for x in node.bound)
+        if (marks and not is_event) or not all(sides) or is_starred:
             return self.spelt(node.items)
         named, range_ = sorted(letters(node.items[1:end])), self._range(node, end)
         is_of_chance = stem(node.text) in ("E", "P", "Pr")
@@ -411,6 +417,10 @@ def _reaching(items: Items, cut: int, free: set[str]) -> Items:
         return []
     group = replace(items[body], kind="group", text="(", close=")", items=[*items[body:end]])
     return [*items[:body], group, *items[end:]]
+
+
+def _is_a_call(sketch: Term) -> bool:
+    return head_of(sketch).endswith(")")
 
 
 def _has_bars(items: Items) -> bool:

@@ -7,7 +7,7 @@ from operator import mul
 
 from ....kernel.numeric.indices import literal
 from ....kernel.terms import RELATIONS, Term, make, subterms, var
-from ...names import HOLE, stem
+from ...names import FONT, HOLE, stem
 from ...writing.printing import to_text
 from ..vectors.marks import INEQUALITIES, mark, marked, parts_of
 from .instances import changed
@@ -17,6 +17,7 @@ _SCALARS = frozenset((*"hLGDRTCKN", "alpha", "beta", "gamma", "eta", "lambda", "
 _ITERATES = frozenset((*"uvwxyz", "theta"))
 _OF_MATRICES = "▦"  # before the name of an atom
 _MATRIX = re.compile(rf"^{_OF_MATRICES}|^∇(?:_\w+)?\^2|^[^≥∈\[]*(?:⊗|\^⊤$)")
+_A_DETERMINANT = re.compile(r"(?:Sigma|Lambda|[A-Z]_bold)(?![a-z])")
 _RUN = re.compile(rf"{_OF_MATRICES}?{HOLE}(?: {HOLE})+$")
 
 
@@ -44,10 +45,12 @@ def _letter(sketch: Term) -> str:
     return stem(re.split(r"[(\[]", _key(sketch))[0])
 
 
-def _is_capital(sketch: Term) -> bool:
+def _is_capital(sketch: Term, beside_a_vector: bool = False) -> bool:
+    """Some are numbers by custom, unless they may act on a vector or have a font."""
     letter = _letter(sketch)
     is_mean = letter in ("E", "P", "Pr", "Var") and _key(sketch).endswith((")", "]"))
-    return letter[:1].isupper() and letter not in _SCALARS and not is_mean
+    is_usual = letter in _SCALARS and not (beside_a_vector or FONT.match(_key(sketch), 1))
+    return letter[:1].isupper() and not (is_usual or is_mean)
 
 
 def _is_applied(sketch: Term) -> bool:
@@ -56,15 +59,19 @@ def _is_applied(sketch: Term) -> bool:
 
 class Sorts:
     def __init__(
-        self, sketches: Sequence[Term], matrices: Collection[str], vectors: Collection[str]
+        self,
+        sketches: Sequence[Term],
+        matrices: Collection[str],
+        vectors: Collection[str],
+        numbers: Collection[str] = (),
     ) -> None:
-        """The last two are the letters that the paper declares so."""
+        """The last three are the letters that the paper says to be so."""
         self.matrices, self.declared = matrices, vectors
-        self.vectors, self.numbers = set[str](), set[str]()
+        self.vectors, self.numbers = set[str](), {*numbers}
         self.learn(sketches)
 
     def learn(self, sketches: Sequence[Term]) -> None:
-        self.numbers |= {_key(x) for part in subterms(*sketches) for x in _surely_numbers(part)}
+        self.numbers |= numbers_in(sketches)
         inside = [x for args in marked(sketches, "norm", "bare norm", "dot") for x in args]
 
         def is_declared(sketch: Term) -> bool:
@@ -110,14 +117,14 @@ class Sorts:
         """`H(x) v` may apply a matrix, and `F(x) G(x)` is a product of numbers."""
         own = (x for x in _parts(sketch) if beside_a_vector or not _is_applied(x))
         return self.is_a_matrix(sketch) or any(
-            _is_capital(x) and _key(x) not in self.numbers for x in own
+            _is_capital(x, beside_a_vector) and _key(x) not in self.numbers for x in own
         )
 
     def acting(self, sketches: Sequence[Term]) -> set[str]:
         products = (factors(x) for x in subterms(*sketches) if x.op == "mul")
         others = (y for x in products if any(map(self.is_vector, x)) for y in x if _key(y))
         found = (x for x in others if not self.is_vector(x) and self.may_be_a_matrix(x, True))
-        return {_letter(x) for x in found if _is_capital(x)}
+        return {_letter(x) for x in found if _is_capital(x, True)}
 
     def settled(self, sketch: Term, alone: Collection[str]) -> Term:
         """With each index in a superscript, and all that numbers would do otherwise, as an atom."""
@@ -133,7 +140,12 @@ class Sorts:
             if term.op == "abs" and self.is_vector(term.args[0]):
                 return mark("bare norm", *term.args)
             is_linear = term.op in (*RELATIONS, "add", "sub", "neg", "sum", "apply", "lambda")
-            if not is_linear and any(map(self.is_a_matrix, term.args[term.op == "div" :])):
+            own = [*term.args[term.op == "div" :]]
+            is_odd = any(_key(y) in self.declared for x in own for y in _parts(x))  # by coordinate
+            is_odd |= term.op == "abs" and any(
+                _A_DETERMINANT.match(_key(x)) for x in _parts(own[0])
+            )
+            if not is_linear and (is_odd or any(map(self.is_a_matrix, own))):
                 name = to_text(make(term.op, *(var(f"u{n}") for n in range(len(term.args)))))
                 return atom(_OF_MATRICES + re.sub(r"u\d", HOLE, name), *term.args)
             return term
@@ -153,6 +165,10 @@ class Sorts:
     def _product(self, parts: Sequence[Term]) -> Term | None:
         vectors = [*filter(self.is_vector, parts)]
         ordered = [x for x in parts if x in vectors or self.may_be_a_matrix(x, bool(vectors))]
+        operators = (x for x in ordered if _key(x)[1:5] == "_cal" and not _is_applied(x))
+        if operator := next(operators, None):  # it need not be linear
+            after = [x for x in parts[parts.index(operator) :] if x.variables or x is operator]
+            ordered = [x for x in parts if x in (*ordered, *after)]
         if not ordered[1:]:
             return None
         if len(ordered) == len(vectors) == 2 and not any(map(self.may_be_a_matrix, vectors)):
@@ -172,6 +188,10 @@ def _parts(sketch: Term) -> Iterator[Term]:
             yield x
         elif x is not sketch or x.op == "pow":
             yield from _parts(x.args[0] if x.op == "pow" else x)
+
+
+def numbers_in(sketches: Sequence[Term]) -> set[str]:
+    return {_key(x) for part in subterms(*sketches) for x in _surely_numbers(part)}
 
 
 def _surely_numbers(sketch: Term) -> Iterator[Term]:
