@@ -238,6 +238,8 @@ def test_gaps(last, text, gap):
 
 
 def test_a_plain_proof_has_no_gap(last):
+    step = last("<T>Let $f$ be $L$-smooth with $L > 0$. Then LAST</T>")
+    assert outright(step) == {"f is L-smooth", "L > 0"} and not step.gaps
     assert not last(proof("By convexity, LAST", "Let $f$ be a convex function. Then $z > 1$.")).gaps
 
 
@@ -462,3 +464,22 @@ def test_a_cited_result_has_no_condition_from_its_proof(last):
     lemma = r"<T>\label{t} If $a > 1$, then $a^2 > a$.</T><P>Let $b = a - 1$. Then $ab > 0$.</P>"
     (result,) = last(lemma + proof(r"By \cref{t}, LAST")).premises
     assert result.provided == ("a > 1",)
+
+
+@pytest.mark.parametrize(
+    ("words", "display", "is_assumed"),
+    [
+        ("Setting $c = a + b$,", "c^2 = a^2 + b^2", False),
+        ("Setting $c = a + b$,", "a < c", False),
+        ("Let $c = a + b$ and expand", "c^2 = a^2 + b^2", False),
+        ("Let $c = a + b$, and bound it by", "c < a", False),
+        ("Define $S = a + b$ and rewrite the bound as", "S = a - b", False),
+        ("Let $g(x) = x^3$, whose derivative is", "g'(x) = 2x^2", False),
+        ("Assume $a < b$;", "a^2 > b^2", False),
+        ("Let $c = a + b$ and", "d = a - b", True),
+        ("Let $c > 0$ be given by", "c = a - b", True),
+        ("Let $x_0 = 0$ and", "x_{t+1} = x_t + 1", True),
+    ],
+)
+def test_a_display_after_a_definition_is_a_step(steps, words, display, is_assumed):
+    assert steps(proof(rf"{words} \[ {display}. \]"))[display].is_assumed == is_assumed

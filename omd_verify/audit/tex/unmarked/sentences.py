@@ -145,6 +145,8 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
         tail = mood.hear(before)
         if tail is None and maths.is_aside and mood.follows and _is_range(maths, found):
             mood.role, mood.is_trailing = "for", True
+        elif _stands_alone(mood, maths, before) and found:
+            mood.role, mood.main = "then", "then"
         elif _ends_clause(mood, maths, before, tail, sentence[at + 1 :]):
             mood.begin_main_clause()
         if tail is not None and mood.role == "where" and _OPENS_A_CLAUSE.search(before):
@@ -190,6 +192,12 @@ def parsed(sentence: list[Piece], role: str = "") -> list[Said]:
         said.role = "goal" if is_left_out and said.role in ("", *INTRODUCING) else said.role
         said.is_unsure |= said.role in has_rivals or bool(words.IN_A_CASE.findall(prose)[1:])
     return found
+
+
+def _stands_alone(mood: Mood, maths: Maths, before: str) -> bool:
+    """As the display after `setting $c = 1$,` or `assume $c > 1$;`."""
+    marks = {"where": (",", ";"), "let": (";",), "suppose": (";",)}.get(mood.role, ())
+    return maths.is_display and not (maths.is_aside or mood.is_trailing) and before in marks
 
 
 def _is_a_limit(maths: Maths, before: str) -> bool:

@@ -90,7 +90,9 @@ class Sentence:
             return "since"
         is_a_chain = is_display and not named and len(links) > 1 + (is_small or role == "suppose")
         is_a_chain |= is_display and role in ("let", "for") and any(map(_is_recursive, links[:1]))
-        if is_a_chain and kind != "result" and role in INTRODUCING:
+        if is_display and links and not links[0].defines and "such that" not in self.prose:
+            is_a_chain |= not self._named_before(said).isdisjoint(subjects_of(links[0].left))
+        if is_a_chain and kind != "result" and role in (*INTRODUCING, *[""] * (kind == "proof")):
             return "then"  # whatever word has come before it
         is_a_rule = named and "•" in named[0] and not links[1:] and words.A_RULE.match(self.prose)
         is_chosen = named and (links[0].defines or (kind == "result" and is_display))
@@ -117,6 +119,12 @@ class Sentence:
             kind in ("text", "aside") and (not role or (is_new and named[1] and role != "then")),
         )
         return "where" if any(defines) else role
+
+    def _named_before(self, said: Said) -> set[str]:
+        """What the words of this sentence have just defined, and a display cannot again."""
+        inline = (x.maths for x in self.saids[: self.saids.index(said)] if x.maths)
+        links = (x.links[0] for x in inline if not x.is_display and x.links[0].relation.text == "=")
+        return {x for link in links for x in subjects_of(link.left) if x[-1] != "_"}
 
     def _settle_roles(self, saids: list[Said]) -> None:
         formulas = [x for x in saids if x.maths]

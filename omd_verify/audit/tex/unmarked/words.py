@@ -111,7 +111,7 @@ IS = phrases(
 IS_A_NOUN = phrases(r"(satisfies|steps|iterations|rounds)\b")
 END_OF_A_PHRASE = phrases(
     r"""(?<!\.[td])[.;:]\s|\(|,? \b(?:such that|so that|satisfying|then|where|we|for|if|since|i\.e
-    |defined)\b
+    |defined)\b|,? with \$[^$]*([<>=]|\\[lg]eq?\b|\\in\b)
     |(?:,| and)+ (?:that |let |suppose |assume |the |it |this |\$[^$]*\$(?![ -]*(?:str|smo|Lip)))"""
 )
 NOUN = phrases(
