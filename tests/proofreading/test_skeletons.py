@@ -15,3 +15,19 @@ def test_a_link_follows_and_its_twin_does_not(row):
     true, false, *premises = row
     assert follows(true, premises, 5, "skeleton", "peeled", "termwise")
     assert not follows(false, premises, 0.1, "skeleton", "peeled", "termwise", "full")
+
+
+@pytest.mark.parametrize(
+    ("link", "premises", "said"),
+    [
+        (r"\mathbb{E}[T X] = T \mathbb{E}[X]", [], "T in words: a stopping time"),
+        (
+            r"\|\Pi_K(y) - u\|^2 \le \|y - u\|^2",
+            ["K is convex", r"u \in K"],
+            r"\Pi_K in words: the Bregman projection",
+        ),
+    ],
+)
+def test_words_about_a_symbol_undo_its_convention(link, premises, said):
+    assert Proofreader(step(link, *premises), 100).proved()
+    assert not Proofreader(step(link, *premises, gaps=(f"line 1 describes {said}",)), 5).proved()

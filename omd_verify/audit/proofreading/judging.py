@@ -137,14 +137,14 @@ class Proofreader:
         is_tried = is_fine and reading.way == "skeleton"
         for one in (self.read(text, reading.premises, "coarse") if is_tried else None, reading):
             if one and self.holds(one.claim, own):
-                return self._fewest(text, one, own / 2) if self._is_defined(text, one) else None
+                return self._fewest(text, one, own / 2) if self._is_defined(text) else None
         return None
 
-    def _is_defined(self, text: str, reading: Reading) -> bool:
+    def _is_defined(self, text: str) -> bool:
         """Whether its roots and logarithms can be, within the bounds on its letters."""
         own = letters_of(text)
         stated = (x for x in self.premises if x.kind == "hypothesis" and _is_a_bound(x))
-        bounds = [x for x in stated if letters_of(x.text) <= own and x not in reading.premises]
+        bounds = [x for x in stated if letters_of(x.text) <= own]
         if not bounds or not re.search(r"sqrt|log|ln", text):
             return True
         bounded = self.read(text, bounds, "skeleton")

@@ -47,6 +47,9 @@ _A_SORT = re.compile(
     r"(?:\\in|\\to|\\rightarrow)\s*\\(?!math(?:cal|scr|frak))\w+\s*\{?[RZE]\}?"
     r"(?:\^(?:\w|\{(?!\\[lg]e)[^-+{}<>*]*\}))?\s*$|(?:vector|matrix|random)$"
 )
+_BY_CHANCE = re.compile(
+    r"describes (\S+) in words:.*(?:(?:stopping|hitting|first) time|noise|drawn)"
+)
 _AN_ERROR = re.compile(r"\s*e\^\{?\(?[kn]\b[^=<>]*=")
 _BOUND = re.compile(r"\\(?:sum|prod|max|min|sup|inf)(?:\\limits)?_\{?\s*\\?([A-Za-z]+)")
 _STOPPED = re.compile(r"E.*\\sum_\S+\^\{?\\tau")
@@ -72,6 +75,7 @@ class Reader:
         matrices = [x for x in texts[1:] if _OF_MATRICES.search(x)]
         kinds = _OF_VECTORS, _OF_OTHERS, _OF_CHANCE
         vectors, others, random = ([*filter(x.search, texts[1:])] for x in kinds)
+        random += (f"{x[1]} random" for x in map(_BY_CHANCE.search, step.gaps) if x)
         is_any_norm = any(_ANOTHER_NORM.search(x) and not _EUCLIDEAN.search(x) for x in texts)
         heads = (y for x in vectors if x not in matrices for y in _declared(x))
         setting = Setting(
@@ -132,6 +136,8 @@ class Reader:
             raise InputError(f"{min(odd)} is no real number, vector or matrix")
         if re.search(r"e\^\{\s*-?\s*i\s*[\\A-Za-z]", link):
             raise InputError("i may be the imaginary unit")
+        if projections_in([link]) and not self.named[0]:
+            raise InputError("its projection may not be Euclidean")
         if hidden := self.skeletons.context.hidden_in(own).intersection(_BOUND.findall(link)):
             raise InputError(f"a symbol depends on {min(hidden)} by its definition alone")
         if any(re.search(rf"\b{x}(?:\\left)?\(", link) for x in {*_BOUND.findall(link)} - INDICES):
