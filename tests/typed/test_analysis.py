@@ -102,6 +102,8 @@ def test_a_term_that_does_not_exist_is_ill_posed(row):
         r"\max_{0 \le h \le H} h(H-h) = H^2/4 ; H \in \mathbb{N}",
         r"\min\{t > 0 : t\epsilon \ge 1\} \le 1/\epsilon ; \epsilon > 0",
         r"\lim_{t \to \infty} e^{-t}\|x\|^2 = 0",
+        r"\min_{0 \le s < t + 1} \frac{1}{s+1} = \frac{1}{t+1} ; t \ge 1",
+        r"\min\{m > 0 : m\epsilon \ge 1\} \le 1/\epsilon ; \epsilon > 0",
         r"\max_{1\le t\le 3} t(3-t) \le 2",
         r"\lim_{n\to\infty} 1/n + p = 0 ; p = 1/n",
         r"\sup_{0<x<1} x \log \sup_{0<y<1/2} y = \log(1/2)",

@@ -53,6 +53,7 @@ def test_powers_and_logarithms_are_ordered(left, right):
         (r"x^2 \lesssim x ; x > 0", "the constant is absolute"),
         (r"T = O(1) ; T^2 \le 10" + FAR, "no example"),
         (r"2^{-T} = O(e^{-cT}) ; c > 0" + FAR, "c may be some constant"),
+        (r"2^{-T} = O(c^T) ; 0 < c < 1" + FAR, "c may be some constant"),
         (r"-T = \Omega(T)" + FAR, "absolute value"),
         (r"\prod_{t=1}^T a_t b = b\prod_{t=1}^T a_t", ""),
         (r"\sum_{i \in S} i \le |S|^2", ""),

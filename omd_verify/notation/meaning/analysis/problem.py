@@ -28,7 +28,7 @@ from .building import OF_CALCULUS, is_of_analysis
 _ARGUMENTS = frozenset((*"pqrstuxyz", "alpha", "epsilon", "eta", "lambda", "theta"))
 _FUNCTIONS = frozenset((*"fgF", "phi", "varphi", "psi"))
 _COUNTERS, _TIMES = frozenset("ijknKN"), frozenset((*"dlmstT", "ell", "tau"))
-_HORIZONS = frozenset(map(var, "HKNTn"))
+_HORIZONS = frozenset(map(var, "HKNTmnt"))
 _STATES = frozenset((*"vwxyzEVX", "theta", "Phi"))  # of a flow in time
 _ACCENT = re.compile(r"_(hat|bar|tilde)")
 _RATE = re.compile(r"'+|_d?dot(?![a-z])")
@@ -236,7 +236,7 @@ class Assembly(problem.Assembly):
         is_counted = any(map(literal, lows)) or bool(lows and guard.variables - {x})
         is_counted &= all(part.op in ("le", "ge") for part in parts)
         ends = {end for part in parts for end in part.args}
-        is_counted |= name == "t" and (body is x or not _HORIZONS.isdisjoint(ends))
+        is_counted |= body is x or not _HORIZONS.isdisjoint(guard.variables)
         is_whole = any(link.op == "integer" and link.args[0] in ends for link in self._links)
         is_whole &= stem(name) not in {*GREEK, *"xyz"}
         if is_whole or stem(name) in _COUNTERS or (stem(name) in _TIMES and is_counted):

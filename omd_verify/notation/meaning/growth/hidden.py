@@ -158,7 +158,7 @@ class Hidden:
         for x in free if self.listed is None and self.limits else ():
             if not (said := [c for c in self.given if x in c.variables]):
                 self.doubts.append(f"nothing says what {x.value} is: add a condition on it")
-            elif all({*c.args} == {x, ZERO} for c in said) and self._may_be_some_constant(x):
+            elif self._may_be_some_constant(x, said):
                 fix = f"if not, add `{x.value} is arbitrary`"
                 self.doubts.append(f"{x.value} may be some constant: {fix}")
         # R_T is read as one number, which changes with T.
@@ -170,12 +170,14 @@ class Hidden:
         free = [x for x in free if not self._is_fixed(x) and x not in moving]
         return [*self._undeclared(free, moving, is_relation), *moving, *self.limits]
 
-    def _may_be_some_constant(self, x: Term) -> bool:
+    def _may_be_some_constant(self, x: Term, said: Sequence[Term]) -> bool:
         """As Euler's γ is, and the c of e^{-cn}, which the hidden constant cannot take in."""
-        exponents = (y.args[-1] for y in subterms(self.goal) if y.op in ("exp", "pow"))
-        is_usual = stem(x.value) in ("c", "C") and any(x in y.variables for y in exponents)
+        powers = (y for y in subterms(self.goal) if y.op in ("exp", "pow"))
+        is_raised = stem(x.value) in ("c", "C") and any(x in y.variables for y in powers)
+        is_raised &= all(c.op in INEQUALITIES and c.variables == {x} for c in said)
+        is_signed = x.value in ("gamma", "C") and all({*c.args} == {x, ZERO} for c in said)
         is_any = "arbitrary" in self.read.context.sorts.declared[x.value]
-        return (is_usual or x.value == "gamma") and not is_any
+        return (is_raised or is_signed) and not is_any
 
     def _undeclared(self, free: list[Term], moving: list[Term], is_relation: bool) -> list[Term]:
         """Those that the constant is not to depend on."""

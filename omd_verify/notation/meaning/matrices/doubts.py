@@ -47,9 +47,9 @@ class Doubts:
         sides = [x for args in marked([self.goal], "matrix is") for x in args[1:]] + self.sides
         turned = {symbol_of(x) for x in map(flipped, subterms(*sides)) if x}
         for side in (x for x in sides if not self._is_symmetric(x)):
-            for x in sorted(side.variables & shapes.matrices - turned, key=str):
-                if not self._is_symmetric(x):
-                    yield f"nothing says that {written(x)} is symmetric: add that, if it is"
+            open_ = (x for x in side.variables & shapes.matrices if x not in turned)
+            for name in sorted(written(x) for x in open_ if not self._is_symmetric(x)):
+                yield f"nothing says that {name} is symmetric: add that, if it is"
         for x, sort in shapes.sorts.items():
             if isinstance(x, Term) and sort == NUMBER and _SPECTRAL.fullmatch(x.value):
                 tied = (link for link in self.links if x in link.variables)
