@@ -183,7 +183,9 @@ class Skeletons:
         alone = {*self.context.sorts.alone, *(head_of(x.args[0]) for x in powers)} - sorts.vectors
 
         def settled(sketch: Term) -> Term:
-            return changed(sorts.settled(substitute(sketch, self.in_short), alone), self._normed)
+            own = changed(sorts.settled(substitute(sketch, self.in_short), alone), self._normed)
+            has_series = way != "termwise" and INFINITY in subterms(own)
+            return changed(own, _summed) if has_series else own
 
         goal, known = settled(goal), [x.mapped(settled) for x in known]
         operators = Operators(self.context.binders, self.fixed, self.random, settled)
@@ -212,14 +214,16 @@ class Skeletons:
         return Prepared(own._replace(formula=goal), known, sorts, sorted(origins))
 
     def _normed(self, term: Term) -> Term:
-        """And with the series of exp as its value."""
         kind, args = parts_of(term)
-        found: Binding = {}
-        if kind == "sum" and args[2] is INFINITY and matched(_SERIES, term, _OPEN, found):
-            return make("exp", found[_HOLE])
         if kind != "bare norm":
             return term
         return mark("norm", *args) if self.setting.is_euclidean else atom(f"≥‖{HOLE}‖", *args)
+
+
+def _summed(term: Term) -> Term:
+    found: Binding = {}
+    is_exp = term.op == "sum" and matched(_SERIES, term, _OPEN, found)
+    return make("exp", found[_HOLE]) if is_exp else term
 
 
 def _peeled(goal: Term, operators: Operators, is_termwise: bool) -> tuple[Term, list[Term]]:
@@ -257,10 +261,12 @@ def _abbreviations(link: Sequence[Term], premises: Sequence[Term]) -> dict[Term,
 def _drawn(formulas: Sequence[Term]) -> set[str]:
     """The letters of a first or an optimal point whose mean is taken, or that a sum defines."""
     bodies = [x.args[1] for x in subterms(*formulas) if kind_of(x) in ("mean", "event")]
-    found = [x for x in bodies if all("star" in y.value for y in x.variables)]
+    given = (x for x in bodies if all("star" in y.value for y in x.variables))
+    found = {y[0] for x in given for y in heads_in(x) if y[0] in "fFxw" and "star" not in y}
     for name, value in (x.args for x in formulas if x.op == "eq" and "star" in head_of(x.args[0])):
-        found += [name] * any(x.op == "sum" or kind_of(x) == "total" for x in subterms(value))
-    return {y[0] for x in found for y in heads_in(x) if y[0] in "xw"}
+        if any(x.op == "sum" or kind_of(x) == "total" for x in subterms(value)):
+            found.add(head_of(name)[0])
+    return found
 
 
 def _fixed(
