@@ -31,3 +31,9 @@ def test_a_link_follows_and_its_twin_does_not(row):
 def test_words_about_a_symbol_undo_its_convention(link, premises, said):
     assert Proofreader(step(link, *premises), 100).proved()
     assert not Proofreader(step(link, *premises, gaps=(f"line 1 describes {said}",)), 5).proved()
+
+
+def test_an_order_of_matrices_is_a_premise_like_any_other():
+    link = r"x^\top A x \ge 0"
+    assert Proofreader(step(link, r"A \succeq 0"), 100).proved()["used"] == [0]
+    assert not Proofreader(step(link, r"for c if c \ge 1: A \succeq 0"), 5).proved()

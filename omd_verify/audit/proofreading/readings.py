@@ -36,6 +36,7 @@ _ANOTHER_NORM = re.compile(
 )
 _EUCLIDEAN = re.compile(r"Euclidean|(?:\\ell|l)_?\{?2\}?[\s-]+norm")
 _OF_MATRICES = re.compile(r"matri[xc]|\\times\s*\w\s*\}|\\succ|\\prec|symmetric|definite")
+_A_SIZE = re.compile(r"[^=<>]*\\in\s*\\\w+\s*\{?R\}?\^\{[^{}]*\}\s*")
 _OF_VECTORS = re.compile(
     r"\\in\s*(?:\\\w+\s*\{?[RS]\}?|\\\{.*\\\}|\[.*\])(?:_\S+)?"
     r"\^(?:\w|\{\w[-+\w ]*\})\s*$|\bvectors?$"
@@ -91,8 +92,10 @@ class Reader:
         said = (y for x in self.premises for y in self.stated(x) if y.is_implied)
         self.skeletons = Skeletons(link, [*written, *said], setting)
         acting = sorted(self.skeletons.matrices_in(link) - setting.matrices)
-        self.sorts = [*matrices, *(f"{_as_latex(x)} is a matrix" for x in acting)]
-        self.sorts += (re.sub(r"\\sim\b.*", " random", x) for x in random)
+        # Only the sort is always given. What else they say counts if they are chosen.
+        self.sorts = [x if _A_SIZE.fullmatch(x) else f"{_subject(x)} is a matrix" for x in matrices]
+        self.sorts += (f"{_as_latex(x)} is a matrix" for x in acting)
+        self.sorts += (f"{_subject(x)} {_kind_of_chance(x)}" for x in random)
         self.sorts += [r"\tau random"] * bool(_STOPPED.search(link))
         self.sorts += [r"\|\cdot\| any norm"] * is_any_norm
 
@@ -189,12 +192,20 @@ def bearing(step: Step) -> list[Premise]:
     return [*dict.fromkeys(found)][:_MOST_PREMISES]
 
 
+def _subject(declaration: str) -> str:
+    verbs = r"\\in\b|\\sim\b|\\su|\\prec|[(=:]|\\colon|\b(?:is|are|random|event)\b"
+    return re.split(verbs, declaration)[0].strip()
+
+
+def _kind_of_chance(declaration: str) -> str:
+    return next((x for x in ("event", "random vector") if x in declaration), "random")
+
+
 def _declared(declaration: str) -> Iterator[str]:
     """The heads of the A and B_t of `A, B_t \\in R^{d \\times d}`, or of `A(x) is a matrix`."""
-    said = re.split(r"\\in\b|\\sim\b|\\su|\\prec|[(=:]|\\colon|\b(?:is|are|random)\b", declaration)[
-        0
-    ]
-    for part in re.sub(r"([_^])(?:\{[^{}]*\}|\\[a-z]+|\w)", r"\1", said).split(","):
+    for part in re.sub(r"([_^])(?:\{[^{}]*\}|\\[a-z]+|\w)", r"\1", _subject(declaration)).split(
+        ","
+    ):
         if len(own := letters_of(re.sub("[_^]", "", part) or "0")) == 1:
             yield min(own) + f"_{HOLE}" * ("_" in part)
 
