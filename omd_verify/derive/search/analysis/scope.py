@@ -35,7 +35,7 @@ from .shapes import atoms_in
 
 T = TypeVar("T")
 _SCALAR = {*OPERATORS, *RELATIONS, "num", "var", "integer", "and", "true"}
-_POINTS, _SECONDS, _FOR_A_SUM = 40, 1.5, 2
+_POINTS, _SECONDS, _FOR_A_SUM = 40, 1.5, 3
 
 
 class Stuck(Exception):

@@ -52,7 +52,7 @@ def scene_of(claim: Claim, deadline: float) -> Scene:
 def implication(claim: Claim, deadline: float) -> Theorem | None:
     """That its conditions imply its goal, for the search of another subject."""
     scene, goal = scene_of(claim, deadline), claim.goal
-    found = scene.briefly(1, partial(by_the_sums_prover, goal=goal, depth=0))
+    found = scene.briefly(0.5, partial(by_the_sums_prover, goal=goal, depth=0))
     found = found or scene.briefly(1, partial(show, goal=goal))
     return reduce(rules.discharge, claim.given, found.theorem) if found else None
 
