@@ -136,6 +136,7 @@ def test_premises_are_found(last, text, premises):
         proof("If the arm is pulled, then $x > y$. Otherwise, LAST"),
         proof("Consider the case $x > y$ first. Then $z > 0$. For the remaining values, LAST"),
         "Previous work assumes that $x > y$. " + proof("LAST"),
+        proof(r"On $E$, \[ x > y. \] Hence LAST"),
         proof("Either $x > y$ or $z > 0$. Hence LAST"),
         proof(r"\[ x > y \iff z > 0. \] Hence LAST"),
         proof("Let $y = 1$. Then $x > y$. Now let $y = 2$. Then LAST"),
@@ -483,3 +484,16 @@ def test_a_cited_result_has_no_condition_from_its_proof(last):
 )
 def test_a_display_after_a_definition_is_a_step(steps, words, display, is_assumed):
     assert steps(proof(rf"{words} \[ {display}. \]"))[display].is_assumed == is_assumed
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Case 1: $X < 1$. Then", "If $X < 1$, then", "Suppose $E$ holds, so that $X < 1$. Then"],
+)
+def test_a_mean_is_not_taken_of_what_holds_in_one_case(steps, words):
+    mean, plain = r"\mathbb{E}[X] < 2", "X + Y < 2 + Y"
+    assert not steps(proof(rf"{words} \[ {mean}. \]"))[mean].premises
+    assert outright(steps(proof(rf"{words} \[ {plain}. \]"))[plain]) == {"X < 1"}
+    assert outright(steps(proof(rf"\[ {mean}. \]", "Let $X < 1$. Then $z > 1$."))[mean]) == {
+        "X < 1"
+    }

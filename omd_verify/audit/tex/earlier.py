@@ -26,6 +26,7 @@ MAX_LINES = 6
 
 _BETWEEN = re.compile(r",(?=[^,()\[\]]*(?:[<>=]|\\[lg]e|\\in\b))(?<!\b[a-z],)")
 _OF_A_MATRIX = re.compile(r"is a matrix|\\(succ|prec)|\\in .*\^\{\w ?\\times ?\w\}$")
+_MAKES_A_MATRIX = re.compile(r" = .*(\^\{?\\(top|intercal)\}?$|(?<!\w)I(_\w)?( ?[-+]|$))")
 Settle = Callable[[AuditedClaim], Finding]
 
 
@@ -65,18 +66,20 @@ class Lines:
             return f"The text qualifies it by `{found[0]}`: state it as a probability."
         own = " ".join(self.conditions[draft.source.file, draft.source.line])
         free, bound = symbols_of(draft.text).free, bound_in(draft.text)
-        stated = (x for x in draft.entries if x.kind in ("hypothesis", "definition"))
+        stated = [x for x in draft.entries if x.kind in ("hypothesis", "definition")]
+        for x in stated * 2:  # r varies too, after `r = 1/n`
+            bound |= x.subjects - free if x.key and (x.free - x.general) & bound else frozenset()
         for x in (x for x in stated if re.sub(r"\s", "", x.text) not in own and x.subjects & free):
             if x.key and (x.free - x.general - x.subjects) & bound and verdict in TRUE_VERDICTS:
                 return f"`{x.text}`, at {x.source}, has a letter that it binds: write that out."
             is_a_number = {y.rstrip("_") for y in x.subjects} & numbers and "number" not in own
-            if is_a_number and _OF_A_MATRIX.search(x.text):
+            if is_a_number and (_OF_A_MATRIX.search(x.text) or _MAKES_A_MATRIX.search(x.text)):
                 return f"It was read over numbers, but {x.source} has `{x.text}`: declare that."
         return ""
 
     def before(self, place: Token) -> Iterator[tuple[Premise, Earlier | None, bool]]:
         """Those that lack no condition here, each with its mark and whether to trust it."""
-        from .unmarked.names import INDICES, is_about_a_quantity, symbols_of
+        from .unmarked.names import INDICES, is_about_a_quantity, subjects_of, symbols_of
 
         if not (draft := self._drafts.get((place.file.path, place.offset))):
             return
@@ -89,6 +92,7 @@ class Lines:
             # A condition on a sequence is read as one for all its entries.
             is_apt = symbols_of(x.text).indices & INDICES <= x.general
             is_apt &= x.text != draft.text and x.is_tied(symbols_of(draft.text).stems)
+            is_apt &= not any(x.key and x.subjects & subjects_of(y) for y in own)
             commented = self.conditions.get((x.source.file, x.source.line), set())
             if is_apt and here.issuperset(x.provided) and commented <= own:
                 marked = self.marked.get((x.source.file, x.links[0].offset)) if x.links else None

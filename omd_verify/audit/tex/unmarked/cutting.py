@@ -60,6 +60,7 @@ class Maths:
     atoms: list[Atom]
     is_display: bool
     is_aside: bool = False  # it follows another formula on its row
+    is_given: bool = False  # in a mark, whose bounds leave a definition in force
     is_ambiguous: bool = False  # a row may continue it or begin another
     rows: list[tuple[int, list[Atom]]] = field(default_factory=list)  # each one's end and notes
 

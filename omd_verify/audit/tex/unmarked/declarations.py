@@ -54,7 +54,7 @@ _STOCK = {
     r"complex": r"@ \\in \\mathbb{C}",
     r"^(?:two |any |finite |arbitrary )*(?:sub)?sets": "@ are sets",
     r"\$(\w ?\\times \w)\$ matri(?:x|ces)": r"@ \\in \\mathbb{R}^{\1}",
-    r"matri(?:x|ces)": "@ is a matrix",
+    r"matri(?:x|ces)|^(?:the )?Hessian": "@ is a matrix",
 }
 _IDLE = phrases(
     r"""\b(an?|the|any|some|all|each|every|and|both|also|be|is|are|has|have|that|which|of|our|two|by

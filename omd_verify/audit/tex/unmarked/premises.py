@@ -19,6 +19,7 @@ from .walk import Walk
 MAX_LINES, MAX_OTHERS = 12, 40  # for one link
 
 _NEEDS_A_MEANING = re.compile(r"\*$|^[A-Z][a-z]{2}|_(bar|hat|tilde)")
+_A_MEAN = re.compile(r"\\Pr\b|\\math(?:bb|bf) ?\{?[EP]\}?")
 _A_DUAL_NORM = re.compile(r"(\||Vert) ?(\^\{?\w\}?)?_\{? ?(\*|\\star|\\ast)")
 # What a reason may name, and what a premise then has to look like.
 _NEEDS = {
@@ -52,7 +53,7 @@ class Premises:
         if draft.is_assumed or draft.unread:
             return step
         entries, gaps, part = [*self.in_force(draft), *draft.proof], list(draft.gaps), draft.part
-        cited, results = list[Entry](), list[Entry]()
+        entries, cited, results = _at_all_outcomes(draft, entries), list[Entry](), list[Entry]()
         others = [*part.cites * bool(part.scope), *draft.mentioned]
         for label in dict.fromkeys([*draft.cited, *others]):
             found = list(self._cited(label, draft, entries))
@@ -177,6 +178,16 @@ class Premises:
         for reason, needed in _NEEDS.items():
             if (word := re.search(reason, draft.reason, re.I)) and not re.search(needed, said):
                 yield f"no premise was found for the reason `{word[0]}`"
+
+
+def _at_all_outcomes(draft: Draft, entries: list[Entry]) -> list[Entry]:
+    """A case may be about one outcome, and a mean is over all."""
+    averaged = symbols_of("".join(_A_MEAN.split(draft.text)[1:])).stems - TYING_NOTHING
+    own = [x for x in entries if x.is_in_a_case and x.stems & averaged and not x.key]
+    own = [x for x in own if not (re.search(" is |random", x.text) or _A_MEAN.search(x.text))]
+    if all(x.kind != "hypothesis" for x in own):
+        return entries
+    return [x.as_gap("may hold at some outcomes only") if x in own else x for x in entries]
 
 
 def _dual_norm(part: Part) -> Draft | None:

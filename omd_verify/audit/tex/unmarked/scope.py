@@ -67,6 +67,7 @@ class Entry:
     is_stale: bool = False  # its section is over, so that any new word on its subjects ends it
     is_local: bool = False  # a definition in passing, or one that the text has had otherwise
     is_in_words: bool = False  # a gap for a description, which a definition settles
+    is_in_a_case: bool = False  # of a proof
     must_hold: bool = False  # a reason that comes after its link
     serial: int = field(default_factory=_serials.__next__)
 

@@ -197,7 +197,8 @@ class Sentence:
         is_member = not said.maths or said.maths.links[0].relation.text == r"\in"
         is_new = said.role == "let" and is_member and not (said.unknown or subjects & model.general)
         model.is_range = is_any or (is_new and bool(said.maths) and self.kind == "proof")
-        if (is_any or is_new) and not any(x.subjects & subjects for x in self.stated):
+        is_anew = (is_any or is_new) and not (said.maths and said.maths.is_given)
+        if is_anew and not any(x.subjects & subjects for x in self.stated):
             is_plain = all(x[-1] not in "*_" for x in subjects)
             self.scope.introduce(subjects, said.role == "all" and is_plain)
         # Under a condition in words, or of what is chosen anew each time, it says less.

@@ -127,7 +127,10 @@ class Transcript(Document):
         self._add_maths(tokens, display.opening, True)
         if self._given:
             self._add("words", " for ", display.closing)
+            start = len(self.pieces)
             self._add_maths(self._given, display.closing, False)
+            for maths in filter(None, (x.maths for x in self.pieces[start:])):
+                maths.is_given = True
             self._given = []
 
     def _comment(self, comment: Token) -> None:

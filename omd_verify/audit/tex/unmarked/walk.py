@@ -281,6 +281,8 @@ class Walk:
         self.in_a_branch |= "<branch>" in sentence.prose
         unsure = [x for x in sentence.conditions if kind == "proof" and not x.is_range]
         unsure += stated * (kind == "algorithm" and self.in_a_branch)
+        for entry in (*unsure, *stated * (kind == "proof" and self._top.kind == "case")):
+            entry.is_in_a_case = not entry.is_range
         scope.without([*sentence.conditions, *unsure])
         scope.entries += [x.as_gap("holds in one case") for x in dict.fromkeys(unsure) if x.text]
         is_lasting, is_firm = (x.search(sentence.prose) for x in (words.FOR_GOOD, words.FIRMLY))

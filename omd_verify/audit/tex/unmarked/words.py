@@ -49,6 +49,7 @@ CUE = phrases(
 BY_CHANCE = phrases(
     r"""with (\w+ )?probability(?! (one|\$1\$))|\bw\.(h\.)?p\b|\bwhp\b|in expectation|eventually
     |(on|under) th(e|is|at) (\w+ )?event|(sufficiently|for) (large|small)|(large|small) enough
+    |^\W*(on|under) \$(\\mathcal|[EG]|\\Omega)[^$=]*\$ ?,
     |infinitely (many|often)|\beither\b(?! way| case)|\$ ?,? or \$|at least one|^\W*or\b"""
 )
 IS_NOT_SURE = phrases(r"with (\w+ )?probability|\bw\.(h\.)?p|\bwhp|in expectation|\bevent\b")
