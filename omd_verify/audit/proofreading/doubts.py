@@ -11,6 +11,8 @@ from .steps import Premise, Step
 
 _OF_THE_REASON = re.compile(r"^(?:nothing was read from|its reason|no premise was found)")
 _QUOTED = re.compile(r"`([^`]+)`")
+_CHANGING = re.compile(r"constant.*\b(?:chang|var[yi]|differ)")
+_A_RAISED_MEAN = re.compile(r"E\}?\s*\[[^\]]*[-+][^\]]*\]\s*\^")
 _OPERATOR = re.compile(r"[\[{∫∑∏…]|\.\.\.|\b(?:sup|inf|max|min|lim|int|Pr|P_bb|E_bb)")
 
 
@@ -37,6 +39,21 @@ def unread_on(step: Step, part: str, read: Sequence[Premise]) -> list[Premise]:
     own, texts = letters_of(part) - INDICES, {x.text for x in read}
     others = (x for x in step.premises if x.text not in texts and not is_a_sort(x.text))
     return [x for x in others if x.is_cited or own & letters_of(x.text)]
+
+
+def described_in(step: Step) -> list[str]:
+    """What the text says of the link's symbols in words that were not read."""
+    return [x for x in step.gaps if " in words" in x]
+
+
+def may_mean_otherwise(step: Step) -> bool:
+    """By an imaginary unit, a constant that changes, or a power that may stand outside a mean."""
+    has_an_index = re.search(r"_\{?i\b", step.text) or any(
+        "i" in letters_of(x.text) and "=" in x.text for x in step.premises
+    )
+    is_imaginary = "i" in map(plainly, symbols_in(step.text)) and not has_an_index
+    may_change = any(map(_CHANGING.search, described_in(step)))
+    return is_imaginary or may_change or bool(_A_RAISED_MEAN.search(plainly(step.text)))
 
 
 def may_be_defined(step: Step, unread: Sequence[Premise]) -> bool:

@@ -42,6 +42,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     new: str
+    is_repeated: bool = False  # it is one change at several places
 
     def of(self, text: str) -> str:
         gap = " " * bool(_A_COMMAND.fullmatch(self.new))
@@ -210,7 +211,7 @@ def filled(blank: Edit, value: str) -> Edit:
     if blank.kind == "number":
         return blank._replace(new=blank.new.replace(BLANK, f"{{{value}}}" if value[1:] else value))
     kind, factor = ("sign", "-") if value == "-1" else (blank.kind, rf"{value} \cdot ")
-    return Edit(kind, blank.start, blank.end, blank.new.replace(f"{BLANK} ", factor))
+    return blank._replace(kind=kind, new=blank.new.replace(f"{BLANK} ", factor))
 
 
 def _outside_scripts(items: Items, depth: int = 9) -> Iterator[Item]:
@@ -286,7 +287,7 @@ def repeated(found: Sequence[Edit], text: str) -> Iterator[Edit]:
             alike[x.kind, _squeezed(text[x.start : x.end]), _squeezed(x.new), side].append(x)
     for last, *others in (x for x in alike.values() if x[1:]):
         whole = reduce(lambda edited, x: x.of(edited), (last, *others), text[: last.end])
-        yield Edit(last.kind, others[-1].start, last.end, whole[others[-1].start :])
+        yield Edit(last.kind, others[-1].start, last.end, whole[others[-1].start :], True)
 
 
 def _renamed(text: str) -> Iterator[Edit]:

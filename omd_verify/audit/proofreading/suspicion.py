@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any
 from ...kernel.claim import Claim
 from ...prover.work import deadline_after, is_past, seconds_to, share
 from ..sources import Source
-from .doubts import gaps_on, lacks_its_reason, may_be_defined, unread_on
+from .doubts import (
+    described_in,
+    gaps_on,
+    lacks_its_reason,
+    may_be_defined,
+    may_mean_otherwise,
+    unread_on,
+)
 from .edits import (
     BLANK,
     Edit,
@@ -52,6 +59,7 @@ class Suspicion:
         self.search, self.step, self.text = search, search.step, search.step.text
         self.edits = edits(self.text, [x.text for x in search.premises[:_MOST_MODELS]])
         self.is_closed, self.deadline = False, 0
+        self.is_described = bool(described_in(self.step))
         self.claims: dict[tuple[Edit, tuple[Premise, ...], Way], Claim | None] = {}
 
     def evidence(self, against: Reading, is_opaque: bool) -> Evidence | None:
@@ -60,13 +68,21 @@ class Suspicion:
         found = {"suspect": search.about(against) | (search.example(against.claim) or {})}
         if any(oddities(text)):
             return found
+        if may_mean_otherwise(step) or self._holds_in_bits():
+            return None
         unread, is_equation = unread_on(step, text, against.premises), relation_of(text) == "eq"
         doubts = bool(gaps_on(step, text) or unread or is_opaque) + lacks_its_reason(step)
         for edit, mended in self.mendings(doubts) if doubts < 2 + is_equation else ():
             if proof := search.certified(mended):
                 return found | {"edit": [*edit], "mended": proof}
-        is_defined = may_be_defined(step, unread)
+        is_defined = self.is_described or may_be_defined(step, unread)
         return found if self.is_closed and doubts < 2 and not (is_opaque or is_defined) else None
+
+    def _holds_in_bits(self) -> bool:
+        in_bits = re.sub(r"\\log(?![_a-z])", r"\\log_2 ", self.text)
+        return in_bits != self.text and bool(
+            self.search.proof(in_bits, "skeleton", self.search.glance)
+        )
 
     def mendings(self, doubts: int) -> Iterator[tuple[Edit, Reading]]:
         """The edits that outweigh the doubts, and with which it follows."""
@@ -86,9 +102,9 @@ class Suspicion:
         search, seconds = self.search, self.search.timeout * _FOR_EDITS
         ways = [x for x in _WAYS if search.read(self.text, [], x)]
         for way in dict.fromkeys((*ways[:1], *ways[-1:])):
-            fitting, close = (search.selections(way, x)[-1] for x in (False, True))
-            both = [x for x in search.premises if x in (*fitting, *close)]
-            for near in dict.fromkeys(map(tuple, (both, fitting, close, []))):
+            fitting, close = (search.selections(way, x)[:-3:-1] for x in (False, True))
+            both = [x for x in search.premises if x in (*fitting[0], *close[0])]
+            for near in dict.fromkeys(map(tuple, (both, *fitting, *close, []))):
                 printed = search.read(self.text, near, way)
                 if printed and (screen := Screen(printed.claim)).own:
                     self.deadline = deadline_after(seconds / (1 + (way != "skeleton")))
@@ -171,10 +187,14 @@ class Suspicion:
         is_plain = not is_equation or edit.kind in ("index", "copy") or len(terms) < 5
         if (not rest and is_plain) or any(map(is_a_zero, sums_in(text))):
             return 0  # nobody writes a = a
+        if self.is_described and edit.is_repeated:
+            return 0
         is_restated = any({*spelt_terms(x.text)} == {*terms} for x in premises)
         may_be_the_step = edit.kind == "copy" and (is_restated or not self._is_slight(edit))
         if is_equation:
-            return 3 - (bool(used) or edit.kind == "index") - may_be_the_step
+            return (
+                3 - (bool(used) or edit.kind == "index") - may_be_the_step * (1 + self.is_described)
+            )
         facts = [x for x in used if x.kind != "hypothesis" or not _A_SIGN.search(x.text)]
         if edit.kind == "relation":  # it may be a case of equality
             lines = (relation_of(x.text) for x in used if x.kind == "line")
