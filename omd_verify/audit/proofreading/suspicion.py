@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ...kernel.claim import Claim
 from ...prover.work import deadline_after, is_past, seconds_to, share
@@ -36,10 +36,7 @@ from .edits import (
 from .oddities import is_a_zero, oddities
 from .readings import INDICES, Reading, Way, letters_of
 from .screen import UNKNOWN, Screen
-from .steps import Premise
-
-if TYPE_CHECKING:
-    from .judging import Proofreader
+from .steps import Premise, Step
 
 Evidence = dict[str, Any]
 _OF_FUNCTIONS = re.compile(r"convex|concave|smooth|Lipschitz|minimi|argmin")
@@ -54,8 +51,24 @@ _WAYS: tuple[Way, ...] = ("skeleton", "peeled", "termwise")
 _NOWHERE = Source(Path(), 0)
 
 
+class Search(Protocol):
+    """What it needs of the search for the link's proof."""
+
+    step: Step
+    premises: list[Premise]
+    timeout: float
+    glance: float
+
+    def read(self, text: str, premises: Sequence[Premise], way: Way) -> Reading | None: ...
+    def selections(self, way: Way, only_near: bool, text: str = "") -> list[Sequence[Premise]]: ...
+    def proof(self, text: str, way: Way, seconds: float) -> Reading | None: ...
+    def example(self, claim: Claim) -> Evidence | None: ...
+    def certified(self, reading: Reading | None) -> Evidence | None: ...
+    def about(self, reading: Reading) -> Evidence: ...
+
+
 class Suspicion:
-    def __init__(self, search: "Proofreader") -> None:
+    def __init__(self, search: Search) -> None:
         self.search, self.step, self.text = search, search.step, search.step.text
         self.edits = edits(self.text, [x.text for x in search.premises[:_MOST_MODELS]])
         self.is_closed, self.deadline = False, 0
