@@ -497,3 +497,33 @@ def test_a_mean_is_not_taken_of_what_holds_in_one_case(steps, words):
     assert outright(steps(proof(rf"\[ {mean}. \]", "Let $X < 1$. Then $z > 1$."))[mean]) == {
         "X < 1"
     }
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "Case 1: $X_t = 0$.",
+        "Case 1: $i_t = j$. Then $X_t < 1$.",
+        r"Suppose the event $\mathcal{E}$ holds, so that $|X_t| < 1$. Then \[ X_t^2 < 1. \]",
+    ],
+)
+def test_nor_is_a_mean_taken_under_an_equation_or_an_event(steps, case):
+    mean = r"\mathbb{E}[X_t] < 2"
+    assert not [
+        x for x in steps(proof(rf"{case} So \[ {mean}. \]"))[mean].premises if "X" in x.text
+    ]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"Let $\|\cdot\|$ be a norm on the Euclidean space $E$.",
+        r"Let $\|\cdot\|$ be a norm, not necessarily Euclidean.",
+        r"Let $\|\cdot\|$ be a (possibly non-Euclidean) norm.",
+        r"Let $(X, \|\cdot\|)$ be a Banach space.",
+        "Let $X$ be a normed space.",
+        r"We write $\|x\|$ for the sup norm of $x$.",
+    ],
+)
+def test_a_norm_that_need_not_be_euclidean(last, words):
+    assert r"\|\cdot\| is any norm" in outright(last(words + proof("LAST")))

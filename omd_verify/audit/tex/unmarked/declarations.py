@@ -66,6 +66,7 @@ _IDLE = phrases(
     |tuning|known|different|new|corresponding|norm|define|quantities|element|item|pair|arm|player
     |vertex|policy|chosen|unique|general|ground|decision|at time|guess|realization|model)\b|\W"""
 )
+_EUCLIDEAN = phrases(r"(Euclidean|standard|usual|(ell|l)_?\{?2\}?\$?)[ -]norm")
 _STRONG = "minimises|convex|concave|smooth|Lipschitz|partial"
 _WEAKENS = phrases(
     r"""\b(local|approx|inexact|relative|restrict|weak|star|geodesic|coordinate|block|sided|piecewise
@@ -78,12 +79,12 @@ _DENIAL = phrases(
 
 def declared(subject: str, description: str) -> tuple[tuple[str, ...], bool]:
     """The declarations that it amounts to, and whether they are all that it says."""
-    if _DENIAL.search(re.sub(_M, "", description)):
-        return (), False
     is_bare = re.search(r"cdot[^_]*(_\W*(\*|star|ast)\W*)?$", subject)
     if is_bare and re.search(r"(?<!spectral )(?<!operator )(?<!Frobenius )norm|dual", description):
-        is_euclidean = re.search(r"Euclid|standard|usual|(ell|[lL])_?\{?2\b", description)
+        is_euclidean = _EUCLIDEAN.search(description) and not _DENIAL.search(description)
         return (r"\|\cdot\| is the Euclidean norm" if is_euclidean else ANY_NORM,), True
+    if _DENIAL.search(re.sub(_M, "", description)):
+        return (), False
     if re.search("conv|conc|smooth|Lipschitz|function|differentiable", description):
         subject = re.sub(r"\([a-z]\)$", "", subject)
     each = re.sub(LISTED, r"\g<family>_i", subject)

@@ -183,9 +183,12 @@ class Premises:
 def _at_all_outcomes(draft: Draft, entries: list[Entry]) -> list[Entry]:
     """A case may be about one outcome, and a mean is over all."""
     averaged = symbols_of("".join(_A_MEAN.split(draft.text)[1:])).stems - TYING_NOTHING
-    own = [x for x in entries if x.is_in_a_case and x.stems & averaged and not x.key]
+    own = [x for x in entries if x.is_in_a_case and x.stems & averaged]
+    own = [x for x in own if x.kind != "gap" and not (x.key and x.general)]
     own = [x for x in own if not (re.search(" is |random", x.text) or _A_MEAN.search(x.text))]
-    if all(x.kind != "hypothesis" for x in own):
+    cases = [x.free - {"T"} for x in entries if x.is_in_a_case and x.kind != "line"]
+    are_fixed = (y.islower() and y[-1] != "_" and y not in averaged for x in cases for y in x)
+    if all(cases) and all(are_fixed):
         return entries
     return [x.as_gap("may hold at some outcomes only") if x in own else x for x in entries]
 

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 from ...sources import Source
 from ..tokens import Token
 from . import words
+from .declarations import ANY_NORM
 from .names import INDICES, defined_by, subjects_of, symbols_of
 from .scope import Entry, Part, Scope
 from .sentences import Mood, parsed, prose_of, sentences
@@ -73,7 +74,8 @@ class Walk:
 
     def _gap(self, why: str, token: Token, subjects: frozenset[str] = frozenset()) -> None:
         source = self.source(token)
-        self._top.scope.add(Entry("gap", f"{source} {why}", source, self._top.part, subjects))
+        gap = Entry("gap", f"{source} {why}", source, self._top.part, subjects)
+        self._top.scope.add(replace(gap, is_in_a_case=self._top.kind == "case"))
 
     def _edge(self, piece: Piece) -> None:
         if piece.kind in ("assume", "let"):
@@ -268,6 +270,8 @@ class Walk:
                 self.last_side = term.maths.text
         sentence = Sentence(kind, top.part, scope, self.source, prose, cited, self.last_side)
         sentence.take(saids)
+        if words.ANOTHER_NORM.search(prose):
+            scope.add(Entry("hypothesis", ANY_NORM, self.source(token), top.part, key="norm"))
         self._keep(sentence, count)
         self._note_references(pieces)
         sides = [y.right for x in pieces if x.maths and x.is_display for y in x.maths.links]

@@ -160,7 +160,9 @@ SETTLES_A_CASE = phrases(
     |similarly (for|if|when) \$[^$]*\$\W*$|\bcase\b.*\b(similar|symmetric|analogous)
     |^(?!.*otherwise).*(trivial|nothing to (prove|show)|we are done|(is|are) (clear|obvious))"""
 )
-IF_IN_WORDS = phrases(r"\W*((if|when)( (?!we\b)[a-z]+){3}|condition(ed|al|ing) on\b)")
+IF_IN_WORDS = phrases(
+    r"\W*((if|when)( (?!we\b)[a-z]+){3}|condition(ed|al|ing) on\b|(suppose|assume).{0,20} event\b)"
+)
 UNWRITTEN = phrases(r"induct|(suppose|assume)\b[^$]*\b(holds?|true|false|contrary|not)\b|w\.?l\.?o")
 IS_CLAIMED = phrases(r"\bwe ((?!to)\w+ ){0,2}(show|prove|claim)(?!.*suffic)")
 A_CHOICE = phrases(r"choi[cs]|cho[os]+e|optim|(min|max)imi[sz]|attained|achieved|substitut|plug")
@@ -182,6 +184,9 @@ A_DIGRESSION = phrases(r"(related|previous|prior|earlier) work|experiment|simula
 AN_EXAMPLE = phrases(
     rf"""\bexample|for instance|e\.g\.|special case|\bwarm.?up|\bunlike|^\W*(in )?\[citation
     |{A_DIGRESSION.pattern}"""
+)
+ANOTHER_NORM = phrases(
+    r"Banach|normed|non-Euclid|necessarily Euclid|\$\\\|\w\\\|\$ (for|be|is|denotes?) the (sup|max)"
 )
 A_CONCEPT = phrases(r"\b(called|said to|we say|we call|to mean|let .* mean that)\b")
 BORROWS = phrases(
