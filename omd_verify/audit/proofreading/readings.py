@@ -53,6 +53,7 @@ _BY_CHANCE = re.compile(
 )
 _AN_ERROR = re.compile(r"\s*e\^\{?\(?[kn]\b[^=<>]*=")
 _BOUND = re.compile(r"\\(?:sum|prod|max|min|sup|inf)(?:\\limits)?_\{?\s*\\?([A-Za-z]+)")
+_DIFFERENTIAL = re.compile(r"d\}?\s*\\?([A-Za-z]+)")
 _STOPPED = re.compile(r"E.*\\sum_\S+\^\{?\\tau")
 _WEAKER_READING = re.compile(r"`([^`]+ is a function|superscripts of [^`]+ are indices)`")
 _OF_CHANCE = re.compile(r"\brandom\b|\bevents?\b|^[^=<>(\[{]*(?:\{[^{}]*\}[^=<>(\[{]*)*\\sim\b")
@@ -141,11 +142,15 @@ class Reader:
             raise InputError("i may be the imaginary unit")
         if projections_in([link]) and not self.named[0]:
             raise InputError("its projection may not be Euclidean")
-        if hidden := self.skeletons.context.hidden_in(own).intersection(_BOUND.findall(link)):
+        bound = [*_BOUND.findall(link), *(_DIFFERENTIAL.findall(link) if "int" in link else ())]
+        if hidden := self.skeletons.context.hidden_in(own).intersection(bound):
             raise InputError(f"a symbol depends on {min(hidden)} by its definition alone")
+        if "int" in link and "x" in bound and re.search(r"\b[uvw]\b(?!\(|\\left)", link):
+            raise InputError("a letter under its integral may be a function")
         if any(re.search(rf"\b{x}(?:\\left)?\(", link) for x in {*_BOUND.findall(link)} - INDICES):
             raise InputError("a function is bound")
-        kept = {self._quantified(x): x for x in premises if self._is_met(x)}
+        usable = (x for x in premises if self._is_met(x) and not self._is_another_slope(x))
+        kept = {self._quantified(x): x for x in usable}
         named = letters_of(link).union(*(letters_of(x.text) for x in premises))
         settled = [f"{x} is fixed" for x in sorted(INDICES & named)]
         while True:
@@ -163,6 +168,11 @@ class Reader:
                     settled.append(weaker[1])
                 elif not kept.pop(_like(error.text, [*kept]), None):
                     raise
+
+    def _is_another_slope(self, premise: Premise) -> bool:
+        """A subgradient of a function that is not said to be convex."""
+        found = re.search(r"\\in\s*\\partial\s*([^(]+?)(?:\\left)?\(", premise.text)
+        return found is not None and re.sub(r"[\s{}]", "", found[1]) not in self.named[1]
 
     def _quantified(self, premise: Premise) -> str:
         known = self.skeletons.known(own := self.stated(premise)[0])

@@ -43,6 +43,7 @@ from ..vectors.marks import mark, parts_of
 
 _LOOSER_THAN_PLUS = ("±", "∓", "∪", "∖", "mapsto", "mod", "pmod", "...", "int", "lattice")
 _REACHING = ("sum", "max", "min", "sup", "inf")
+_INTEGRATED = (*"rstuxyz", "alpha", "lambda", "tau", "theta")  # and no measure
 _ROUNDS = frozenset(map(var, "kstKT"))
 _EVENTS = {"ge": (1, " ≥ 0"), "gt": (1, " > 0"), "le": (-1, " ≥ 0"), "lt": (-1, " > 0")}
 _NEEDS_NO_SIGN, _SIGNED = var("#atom"), ("≥", "∈")  # before the name: it is ≥ 0, or in [0, 1]
@@ -196,18 +197,20 @@ class Skeleton(Terms):
 
     def term(self, node: Node) -> Term:
         """An integral from 0 to 1 is an operator, and any other is an atom."""
-        limits = spell(node.items[: scripts_end(node.items, 1)]) if node.kind == "calculus" else ""
-        found = re.fullmatch(r"int_(?:0|\{(\w+)=0\})\^1", limits)
-        if not found or found[1] not in (None, name := spell(node.parts[1].items)) or name < "a":
+        if node.kind != "calculus":
+            return super().term(node)
+        self.context.bound.add(name := spell(node.parts[1].items))
+        limits = spell(node.items[: scripts_end(node.items, 1)])
+        if limits not in ("int_0^1", f"int_{{{name}=0}}^1") or name not in _INTEGRATED:
             return super().term(node)
         index, head = var(f"{name}#"), f"∫_{{0≤{name}≤1}}[{HOLE}]"
         range_ = [make("le", ZERO, index), make("le", index, ONE)]
         self.context.binders[head] = Binder([var(name)], [index], range_)
         body = self.at(self.scope.with_index(name, index))._part(node.parts[0])
         bare = {stem(x.value) for x in body.variables}  # `f` may stand for `f(t)`
-        if bare & FUNCTION_LETTERS or not (
-            index in body.variables or any(map(_is_a_call, subterms(body)))
-        ):
+        functions = FUNCTION_LETTERS.union("puvwy" if name in "xyz" else "")
+        is_constant = index not in body.variables and not any(map(_is_a_call, subterms(body)))
+        if bare & functions or is_constant:
             return super().term(node)
         return atom(head, body, self._letter(name))
 
