@@ -47,14 +47,13 @@ def withheld(claim: Claim, by_example: bool) -> Sequence[str]:
 def read_both(
     statement: str, given: Sequence[str], constants: Callable[[], Mapping[str, Term]]
 ) -> Readings:
-    scalar, refusal = None, None
+    scalar, refusal, unsure = None, None, list[Term]()
     try:
         scalar = read_problem(statement, given)
         has_namesakes = any(x.value.endswith("_seq") for x in scalar.variables)
-        has_matrices = _MAY_HAVE_MATRICES.search(statement) and _no_numbers(
-            scalar, statement, given
-        )
-        if not (scalar.uninterpreted or scalar.doubts or has_namesakes or has_matrices):
+        if _MAY_HAVE_MATRICES.search(statement):
+            unsure = _no_numbers(scalar, statement, given)
+        if not (scalar.uninterpreted or scalar.doubts or has_namesakes or unsure):
             return Readings(scalar, in_the_logic=partial(_again, [statement, *given], constants))
     except InputError as error:
         refusal = error
@@ -69,12 +68,18 @@ def read_both(
         if scalar is None:
             raise (error if is_apt and is_about_vectors(texts) else refusal or error) from None
         for x in _no_numbers(scalar, statement, given):
-            sort = "matrix" if x.value[0].isupper() else "vector"
-            fix = f"Add the condition `{x.value} is a {sort}` or `{x.value} is a number`"
-            is_apt &= sort == "vector" or is_about_vectors(texts)
-            raise error if is_apt else InputError(f"cannot tell what {x.value} is. {fix}") from None
+            is_apt &= x.value[0].islower() or is_about_vectors(texts)
+            raise error if is_apt else _unknown_sort(x.value) from None
         return Readings(scalar, (), getattr(error, "reason", str(error)) * is_apt)
+    for x in (x for x in unsure if x in typed[-1].variables and not is_about_vectors(texts)):
+        raise _unknown_sort(x.value)
     return Readings(scalar and as_numbers(scalar, typed[-1]), typed)
+
+
+def _unknown_sort(name: str) -> InputError:
+    sort = "matrix" if name[0].isupper() else "vector"
+    fix = f"Add the condition `{name} is a {sort}` or `{name} is a number`"
+    return InputError(f"cannot tell what {name} is. {fix}")
 
 
 def _no_numbers(scalar: Claim, statement: str, conditions: Sequence[str]) -> list[Term]:

@@ -86,6 +86,7 @@ def test_a_definition_before_it_helps(loaded):
     ("words", "link", "alone"),
     [
         (r"For $x > 0$, with probability $1 - \delta$,", r"x \le 1 + \delta", "refuted"),
+        (r"With probability at least $1-\delta$,", r"x \le 1 + \delta", "refuted"),
         (r"Let $A, B \in \mathbb{R}^{d \times d}$.", "(A+B)^2 = A^2 + 2AB + B^2", "proved"),
         ("Let $q = 1 - p$.", r"\frac{d}{dp} (p q) = q", "derived"),
         ("Let $r := 1/n$ and $p := 2r$.", r"\lim_{n\to\infty} (1-p)^n = 0", "derived"),

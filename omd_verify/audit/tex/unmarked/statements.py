@@ -276,6 +276,7 @@ class Sentence:
             is_shown = said.maths.is_display and not is_a_range
             draft = self._draft(link, drafts, is_shown or (is_a_step and self.kind == "proof"))
             draft.is_assumed = True
+            draft.gaps += (x[0] for x in words.IS_NOT_SURE.finditer(self.prose))  # if it is marked
             entry = replace(model, source=draft.source, links=(draft,))
             if may_define and said.role != "if" and (named := _definition(link)):
                 entry.kind, entry.key = "definition", named[0]
