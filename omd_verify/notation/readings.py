@@ -51,7 +51,7 @@ def read_both(
     try:
         scalar = read_problem(statement, given)
         has_namesakes = any(x.value.endswith("_seq") for x in scalar.variables)
-        if _MAY_HAVE_MATRICES.search(statement):
+        if _MAY_HAVE_MATRICES.search(statement) and not scalar.uninterpreted:
             unsure = _no_numbers(scalar, statement, given)
         if not (scalar.uninterpreted or scalar.doubts or has_namesakes or unsure):
             return Readings(scalar, in_the_logic=partial(_again, [statement, *given], constants))
@@ -71,7 +71,7 @@ def read_both(
             is_apt &= x.value[0].islower() or is_about_vectors(texts)
             raise error if is_apt else _unknown_sort(x.value) from None
         return Readings(scalar, (), getattr(error, "reason", str(error)) * is_apt)
-    for x in (x for x in unsure if x in typed[-1].variables and not is_about_vectors(texts)):
+    for x in (x for x in unsure if x.value[0].isupper() and x in typed[-1].variables):
         raise _unknown_sort(x.value)
     return Readings(scalar and as_numbers(scalar, typed[-1]), typed)
 
