@@ -58,7 +58,7 @@ class _Granting(Context):
         self._cite([instance] if keep_names else [])
         return super().pattern(instance, keep_names)
 
-    def prove(self, goal: Term, reasons: Sequence[Reason]) -> Theorem:
+    def prove(self, goal: Term, reasons: Sequence[Reason], depth: int = 0) -> Theorem:
         self._cite(reasons)
         self.goals.append(plain(goal))
         return rules.propagate([rules.assume(FALSE)], plain(goal))
