@@ -51,7 +51,7 @@ def read_both(
     try:
         scalar = read_problem(statement, given)
         has_namesakes = any(x.value.endswith("_seq") for x in scalar.variables)
-        if _MAY_HAVE_MATRICES.search(statement) and not scalar.uninterpreted:
+        if any(map(_MAY_HAVE_MATRICES.search, [statement, *given])) and not scalar.uninterpreted:
             unsure = _no_numbers(scalar, statement, given)
         if not (scalar.uninterpreted or scalar.doubts or has_namesakes or unsure):
             return Readings(scalar, in_the_logic=partial(_again, [statement, *given], constants))

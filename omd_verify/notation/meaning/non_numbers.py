@@ -19,7 +19,7 @@ USUAL_FACTORS = frozenset(
 )
 _SPELT = ("norm", "dot", "inner", "KL", "Pi")
 _ORDERS = ("prec", "preceq", "succ", "succeq")
-_IDENTITIES = ("I", *(f"I_{size}" for size in "dkmnpN"))
+_IDENTITIES = ("I", *(f"I_{size}" for size in "dkmnpN23"))
 _REALS = ("real", "in an interval", "number")
 
 
@@ -71,13 +71,14 @@ def _in_equations(trees: Sequence[Node]) -> Iterator[Node]:
     yield from (x for x in _transposed(parts) if x not in compared)
     if any(x.name and x.name.full in _IDENTITIES for x in compared):
         return
-    for equation in (x for x in trees if (x.kind, x.text) == ("link", "eq")):
+    for equation in (x for x in parts if (x.kind, x.text) == ("link", "eq")):
         sums = (x for x in nodes(equation) if any(y.first.kind in ("+", "-") for y in x.parts[1:]))
         # In `U U^{-1} = I` or `I A = A` a capital comes twice, which it would not in `V = I R`.
         capitals = [x for x in nodes(equation) if x.kind == "symbol" and _is_capital(x)]
         is_repeated = len({x.name.full for x in capitals}) < len(capitals)
         terms = capitals if is_repeated else (y for x in sums for y in _terms(x))
-        if _undeclared(terms, parts).keys() & _IDENTITIES:
+        has_a_first = any(x.name.full == "I_1" for x in capitals)  # I_1 + I_2 are two terms
+        if _undeclared(terms, parts).keys() & _IDENTITIES and not has_a_first:
             symbols = (x for x in nodes(equation) if x.kind == "symbol")
             yield from (x for x in symbols if x.name.full not in _IDENTITIES)
 

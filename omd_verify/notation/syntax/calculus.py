@@ -84,6 +84,8 @@ def differentials(top: Item, bottom: Item) -> tuple[list[Items], Items] | None:
     if not above or above[0].text not in (*_D, "∂") or len(below) < 2:
         return None
     is_compound = below[1].kind == "function" or below[1].is_group("(")
+    is_compound |= len(above) == 1 and (below[1].text == "sqrt" or below[1].is_group("|"))
+    is_compound &= not any(x.kind in ("+", "-") for x in above)
     is_compound &= not any(x.text in (*_D, ",") for x in walk(below[1:]))  # as a distance has
     if below[0].text != above[0].text or not (below[1].kind == "letter" or is_compound):
         return None

@@ -325,7 +325,7 @@ class Lexer:
         note, end = self._argument(), self.position
         base = self._unwrap()
         if symbols.SIGNS.get(base, ("",))[0] in ("relation", "link"):
-            if changes_the_relation(self.text[slice(*note)], base, self.text):
+            if changes_the_relation(self.text[slice(*note)], base, self.text, self.source.in_paper):
                 raise self.error(at, "this note changes the meaning of the relation: spell it out")
             self.remark(at, end)
             self.defining = self.position if _BY_DEFINITION.fullmatch(self.text, *note) else -1

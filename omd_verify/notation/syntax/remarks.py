@@ -28,18 +28,21 @@ _IN_A_REASON = re.compile(r"\\text\w*\{(?P<words>[^{}]*)\}|\\(implies|Rightarrow
 _LOOKS = re.compile(
     r"\\(text\w*|tag|q?quad|[ ,;])|\b(since|because|as)\b|[\s$(){}.]", re.IGNORECASE
 )
+_FONTS = re.compile(r"\\(text|math)\w*|[{}\s]")
 _ANOTHER_SENSE = re.compile(
-    r"^(\\[a-z]+\b|[\s{])*([delp?!]|st|cx|dist|\\log)[\s.}]*$"
+    r"^(\\[a-z]+\b|[\s{])*([delp?!]|st|cx|dist|\\log|\\sim|\+\s?c?)[\s.}]*$"
     r"|(^|[{(]|\bin )(law\b(?! of)|distri?\b|distributi?on)"
-    r"|\bw\.?\s?(h\.?\s?)?p\b|(with|in) (high )?prob",
+    r"|\bw\.?\s?(h\.?\s?)?p\b|(with|in) (high )?prob|\\(to|rightarrow)\b",
     re.IGNORECASE,
 )
 
 
-def changes_the_relation(note: str, relation: str, formula: str) -> bool:
+def changes_the_relation(note: str, relation: str, formula: str, in_paper: bool) -> bool:
     """As `in law` does above it. A `(d)` above `=` says so too, unless it follows a label `(c)`."""
-    is_in_law = "(d)" in note and relation == "=" and "(c)" not in formula
-    return is_in_law or bool(_ANOTHER_SENSE.search(note))
+    label, labels = (_FONTS.sub("", x) for x in (note, formula))
+    is_in_law = "(d)" in label and relation == "=" and "(c)" not in labels
+    is_a_condition = not in_paper and _RELATION.search(note)  # in a paper it makes a doubt
+    return bool(is_in_law or is_a_condition or _ANOTHER_SENSE.search(note))
 
 
 def remark_end(content: str, text: str, end: int, set_apart: bool, in_paper: bool) -> int | None:

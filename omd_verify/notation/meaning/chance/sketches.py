@@ -329,7 +329,12 @@ class Sketches(sketches.Sketches):
         for (first, (one, p)), (second, (other, q)) in combinations(chances.items(), 2):
             (x, a), (y, b) = (_value_in(z) for z in (first, second))
             total = normal((q if p is second else p) + q)
-            if x is y and a is not b and total is ONE and one.ranges is other.ranges:
+            # Another entry, such as p_{t-1}, may narrow the rounds that they are stated for.
+            lags = {(e.core, e.offset) for z in (one, other) for e in entries(z.body)}
+            is_level = {z for z in lags if z[0].variables} <= {
+                (e.core, e.offset) for e in entries(x)
+            }
+            if x is y and a is not b and total is ONE and one.ranges is other.ranges and is_level:
                 yield replace(one, body=make("or", make("eq", x, a), make("eq", x, b)))
 
     def _apart(self, found: shapes.Shapes) -> Iterator[Sketched]:

@@ -285,7 +285,8 @@ def _fixed(
     equations = [x.args for x in premises if x.op == "eq"]
     for name, value in equations:  # a schedule, as 1/t is
         if re.fullmatch(f"[a-z]{{3,}}_{HOLE}", head_of(name)) and name.args[1] in value.variables:
-            found |= heads_in(name) if head_of(name.args[1]) in ("k", "t") else set()
+            is_direct = head_of(name) not in heads_in(value)  # a recurrence may start at random
+            found |= heads_in(name) if is_direct and head_of(name.args[1]) in ("k", "t") else set()
     bodies = (x.args[1] for x in subterms(*link, *premises) if kind_of(x) in ("mean", "event"))
     found -= random.union(*(x for x in map(heads_in, bodies) if x <= found))  # the N of 𝔼[N]
     for name, value in equations * 3:  # one may be defined by another
