@@ -20,7 +20,6 @@ EQUIVALENT = {
     ],
     "It concludes less than the kernel does.": [
         "logic.axioms.rounding: 'lt' => 'le'",
-        "logic.defined.demands: conjuncts(*",
         "scalar.rules.name_floor: POS => GE",
     ],
     "The number is never 0.": [

@@ -18,6 +18,7 @@ class Audit:
     selections: Sequence[Selection]
     findings: Mapping[str, Finding]
     shown: Mapping[str, Shown]
+    retried: Sequence[AuditedClaim] = ()  # links without their suspect premises
 
     @cached_property
     def claims(self) -> dict[str, AuditedClaim]:

@@ -48,7 +48,8 @@ def run(
     claims, findings = [x for x in jobs if isinstance(x, AuditedClaim)], _only(Finding, outcomes)
     doubtful = [*without_suspects(claims, findings)]
     again = _only(Finding, settled(doubtful)) if doubtful else {}
-    return Audit(selections, reported_once(claims, findings, again), _only(Shown, outcomes))
+    reported = reported_once(claims, findings, again)
+    return Audit(selections, reported, _only(Shown, outcomes), doubtful)
 
 
 def _only(kind: type[T], outcomes: Mapping[str, Finding | Shown]) -> dict[str, T]:

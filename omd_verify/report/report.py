@@ -102,7 +102,8 @@ class Report:
         if not force:
             folder.require_own()
         folder.replace_with(files)
-        store_of(Path(out)).keep_only({key_of(job) for job in jobs_of(self.audit.selections)})
+        jobs = *jobs_of(self.audit.selections), *self.audit.retried
+        store_of(Path(out)).keep_only({*map(key_of, jobs)})
 
     def write_citations(self, file: Path) -> None:
         write_atomically(file, _as_json(to_citations(to_data(self.audit, file.parent))).encode())

@@ -141,3 +141,11 @@ def test_a_report_names_places_from_the_paper_and_not_from_this_machine(write, m
     markdown = run_audit(paper, workers=1).markdown
     assert "**a.tex:5**" in markdown and "from line 1" in markdown
     assert "thesis" not in markdown
+
+
+def test_a_rerun_searches_for_nothing(write, monkeypatch):
+    text = r"""Let $x > 0$ and $y = x + 1$. Then \[ y^2 = x^2 + 3x + 1. \]
+    Hence \[ y^2 - 1 = x^2 + 3x. \]"""
+    first = run_audit(write("paper.tex", text), out="reports", workers=1)
+    monkeypatch.delattr("omd_verify.audit.settle.search_claim")
+    assert run_audit("paper.tex", out="reports", workers=1).verdicts == first.verdicts
